@@ -1,0 +1,66 @@
+// Builds dist/: bundled entry points, the grammars with their licences, and the library's types.
+// Usage: build.mjs [--no-types]
+import { execFileSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import {
+  chmodSync,
+  copyFileSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { build } from 'esbuild';
+
+process.chdir(fileURLToPath(new URL('..', import.meta.url)));
+const readJson = (path) => JSON.parse(readFileSync(path, 'utf8'));
+const { version, bin } = readJson('package.json');
+const grammars = readJson('scripts/grammars.json');
+
+function copyGrammars() {
+  mkdirSync('dist/grammars', { recursive: true });
+  for (const [name, source] of Object.entries(grammars)) {
+    const home = join('node_modules', source.match(/^(@[^/]+\/)?[^/]+/)[0]);
+    const licence = readdirSync(home).find((file) => /^licen[cs]e/i.test(file));
+    copyFileSync(join('node_modules', source), `dist/grammars/${name}.wasm`);
+    if (licence) copyFileSync(join(home, licence), `dist/grammars/${name}.LICENSE`);
+  }
+}
+
+/** A digest of everything that decides what an index holds, so that an index made another way is rebuilt. */
+function recipe() {
+  const hash = createHash('sha256');
+  const rooms = ['facts', 'extract', 'languages', 'resolve', 'frameworks'].map((room) => `src/${room}`);
+  for (const folder of [...rooms.filter(existsSync), 'dist/grammars']) {
+    const files = readdirSync(folder, { recursive: true }).filter((file) => /\.(ts|wasm)$/.test(file));
+    for (const file of files.sort()) hash.update(readFileSync(join(folder, file)));
+  }
+  return hash.digest('hex').slice(0, 16);
+}
+
+rmSync('dist', { recursive: true, force: true });
+copyGrammars();
+writeFileSync('dist/build.json', JSON.stringify({ version, recipe: recipe() }));
+await build({
+  // Every file of src/entries/ is an executable or a thread of its own.
+  entryPoints: ['src/index.ts', 'src/entries/*.ts'].filter((entry) => existsSync(entry.replace('/*.ts', ''))),
+  entryNames: '[name]',
+  outdir: 'dist',
+  bundle: true,
+  splitting: true,
+  format: 'esm',
+  platform: 'node',
+  target: 'node20',
+  packages: 'external',
+  logLevel: 'warning',
+});
+for (const executable of Object.values(bin).filter(existsSync)) chmodSync(executable, 0o755);
+if (!process.argv.includes('--no-types')) {
+  execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '--emitDeclarationOnly', '--noCheck'], {
+    stdio: 'inherit',
+  });
+}

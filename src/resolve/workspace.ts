@@ -1,0 +1,19 @@
+import type { EdgeRecord, SymbolAddress, UnresolvedRecord } from '../facts/graph.js';
+
+/** What the resolver may ask about the project. Paths are relative to the root, with forward slashes. */
+export interface Workspace {
+  /** The files whose `provides` hold this hash, in any order. */
+  providers(provided: number): string[];
+  /** The stored summary of a source file or a manifest. */
+  summary(path: string): Uint8Array | undefined;
+}
+
+/** What one file's facts come to, given the rest of the project. */
+export interface ResolvedFile {
+  edges: EdgeRecord[];
+  unresolved: UnresolvedRecord[];
+  /** Symbols of this file that only declare another one (a prototype, a further part of a class). No edge touches them. */
+  merged: { symbol: number; into: SymbolAddress }[];
+  /** Every key that was asked for, sorted and distinct. See `facts/keys.ts`. */
+  dependencies: Int32Array;
+}

@@ -1,0 +1,79 @@
+/** "CGpi". Tells our database from any other at the same path. */
+export const APPLICATION_ID = 0x43477069;
+
+/** Raise it with any change to the tables. An older index is rebuilt; a newer one is left alone. */
+export const FORMAT_VERSION = 1;
+
+/**
+ * The id of a symbol, an edge or an unresolved site is `file id * ROWS_PER_FILE + slot`, so that one file's
+ * rows are one range of the primary key. A file's own symbol has slot 0, and a symbol keeps its slot for as
+ * long as it keeps its key. Ids depend on history: nothing is ever ordered by them.
+ */
+export const ROWS_PER_FILE = 2 ** 20;
+
+/** Kinds, confidences and reasons are positions in the lists of `facts/graph.ts`. */
+export const TABLES = `
+CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
+
+CREATE TABLE files (
+  id INTEGER PRIMARY KEY,
+  path TEXT NOT NULL UNIQUE,
+  language TEXT NOT NULL,
+  flags INTEGER NOT NULL,
+  state TEXT NOT NULL, -- indexed, partial or skipped
+  reason TEXT,         -- why it is partial or skipped
+  size INTEGER NOT NULL,
+  lines INTEGER NOT NULL,
+  stamp TEXT NOT NULL, -- what the disk said of the file when it was read
+  hash TEXT NOT NULL   -- the id that git gives these bytes
+);
+
+CREATE TABLE symbols (
+  id INTEGER PRIMARY KEY,
+  kind INTEGER NOT NULL,
+  name TEXT NOT NULL,  -- a file's is its base name
+  qualified_name TEXT, -- null when it is the name; a file's is null, and stands for its path
+  key TEXT,            -- null when it is the qualified name
+  parent INTEGER,      -- a slot of the same file; null for the file
+  line INTEGER NOT NULL,
+  col INTEGER NOT NULL,
+  start_line INTEGER NOT NULL,
+  end_line INTEGER NOT NULL,
+  signature TEXT NOT NULL,
+  doc TEXT NOT NULL,
+  flags INTEGER NOT NULL,
+  merged_into INTEGER  -- set when this only declares another symbol; such a row is no symbol to users
+);
+
+CREATE TABLE edges (
+  id INTEGER PRIMARY KEY, -- in the range of the file where the site stands
+  kind INTEGER NOT NULL,
+  source INTEGER NOT NULL,
+  target INTEGER NOT NULL,
+  line INTEGER NOT NULL,
+  col INTEGER NOT NULL,
+  confidence INTEGER NOT NULL,
+  rule INTEGER NOT NULL
+);
+
+CREATE TABLE rules (id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE);
+
+CREATE TABLE unresolved_refs (
+  id INTEGER PRIMARY KEY,
+  kind INTEGER NOT NULL,
+  source INTEGER NOT NULL,
+  name TEXT NOT NULL,
+  line INTEGER NOT NULL,
+  col INTEGER NOT NULL,
+  reason INTEGER NOT NULL
+);
+`;
+
+/** Built after a first load, which is faster than keeping them up row by row. */
+export const INDEXES = `
+CREATE INDEX symbols_by_name ON symbols (name COLLATE NOCASE);
+CREATE INDEX symbols_by_merge ON symbols (merged_into) WHERE merged_into IS NOT NULL;
+CREATE INDEX edges_by_target ON edges (target);
+CREATE INDEX edges_by_source ON edges (source);
+CREATE INDEX unresolved_by_name ON unresolved_refs (name);
+`;

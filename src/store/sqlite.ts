@@ -1,0 +1,45 @@
+import { createRequire } from 'node:module';
+
+export type SqlValue = string | number | bigint | Uint8Array | null;
+
+/** The part of `node:sqlite` that we use, which `@photostructure/sqlite` shares. */
+export interface Statement {
+  run(...values: SqlValue[]): { changes: number | bigint; lastInsertRowid: number | bigint };
+  get(...values: SqlValue[]): unknown;
+  all(...values: SqlValue[]): unknown[];
+  iterate(...values: SqlValue[]): IterableIterator<unknown>;
+}
+
+export interface Database {
+  exec(sql: string): void;
+  prepare(sql: string): Statement;
+  close(): void;
+}
+
+type Engine = new (path: string, options?: { readOnly?: boolean }) => Database;
+
+const require = createRequire(import.meta.url);
+let engine: Engine | undefined;
+
+/** Node's own SQLite, where it exists without a warning on every start and has FTS5. */
+function builtInEngine(): Engine | undefined {
+  if (Number.parseInt(process.versions.node, 10) < 24) return undefined;
+  const { emitWarning } = process;
+  process.emitWarning = () => {};
+  try {
+    const { DatabaseSync } = require('node:sqlite') as { DatabaseSync: Engine };
+    const probe = new DatabaseSync(':memory:');
+    const hasSearch = probe.prepare("SELECT 1 WHERE sqlite_compileoption_used('ENABLE_FTS5')").get() !== undefined;
+    probe.close();
+    return hasSearch ? DatabaseSync : undefined;
+  } catch {
+    return undefined;
+  } finally {
+    process.emitWarning = emitWarning;
+  }
+}
+
+export function openDatabase(path: string, options: { readOnly?: boolean } = {}): Database {
+  engine ??= builtInEngine() ?? (require('@photostructure/sqlite') as { DatabaseSync: Engine }).DatabaseSync;
+  return new engine(path, options);
+}
