@@ -1,0 +1,12 @@
+import type { Language } from '../language.js';
+
+export const python: Language = {
+  name: 'python',
+  family: 'python',
+  extensions: ['.py', '.pyi', '.pyw'],
+  manifests: /(^|\/)pyproject\.toml$/,
+  lockFiles: /(^|\/)(requirements[^/]*\.txt|poetry\.lock|uv\.lock|Pipfile(\.lock)?|setup\.cfg|tox\.ini|pytest\.ini)$/,
+  testPaths: /(^|\/)tests\/|^test\/|(^|\/)(test_[^/]*|[^/]*_test|tests|conftest)\.py$/,
+  runnableTests: /(^|\/)(test_[^/]*|[^/]*_test|tests)\.py$/,
+  generatedPaths: /\.pyi$|_pb2(_grpc)?\.py$/,
+};

@@ -1,0 +1,30 @@
+import type { Language } from './language.js';
+import { python } from './python/index.js';
+import { javascript, typescript } from './typescript/index.js';
+
+export const LANGUAGES: readonly Language[] = [
+  // One line a language.
+  javascript,
+  python,
+  typescript,
+];
+
+const byName = new Map(LANGUAGES.map((language) => [language.name, language]));
+const byExtension = new Map(LANGUAGES.flatMap((language) => language.extensions.map((end) => [end, language])));
+
+export function languageNamed(name: string): Language | undefined {
+  return byName.get(name);
+}
+
+/** The language that reads this path as a manifest. */
+export function manifestLanguageOf(path: string): Language | undefined {
+  return LANGUAGES.find((language) => language.manifests?.test(path));
+}
+
+/** The language that reads this path, as source or as a manifest. `extensions` maps further ones to languages' names. */
+export function languageOf(path: string, extensions: Readonly<Record<string, string>> = {}): Language | undefined {
+  const dot = path.lastIndexOf('.');
+  const extension = dot > path.lastIndexOf('/') ? path.slice(dot).toLowerCase() : '';
+  const chosen = Object.hasOwn(extensions, extension) ? byName.get(extensions[extension] ?? '') : undefined;
+  return chosen ?? byExtension.get(extension) ?? manifestLanguageOf(path);
+}

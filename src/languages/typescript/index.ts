@@ -1,0 +1,21 @@
+import type { Language } from '../language.js';
+
+export const typescript: Language = {
+  name: 'typescript',
+  family: 'javascript',
+  extensions: ['.ts', '.tsx', '.mts', '.cts'],
+  manifests: /(^|\/)(package|[tj]sconfig[^/]*|[^/]*\.tsconfig|[^/]*[tj]sconfig[^/]*\/[^/]+)\.json$/,
+  lockFiles: /(^|\/)(package-lock\.json|npm-shrinkwrap\.json|yarn\.lock|pnpm-(lock|workspace)\.yaml|bun\.lockb?)$/,
+  testPaths:
+    /(^|\/)(tests?|specs?|__tests__|__mocks__|e2e|cypress)\/|[.-](test|spec|test-d|tst|cy)\.\w+$|(^|\/)tests?\.\w+$/i,
+  runnableTests:
+    /[.-](test|spec|test-d|tst|cy)\.\w+$|(^|\/)(__tests__|tests?|specs?)\/(?!(.*\/)?(fixtures?|helpers?|(test-?)?utils?|mocks?|setup)[/.])|(^|\/)tests?\.\w+$/i,
+  generatedPaths: /\.(d|gen|generated)\.[cm]?[jt]sx?$/i,
+};
+
+export const javascript: Language = {
+  ...typescript,
+  name: 'javascript',
+  extensions: ['.js', '.jsx', '.mjs', '.cjs'],
+  manifests: undefined,
+};
