@@ -1,0 +1,102 @@
+const FILLER = 'REDACTED';
+
+/** What every secret starts with, or holds within its first letters. One pass of this clears most files. */
+const OPENINGS =
+  /sk-|[sr]k_(?:live|test|prod)_|whsec_|gh[pousr]_|github_pat_|glpat-|npm_|A[KS]IA|AIza|xox[a-z]-|xapp-|hooks\.slack\.com\/|eyJ|-----BEGIN |[sS]ecret_?[aA]ccess|SECRET_ACCESS|aws_secret|AWS_SECRET/g;
+
+/** Each matches at an opening. Its one group, which ends the match, is the secret part. */
+const TOKENS = [
+  // OpenAI and Anthropic. A capital or a digit tells a key from a CSS class such as `sk-fading-circle-wrapper`.
+  /sk-(?:ant-|proj-|svcacct-|admin-)?(?=[\w-]{0,40}[A-Z\d])([\w-]{20,})/y,
+  /(?:[sr]k_(?:live|test|prod)|whsec)_([A-Za-z\d]{16,})/y,
+  /gh[pousr]_([A-Za-z\d]{20,})/y,
+  /github_pat_(\w{22,})/y,
+  /glpat-([\w-]{20,})/y,
+  /npm_([A-Za-z\d]{36,})/y,
+  /A[KS]IA([A-Z\d]{16})(?![A-Za-z\d])/y,
+  /AIza([\w-]{35,})/y,
+  /(?:xox[a-z]|xapp)-([A-Za-z\d-]{10,})/y,
+  /hooks\.slack\.com\/(?:services|workflows|triggers)\/([\w/]{20,})/y,
+  /eyJ([\w-]{8,2000}\.[\w-]{2,}(?:\.[\w-]+){0,3})/y,
+];
+
+/** An AWS secret key has no prefix, so it is known by the name it is given. */
+const NAMED_KEY = /\w{1,30}[^\n]{0,24}?[\s"'`=:]([A-Za-z\d/+]{40})(?![\w/+(])/y;
+
+const PEM_HEADER = /-----BEGIN [A-Z\d ]{1,40}-----/y;
+const PEM_PIECE = /-----(?:END|BEGIN) |\\[^/]|[A-Za-z\d+/]+=*/g;
+/** A block that has shown no key material for this long was only a mention of the header. */
+const MAX_PEM_GAP = 400;
+
+type Span = [start: number, end: number];
+
+/** An opening counts unless it ends a longer word, as in `task-`. An escape (`\n`, `%20`) is no word. */
+function startsWord(text: string, at: number): boolean {
+  const before = text.slice(Math.max(0, at - 3), at);
+  return !/[A-Za-z\d]$/.test(before) || /(\\[nrt]|%[\dA-F]{2})$/.test(before);
+}
+
+function matchAt(pattern: RegExp, text: string, at: number): Span | undefined {
+  pattern.lastIndex = at;
+  const secret = pattern.exec(text)?.[1];
+  return secret === undefined ? undefined : [pattern.lastIndex - secret.length, pattern.lastIndex];
+}
+
+function looksRandom(run: string): boolean {
+  return run.length >= 60 || (run.length >= 16 && /\d.*\d/.test(run) && /[a-z]/.test(run) && /[A-Z]/.test(run));
+}
+
+/** The lines of base64 after a PEM header, however they are quoted and joined. Code between header and footer stays. */
+function pemSpans(text: string, start: number): Span[] {
+  const spans: Span[] = [];
+  let lastEnd = start;
+  PEM_PIECE.lastIndex = start;
+  for (let piece = PEM_PIECE.exec(text); piece; piece = PEM_PIECE.exec(text)) {
+    const { 0: run, index } = piece;
+    if (run[0] === '-' || index - lastEnd > MAX_PEM_GAP) break;
+    if (run.length < 4) continue;
+    const gap = text.slice(lastEnd, index).replace(/\\[nrt]/g, '');
+    const follows = spans.length > 0 ? !/\w\w|;/.test(gap) : !/[^\s*#]/.test(gap);
+    const end = index + run.length;
+    if (!looksRandom(run) && !(follows && /^([\r\n\\"'`]| ?-|$)/.test(text.slice(end, end + 2)))) continue;
+    spans.push([index, end]);
+    lastEnd = end;
+  }
+  return spans;
+}
+
+function spansAt(text: string, at: number, opening: string): Span[] {
+  if (opening.startsWith('-')) {
+    PEM_HEADER.lastIndex = at;
+    return PEM_HEADER.test(text) ? pemSpans(text, PEM_HEADER.lastIndex) : [];
+  }
+  if (/secret/i.test(opening)) {
+    const span = matchAt(NAMED_KEY, text, at);
+    return span && /[\d/+]/.test(text.slice(...span)) ? [span] : [];
+  }
+  for (const token of startsWord(text, at) ? TOKENS : []) {
+    const span = matchAt(token, text, at);
+    if (span) return [span];
+  }
+  return [];
+}
+
+/** Only letters and digits are replaced, and only by letters, so that strings and comments end where they did. */
+function fill(secret: string): string {
+  return secret.replace(/[A-Za-z\d]+/g, (run) => FILLER.padEnd(run.length, FILLER).slice(0, run.length));
+}
+
+/** Overwrites the body of each key, token and PEM block. The result has the same length and lines, and parses alike. */
+export function redactSecrets(text: string): string {
+  let result = '';
+  let copied = 0;
+  OPENINGS.lastIndex = 0;
+  for (let opening = OPENINGS.exec(text); opening; opening = OPENINGS.exec(text)) {
+    for (const [start, end] of spansAt(text, opening.index, opening[0])) {
+      result += text.slice(copied, start) + fill(text.slice(start, end));
+      copied = end;
+      OPENINGS.lastIndex = end;
+    }
+  }
+  return copied === 0 ? text : result + text.slice(copied);
+}
