@@ -69,6 +69,27 @@ CREATE TABLE unresolved_refs (
 );
 `;
 
+/** What only an update reads. A skipped file has no row in any of them. Lists of numbers are typed arrays' bytes. */
+export const UPDATE_TABLES = `
+CREATE TABLE facts (
+  id INTEGER PRIMARY KEY, -- the file's
+  problem TEXT,           -- why the file was only partly parsed
+  slots BLOB,             -- the slot of each symbol, by position; null when the two are the same
+  provides BLOB NOT NULL,
+  contributions BLOB NOT NULL,
+  summary BLOB NOT NULL,  -- deflated, as is the body, which stands last so that reading the rest passes it by
+  body BLOB NOT NULL
+);
+
+CREATE TABLE providers (hash INTEGER NOT NULL, file INTEGER NOT NULL, PRIMARY KEY (hash, file)) WITHOUT ROWID;
+
+-- One list a file: a row for each key would outweigh the graph, and an edit inside a body never reads these.
+CREATE TABLE dependencies (
+  id INTEGER PRIMARY KEY, -- the file's
+  keys BLOB               -- sorted; null when resolving failed, so that any change tries it again
+);
+`;
+
 /** Built after a first load, which is faster than keeping them up row by row. */
 export const INDEXES = `
 CREATE INDEX symbols_by_name ON symbols (name COLLATE NOCASE);

@@ -43,3 +43,32 @@ export function openDatabase(path: string, options: { readOnly?: boolean } = {})
   engine ??= builtInEngine() ?? (require('@photostructure/sqlite') as { DatabaseSync: Engine }).DatabaseSync;
   return new engine(path, options);
 }
+
+export type Trouble = 'busy' | 'damaged' | 'denied' | 'full';
+
+const TROUBLE_BY_CODE: Readonly<Record<string, Trouble>> = {
+  3: 'denied', // SQLITE_PERM
+  5: 'busy', // SQLITE_BUSY
+  8: 'denied', // SQLITE_READONLY
+  10: 'full', // SQLITE_IOERR, which is what a quota or a limit on file size gives
+  11: 'damaged', // SQLITE_CORRUPT
+  13: 'full', // SQLITE_FULL
+  14: 'denied', // SQLITE_CANTOPEN
+  15: 'busy', // SQLITE_PROTOCOL
+  26: 'damaged', // SQLITE_NOTADB
+  EACCES: 'denied',
+  EPERM: 'denied',
+  EROFS: 'denied',
+  EDQUOT: 'full',
+  EFBIG: 'full',
+  ENOSPC: 'full',
+  Z_BUF_ERROR: 'damaged',
+  Z_DATA_ERROR: 'damaged',
+};
+
+/** What an error of SQLite, the file system or zlib says about the index's file. Undefined for any other error. */
+export function troubleOf(error: unknown): Trouble | undefined {
+  if (!(error instanceof Error)) return undefined;
+  const { errcode, code } = error as { errcode?: number; code?: string };
+  return TROUBLE_BY_CODE[errcode === undefined ? (code ?? '') : errcode & 0xff];
+}

@@ -1,0 +1,9 @@
+// A thread of the extraction pool. It answers tasks in order, and an error ends it: the pool then starts another.
+import { on } from 'node:events';
+import { parentPort, workerData } from 'node:worker_threads';
+import { type Project, runTask, type Task } from '../extract/task.js';
+
+if (!parentPort) throw new Error('This module runs only as a worker thread.');
+const tasks = on(parentPort, 'message');
+parentPort.postMessage('ready');
+for await (const [task] of tasks) parentPort.postMessage(await runTask(workerData as Project, task as Task));

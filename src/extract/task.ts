@@ -1,0 +1,45 @@
+import { deflateRawSync } from 'node:zlib';
+import type { ExtractedFile } from '../facts/extracted.js';
+import { redactSecrets } from '../project/redact.js';
+import { readSource, withoutConflictMarkers } from '../project/source.js';
+import { type FileWords, wordsOf } from './words.js';
+
+export interface Task {
+  path: string;
+  language: string;
+}
+
+export interface Project {
+  root: string;
+  maxFileSize: number;
+}
+
+export type Outcome =
+  /** The summary and the body of `file` are deflated. A manifest has no words. */
+  | { kind: 'parsed'; hash: string; size: number; file: ExtractedFile; words: FileWords | undefined }
+  | { kind: 'skipped'; hash: string; size: number; reason: string }
+  | { kind: 'gone' };
+
+/** Reads one file and takes all that the index keeps of it. If it throws, this thread's parser is not to be used again. */
+export async function runTask({ root, maxFileSize }: Project, { path, language }: Task): Promise<Outcome> {
+  const source = readSource(root, path, maxFileSize);
+  if (!source) return { kind: 'gone' };
+  const { hash, size } = source;
+  if ('reason' in source) return { kind: 'skipped', hash, size, reason: source.reason };
+  const text = redactSecrets(withoutConflictMarkers(source.text));
+  const { extractFile } = await import('./extract-file.js').catch((error) => Promise.reject(error));
+  const file = await extractFile(path, text, language);
+  const words = file.symbols.length > 0 ? wordsOf(path, text, file.symbols) : undefined;
+  return {
+    kind: 'parsed',
+    hash,
+    size,
+    file: { ...file, summary: deflate(file.summary), body: deflate(file.body) },
+    words,
+  };
+}
+
+/** zlib gives a view of a larger buffer, all of which a message would carry. */
+function deflate(bytes: Uint8Array): Uint8Array {
+  return new Uint8Array(deflateRawSync(bytes, { level: 1 }));
+}

@@ -1,0 +1,147 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { extractAll } from '../extract/pool.js';
+import type { ProjectResolver } from '../resolve/index.js';
+import type { ResolvedFile } from '../resolve/workspace.js';
+import { EdgeWriter } from '../store/edge-writer.js';
+import { FactStore } from '../store/fact-store.js';
+import { FileWriter, NO_OFFER } from '../store/file-writer.js';
+import type { IndexFile } from '../store/index-file.js';
+import { INDEXES, ROWS_PER_FILE, TABLES, UPDATE_TABLES } from '../store/schema.js';
+import { SEARCH_TABLES } from '../store/search-index.js';
+import { troubleOf } from '../store/sqlite.js';
+import { ChangedKeys } from './changed-keys.js';
+import type { Plan } from './plan.js';
+import type { SyncReport, WorkOptions } from './project-index.js';
+
+/** How long resolving may keep the thread from timers, messages and cancellation. */
+const TURN_MS = 25;
+
+type Changes = Omit<SyncReport, 'resolved' | 'milliseconds'>;
+
+/** What storing the changed files leaves to be done. */
+interface Stored extends Changes {
+  /** The files that have new facts. */
+  parsed: string[];
+  keys: ChangedKeys;
+  bereft: ReadonlySet<number>;
+}
+
+/**
+ * Carries out plans, for a first index and an update alike, inside the caller's transaction. It stays warm from
+ * one plan to the next, and so must be dropped after a rollback or another connection's commit.
+ */
+export class Pipeline {
+  private readonly facts: FactStore;
+  private resolver: ProjectResolver | undefined;
+
+  constructor(
+    private readonly root: string,
+    private readonly index: IndexFile,
+  ) {
+    this.facts = new FactStore(index);
+  }
+
+  async apply(plan: Plan, options: WorkOptions): Promise<Omit<SyncReport, 'milliseconds'>> {
+    if (plan.isWhole) this.index.startOver(TABLES + UPDATE_TABLES + SEARCH_TABLES);
+    const stored = await this.storeFiles(plan, options);
+    const dependants = plan.isWhole ? [] : this.invalidate(stored);
+    const resolved = await this.resolveFiles(stored.parsed, dependants, options);
+    options.onProgress?.({ phase: 'storing', current: 0, total: 1 });
+    if (plan.isWhole) this.index.database.exec(INDEXES);
+    return { added: stored.added.sort(), changed: stored.changed.sort(), removed: stored.removed.sort(), resolved };
+  }
+
+  /** Parses the plan's files, and stores each as it arrives. */
+  private async storeFiles(plan: Plan, { onProgress, signal, workers }: WorkOptions): Promise<Stored> {
+    const writer = new FileWriter(this.index);
+    const keys = new ChangedKeys();
+    const stored: Stored = { added: [], changed: [], removed: [], parsed: [], keys, bereft: writer.bereft };
+    const remove = (path: string): void => {
+      keys.compare(path, writer.remove(path), NO_OFFER);
+      stored.removed.push(path);
+    };
+    for (const path of plan.removed) remove(path);
+    for (const { path, reason, isNew } of plan.skipped) {
+      keys.compare(path, writer.skip({ path, language: '', size: 0, stamp: '', hash: '' }, reason), NO_OFFER);
+      stored[isNew ? 'added' : 'changed'].push(path);
+    }
+
+    let current = 0;
+    const total = plan.toParse.length;
+    onProgress?.({ phase: 'parsing', current, total });
+    await extractAll(
+      { root: this.root, maxFileSize: plan.survey.maxFileSize },
+      plan.toParse,
+      ({ path, language, stamp, isNew }, outcome) => {
+        onProgress?.({ phase: 'parsing', current: ++current, total });
+        if (outcome.kind === 'gone') {
+          if (!isNew) remove(path);
+          return;
+        }
+        stored[isNew ? 'added' : 'changed'].push(path);
+        const row = { path, language, stamp, size: outcome.size, hash: outcome.hash };
+        if (outcome.kind === 'skipped' || outcome.file.symbols.length > ROWS_PER_FILE) {
+          const reason =
+            'reason' in outcome ? outcome.reason : `more than ${ROWS_PER_FILE} symbols, which is the limit`;
+          keys.compare(path, writer.skip(row, reason), NO_OFFER);
+          return;
+        }
+        const before = writer.put(row, outcome.file, outcome.words);
+        if (!plan.isWhole) keys.compare(path, before, outcome.file);
+        if (outcome.file.symbols.length > 0) stored.parsed.push(path);
+      },
+      { signal, workers },
+    );
+    writer.flush();
+    return stored;
+  }
+
+  /** Forgets what was known of the changed files, and gives the unchanged ones that must be resolved again. */
+  private invalidate({ added, changed, removed, parsed, keys, bereft }: Stored): string[] {
+    const { facts } = this;
+    const paths = [...added, ...changed, ...removed];
+    facts.forget(paths);
+    this.resolver?.invalidate(paths);
+    const ids = new Set([...facts.dependants(keys.settle(facts)), ...bereft]);
+    const fresh = new Set(parsed);
+    return facts.pathsOf(ids).filter((path) => !fresh.has(path));
+  }
+
+  /** Resolves one body at a time, and stores its edges. */
+  private async resolveFiles(parsed: string[], dependants: string[], options: WorkOptions): Promise<string[]> {
+    const paths = [...parsed, ...dependants].sort();
+    const hasOldEdges = new Set(dependants);
+    const writer = new EdgeWriter(this.index, this.facts);
+    let turnBegan = performance.now();
+    for (const [done, path] of paths.entries()) {
+      if (performance.now() - turnBegan > TURN_MS) {
+        await nextTurn();
+        turnBegan = performance.now();
+      }
+      this.resolver ??= await (
+        await import('../resolve/index.js').catch((error) => Promise.reject(error))
+      ).createResolver(this.facts);
+      options.signal?.throwIfAborted();
+      if (hasOldEdges.has(path)) writer.clear(path);
+      const result = this.resolve(this.resolver, path);
+      if (typeof result === 'string') writer.fail(path, result);
+      else writer.put(path, result);
+      options.onProgress?.({ phase: 'resolving', current: done + 1, total: paths.length });
+    }
+    writer.flush();
+    return paths;
+  }
+
+  /** A fault in the resolver costs one file's edges, and gives the reason instead. */
+  private resolve(resolver: ProjectResolver, path: string): ResolvedFile | string {
+    const body = this.facts.body(path) as Uint8Array;
+    try {
+      return resolver.resolve(path, body);
+    } catch (error) {
+      if (troubleOf(error)) throw error;
+      // It may have stopped half-way through filling a cache.
+      this.resolver = undefined;
+      return `resolving failed: ${error instanceof Error ? error.message : error}`;
+    }
+  }
+}

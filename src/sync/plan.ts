@@ -1,0 +1,95 @@
+import { languageOf } from '../languages/registry.js';
+import { type Scan, type ScannedFile, type Skipped, scanProject } from '../project/scan.js';
+import { readSource } from '../project/source.js';
+import type { IndexFile } from '../store/index-file.js';
+import { type KnownFile, knownFiles } from '../store/known-files.js';
+
+/** What the disk holds, as plain data. */
+export interface Survey {
+  files: ScannedFile[];
+  skipped: Skipped[];
+  maxFileSize: number;
+  /** The paths that were looked at, if not all. */
+  scope?: string[];
+}
+
+/** What must be done to make the index equal a survey. */
+export interface Plan {
+  survey: Survey;
+  /** The index starts from nothing. */
+  isWhole: boolean;
+  toParse: (ScannedFile & { isNew: boolean })[];
+  skipped: (Skipped & { isNew: boolean })[];
+  removed: string[];
+  /** Files with the same content under a new stamp. */
+  touched: { path: string; stamp: string }[];
+}
+
+export function scan(root: string): Scan {
+  return scanProject(root, (path, extensions) => languageOf(path, extensions)?.name);
+}
+
+export function surveyOf({ files, skipped, config }: Scan): Survey {
+  return { files, skipped, maxFileSize: config.maxFileSize };
+}
+
+export function surveyAll(root: string): Survey {
+  return surveyOf(scan(root));
+}
+
+/** Looks at `paths` alone, by the rules of an earlier scan. */
+export function surveySome({ examine, config }: Scan, paths: string[]): Survey {
+  const found = paths.flatMap((path) => examine(path) ?? []);
+  return {
+    files: found.filter((file) => 'stamp' in file),
+    skipped: found.filter((file) => 'reason' in file),
+    maxFileSize: config.maxFileSize,
+    scope: paths,
+  };
+}
+
+export function planAnew(root: string, survey: Survey): Plan {
+  return { ...compare(root, new Map(), survey), isWhole: true };
+}
+
+export function planUpdate(root: string, index: IndexFile, survey: Survey): Plan {
+  return compare(root, knownFiles(index, survey.scope), survey);
+}
+
+export function changesFiles({ isWhole, toParse, skipped, removed }: Plan): boolean {
+  return isWhole || toParse.length + skipped.length + removed.length > 0;
+}
+
+export function pendingPaths({ toParse, skipped, removed }: Plan): string[] {
+  return [...toParse, ...skipped]
+    .map(({ path }) => path)
+    .concat(removed)
+    .sort();
+}
+
+function compare(root: string, known: Map<string, KnownFile>, survey: Survey): Plan {
+  const plan: Plan = { survey, isWhole: false, toParse: [], skipped: [], removed: [], touched: [] };
+  for (const file of survey.files) {
+    const { path } = file;
+    const old = known.get(path);
+    known.delete(path);
+    const isComparable = old?.language === file.language && old.size === file.size;
+    if (isComparable && old.stamp === file.stamp) continue;
+    // A stamp that a second write could leave unchanged is not kept, so that the content is compared next time too.
+    const stamp = file.recent ? '' : file.stamp;
+    if (!isComparable || !hasSameContent(root, old, survey)) plan.toParse.push({ ...file, stamp, isNew: !old });
+    else if (stamp !== old.stamp) plan.touched.push({ path, stamp });
+  }
+  for (const file of survey.skipped) {
+    const old = known.get(file.path);
+    known.delete(file.path);
+    if (old?.reason !== file.reason) plan.skipped.push({ ...file, isNew: !old });
+  }
+  plan.removed = [...known.keys()];
+  return plan;
+}
+
+function hasSameContent(root: string, old: KnownFile, { maxFileSize }: Survey): boolean {
+  const source = readSource(root, old.path, maxFileSize);
+  return source?.hash === old.hash && (!('reason' in source) || source.reason === old.reason);
+}
