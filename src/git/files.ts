@@ -12,6 +12,16 @@ export function statOf(path: string): Stats | undefined {
   }
 }
 
+/** Whether the folder `path` lies below `root`, with no link, `.` or `..` on the way. */
+export function isRealFolder(root: string, path: string): boolean {
+  let folder = root;
+  for (const name of path.split('/')) {
+    folder += `/${name}`;
+    if (/^\.{0,2}$/.test(name) || !statOf(folder)?.isDirectory()) return false;
+  }
+  return true;
+}
+
 export function namesIn(folder: string): string[] {
   try {
     return readdirSync(folder);

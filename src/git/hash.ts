@@ -17,3 +17,11 @@ export function startBlobId(size: number): Hash {
 export function blobIdOf(bytes: Uint8Array): string {
   return startBlobId(bytes.length).update(bytes).digest('hex');
 }
+
+/** An id of `idSize` bytes: 20 in most repositories, 32 in those that use SHA-256. */
+export function objectIdOf(type: string, bytes: Uint8Array, idSize: number): string {
+  return startHash(idSize === 32 ? 'sha256' : 'sha1')
+    .update(`${type} ${bytes.length}\0`)
+    .update(bytes)
+    .digest('hex');
+}

@@ -50,8 +50,7 @@ function userFile(name: string): string {
 
 /** Git's configuration for one work tree: the system's, the user's and the repository's. */
 export class Settings {
-  /** Every file that was looked for, present or not. */
-  readonly files: string[] = [];
+  private filesRead = 0;
   private readonly values = new Map<string, string>();
 
   constructor(private readonly layout: Layout) {
@@ -81,8 +80,7 @@ export class Settings {
   }
 
   private read(file: string): void {
-    if (this.files.length >= MAX_FILES) return;
-    this.files.push(file);
+    if (++this.filesRead > MAX_FILES) return;
     const text = readText(file);
     if (!text) return;
     for (const [key, value] of parseSettings(text)) {

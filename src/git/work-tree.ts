@@ -8,10 +8,13 @@ import { Settings } from './settings.js';
 /** What git tracks and ignores in one work tree, as of first use. Paths are relative to its top. */
 export class WorkTree {
   readonly settings: Settings;
+  /** The length of an object's id, in bytes. */
+  readonly idSize: number;
   private loaded: IndexFile | UserError | undefined;
 
   constructor(readonly layout: Layout) {
     this.settings = new Settings(layout);
+    this.idSize = this.settings.get('extensions.objectformat') === 'sha256' ? 32 : 20;
   }
 
   /** Throws a `UserError` if the index cannot be read. */
@@ -21,6 +24,11 @@ export class WorkTree {
     return index;
   }
 
+  readableIndex(): IndexFile | undefined {
+    const index = this.load();
+    return index instanceof UserError ? undefined : index;
+  }
+
   /** Why `tracks` has had to answer no to everything, if it has. */
   get problem(): UserError | undefined {
     return this.loaded instanceof UserError ? this.loaded : undefined;
@@ -28,8 +36,8 @@ export class WorkTree {
 
   /** Whether `path` is tracked or, as a folder, is a submodule or holds something tracked. */
   tracks(path: string, isFolder: boolean): boolean {
-    const index = this.load();
-    if (index instanceof UserError) return false;
+    const index = this.readableIndex();
+    if (!index) return false;
     const spelled = this.spelling(path);
     return index.has(spelled) || (isFolder && index.hasUnder(`${spelled}/`));
   }
@@ -64,8 +72,7 @@ export class WorkTree {
 
   private load(): IndexFile | UserError {
     try {
-      const idSize = this.settings.get('extensions.objectformat') === 'sha256' ? 32 : 20;
-      this.loaded ??= IndexFile.read(this.layout.gitFolder, idSize);
+      this.loaded ??= IndexFile.read(this.layout.gitFolder, this.idSize);
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
       this.loaded = error;

@@ -1,5 +1,5 @@
 import { closeSync, fstatSync, type Stats } from 'node:fs';
-import { openForReading, readAt, statOf } from '../git/files.js';
+import { isRealFolder, openForReading, readAt, statOf } from '../git/files.js';
 import { blobIdOf, startBlobId } from '../git/hash.js';
 import { DEFAULT_MAX_FILE_SIZE } from './config.js';
 import { isPlainProjectPath } from './paths.js';
@@ -39,11 +39,8 @@ export function isGone(error: unknown): boolean {
 
 /** Whether `path` stays inside the root: it is plain, and every folder on it is a real one. */
 export function staysInside(root: string, path: string): boolean {
-  if (!isPlainProjectPath(path)) return false;
-  for (let end = path.indexOf('/'); end >= 0; end = path.indexOf('/', end + 1)) {
-    if (!statOf(`${root}/${path.slice(0, end)}`)?.isDirectory()) return false;
-  }
-  return true;
+  const end = path.lastIndexOf('/');
+  return isPlainProjectPath(path) && (end < 0 || isRealFolder(root, path.slice(0, end)));
 }
 
 function hashInChunks(descriptor: number, size: number): string {
