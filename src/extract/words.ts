@@ -37,6 +37,8 @@ interface Term {
 
 interface Word {
   text: string;
+  /** A second hash: with the first, it stands for the text. */
+  check: number;
   terms: Term[];
   seenIn: number;
 }
@@ -47,11 +49,13 @@ const knownTerms = new Map<number, Term>();
 let filesSeen = 0;
 let passagesSeen = 0;
 
-const ASCII_WORD = Uint8Array.from({ length: 128 }, (_, code) => Number(/[\w$]/.test(String.fromCharCode(code))));
-const LETTER = /[\p{L}\p{M}\p{N}]/u;
+const LETTER = /[\p{L}\p{M}\p{N}_$]/u;
+/** For each UTF-16 unit: 1 in a word, 2 between words, 0 not yet known. */
+const unitClass = new Uint8Array(65536);
 
-function isWordCode(code: number): boolean {
-  return code < 128 ? ASCII_WORD[code] === 1 : LETTER.test(String.fromCharCode(code));
+function classify(code: number): number {
+  unitClass[code] = LETTER.test(String.fromCharCode(code)) ? 1 : 2;
+  return unitClass[code];
 }
 
 export function termHash(term: string): number {
@@ -68,14 +72,45 @@ function termNamed(text: string): Term {
   return term;
 }
 
-function wordAt(text: string, start: number, end: number, hash: number): Word {
+function wordAt(units: Uint16Array, start: number, end: number, hash: number, check: number): Word {
   const known = knownWords.get(hash);
-  if (known?.text.length === end - start && text.startsWith(known.text, start)) return known;
-  // A copy, since a slice would keep the whole source alive.
-  const copy = Buffer.from(text.slice(start, end)).toString();
-  const word = { text: copy, terms: termsOf(copy).map(termNamed), seenIn: -1 };
+  if (known?.check === check) return known;
+  const text = Buffer.from(units.buffer, start * 2, (end - start) * 2).toString('utf16le');
+  const isData = text.length > LONGEST_WORD && /^[\w$]*$/.test(text);
+  const word = { text: isData ? '' : text, check, terms: isData ? [] : termsOf(text).map(termNamed), seenIn: -1 };
   knownWords.set(hash, word);
   return word;
+}
+
+let scratch = new Uint16Array(2 ** 16);
+
+/** Calls `visit` with each word and its line. A typed array is read much faster than a string of unknown shape. */
+function scan(text: string, visit: (word: Word, line: number) => void): void {
+  const { length } = text;
+  if (scratch.length <= length) scratch = new Uint16Array(length * 2);
+  const units = scratch;
+  const classes = unitClass;
+  Buffer.from(units.buffer).write(text, 'utf16le');
+  units[length] = 0;
+  let line = 1;
+  let start = 0;
+  let hash = 0;
+  let check = 0;
+  for (let at = 0; at <= length; at++) {
+    const code = units[at] as number;
+    if ((classes[code] || classify(code)) === 1) {
+      hash = Math.imul(hash ^ code, 0x01000193);
+      check = (Math.imul(check, 0x2c1b3c6d) + code) | 0;
+      continue;
+    }
+    if (start < at) {
+      visit(wordAt(units, start, at, hash, check), line);
+      hash = 0;
+      check = 0;
+    }
+    start = at + 1;
+    if (code === 10) line++;
+  }
 }
 
 /** The position of the symbol that owns each line. */
@@ -119,63 +154,78 @@ export function wordsOf(_path: string, text: string, symbols: readonly SymbolRec
     knownWords.clear();
     knownTerms.clear();
   }
-  const file = ++filesSeen;
-  const owners = ownersOf(text, symbols);
-  const passages: number[] = [];
-  const vocabulary: string[] = [];
-  const keys: number[] = [];
-  const counts: number[] = [];
-  let at = 0;
-  for (let first = 1; first < owners.length; ) {
-    const passage = passages.length / PASSAGE_FIELDS;
-    const last = passage === MOST_PASSAGES - 1 ? owners.length - 1 : passageEnd(owners, first);
-    const stamp = ++passagesSeen;
-    const note = (term: Term): number => {
-      if (term.seenIn !== stamp) {
-        term.seenIn = stamp;
-        term.at = keys.push(term.hash * 65536 + passage * 16) - 1;
-        counts.push(0);
-      }
-      return term.at;
-    };
-    let length = 0;
-    for (let line = first; line <= last && at < text.length; ) {
-      let code = text.charCodeAt(at);
-      if (!isWordCode(code)) {
-        if (code === 10) line++;
-        at++;
-        continue;
-      }
-      const start = at;
-      let hash = 0;
-      do {
-        hash = (Math.imul(hash, 131) + code) | 0;
-        code = ++at < text.length ? text.charCodeAt(at) : 0;
-      } while (isWordCode(code));
-      if (at - start > LONGEST_WORD && text.charCodeAt(start) < 128 && text.charCodeAt(at - 1) < 128) continue;
-      const word = wordAt(text, start, at, hash);
-      if (word.seenIn !== file) {
-        word.seenIn = file;
-        vocabulary.push(word.text);
-      }
-      for (const term of word.terms) (counts[note(term)] as number)++;
-      length += word.terms.length;
-    }
-    if (length > 0) {
-      const owner = owners[first] ?? 0;
-      const named = new Set(wordsIn(symbols[owner]?.name ?? '').flatMap(nameTerms));
-      for (const term of named) (keys[note(term)] as number) += IN_NAME;
-      passages.push(owner, first, last, length);
-    }
-    first = last + 1;
-  }
-  return { passages: Uint32Array.from(passages), ...packed(keys, counts), vocabulary: vocabulary.join(' ') };
+  const list = new WordList(ownersOf(text, symbols), symbols);
+  scan(text, (word, line) => list.add(word, line));
+  return list.finish();
 }
 
-function nameTerms(name: string): Term[] {
+class WordList {
+  readonly file = ++filesSeen;
+  readonly passages: number[] = [];
+  readonly vocabulary: string[] = [];
+  readonly keys: number[] = [];
+  readonly counts: number[] = [];
+  /** The open passage. */
+  stamp = 0;
+  first = 0;
+  last = 0;
+  length = 0;
+
+  constructor(
+    readonly owners: Int32Array,
+    readonly symbols: readonly SymbolRecord[],
+  ) {}
+
+  add(word: Word, line: number): void {
+    if (line > this.last) this.open(line);
+    if (word.seenIn !== this.file) {
+      word.seenIn = this.file;
+      this.vocabulary.push(word.text);
+    }
+    const { terms } = word;
+    for (let i = 0; i < terms.length; i++) (this.counts[this.placeOf(terms[i] as Term)] as number)++;
+    this.length += terms.length;
+  }
+
+  finish(): FileWords {
+    this.close();
+    const vocabulary = this.vocabulary.join(' ');
+    return { passages: Uint32Array.from(this.passages), ...packed(this.keys, this.counts), vocabulary };
+  }
+
+  private placeOf(term: Term): number {
+    if (term.seenIn !== this.stamp) {
+      term.seenIn = this.stamp;
+      term.at = this.keys.push(term.hash * 65536 + (this.passages.length / PASSAGE_FIELDS) * 16) - 1;
+      this.counts.push(0);
+    }
+    return term.at;
+  }
+
+  private open(line: number): void {
+    this.close();
+    const isLast = this.passages.length === (MOST_PASSAGES - 1) * PASSAGE_FIELDS;
+    this.stamp = ++passagesSeen;
+    this.first = line;
+    this.last = isLast ? this.owners.length - 1 : passageEnd(this.owners, line);
+    this.length = 0;
+  }
+
+  private close(): void {
+    if (this.length === 0) return;
+    const owner = this.owners[this.first] ?? 0;
+    for (const term of new Set(termsOfName(this.symbols[owner]?.name ?? ''))) {
+      (this.keys[this.placeOf(term)] as number) += IN_NAME;
+    }
+    this.passages.push(owner, this.first, this.last, this.length);
+  }
+}
+
+function termsOfName(name: string): Term[] {
   let hash = 0;
-  for (let i = 0; i < name.length; i++) hash = (Math.imul(hash, 131) + name.charCodeAt(i)) | 0;
-  return wordAt(name, 0, name.length, hash).terms;
+  for (let i = 0; i < name.length; i++) hash = Math.imul(hash ^ name.charCodeAt(i), 0x01000193);
+  const known = knownWords.get(hash);
+  return known?.text === name ? known.terms : wordsIn(name).flatMap(termsOf).map(termNamed);
 }
 
 const FREQUENCY_STEP = Uint8Array.from({ length: 19 }, (_, count) =>
