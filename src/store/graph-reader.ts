@@ -20,7 +20,8 @@ type UnresolvedRow = [id: number, kind: number, source: number, name: string, li
 
 // Rows cross into JavaScript several times faster as one JSON text than as an object each.
 const EDGES = 'SELECT json_group_array(json_array(id, kind, source, target, line, col, confidence, rule)) v FROM edges';
-const UNRESOLVED = 'SELECT json_group_array(json_array(id, kind, source, name, line, col, reason)) v FROM unresolved_refs';
+const UNRESOLVED =
+  'SELECT json_group_array(json_array(id, kind, source, name, line, col, reason)) v FROM unresolved_refs';
 const SYMBOLS = `SELECT json_group_array(json_object(${SYMBOL_COLUMNS.replace(/\w+/g, "'$&', $&")})) v FROM symbols`;
 const FILES = `SELECT json_group_array(json_object('row', id, 'path', path, 'language', language, 'flags', flags,
   'state', state, 'reason', reason, 'lines', lines, 'hash', hash)) v FROM files`;

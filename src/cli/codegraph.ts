@@ -1,0 +1,23 @@
+import type { Program } from './program.js';
+
+export const codegraph: Program = {
+  name: 'codegraph',
+  description: "Answers structural questions from a local graph of a repository's symbols, calls, imports and routes.",
+  commands: {
+    // One line a command, in the order of the help.
+    init: () => import('./commands/init.js'),
+    index: () => import('./commands/index.js'),
+    sync: () => import('./commands/sync.js'),
+    watch: () => import('./commands/watch.js'),
+    uninit: () => import('./commands/uninit.js'),
+    status: () => import('./commands/status.js'),
+    'query|search': () => import('./commands/query.js'),
+    node: () => import('./commands/node.js'),
+    callers: () => import('./commands/callers.js'),
+    callees: () => import('./commands/callees.js'),
+    impact: () => import('./commands/impact.js'),
+    files: () => import('./commands/files.js'),
+    routes: () => import('./commands/routes.js'),
+    export: () => import('./commands/export.js'),
+  },
+};

@@ -1,0 +1,32 @@
+import { type Command, Option } from 'commander';
+import { askNow } from '../../query/ask.js';
+import { allEdges, allSymbols } from '../../query/whole-graph.js';
+import { EXPORT_FORMATS, type ExportFormat, exportGraph } from '../../render/export.js';
+import { count, some } from '../../render/text.js';
+import { warn, writeAll } from '../output.js';
+import { withProgress } from '../progress.js';
+import { openProject, using } from '../project.js';
+import { type QuestionFlags, reading } from '../question.js';
+
+function exportAll({ path, sync, json, format }: QuestionFlags & { format?: ExportFormat }): Promise<void> {
+  return using(openProject(path), async (index) => {
+    const { pending, reason } = sync ? await withProgress((work) => index.catchUp(work)) : { pending: [], reason: '' };
+    if (pending.length > 0) {
+      const files = some(pending, 200, (file) => file);
+      warn(
+        `Stale: ${count(pending.length, 'file')} changed since indexing (${reason}): ${files}. Run \`codegraph sync\` first.`,
+      );
+    }
+    askNow(index, (graph, stamp) => {
+      const whole = { commit: stamp().commit, symbols: allSymbols(graph), edges: allEdges(graph) };
+      writeAll(exportGraph(whole, format ?? (json ? 'json' : 'jsonl')));
+    });
+  });
+}
+
+export function define(command: Command): void {
+  command
+    .description('write the whole graph to standard output')
+    .addOption(new Option('-f, --format <format>', '(default: jsonl)').choices(EXPORT_FORMATS));
+  reading(command).action(exportAll);
+}

@@ -1,0 +1,30 @@
+import type { Command } from 'commander';
+import { findIndexedRoot, findRoot, refuseBroadRoot } from '../../project/root.js';
+import { indexedQuestion } from '../../render/status.js';
+import { createIndex } from '../../sync/open.js';
+import { workersOption } from '../options.js';
+import { print } from '../output.js';
+import { withProgress } from '../progress.js';
+import { using } from '../project.js';
+import { answerTo } from '../question.js';
+import type { InitFlags } from './init.js';
+
+function rebuild(path = '.', { force = false, worktree, workers }: InitFlags): Promise<void> {
+  const indexed = worktree ? findIndexedRoot(path) : undefined;
+  const root = indexed ?? findRoot(path, { worktree });
+  if (!indexed) refuseBroadRoot(root, force);
+  return using(createIndex(root, { force }), async (index) => {
+    const report = await withProgress((work) => index.rebuild({ ...work, workers }));
+    print(await answerTo(index, indexedQuestion(report), { sync: false }));
+  });
+}
+
+export function define(command: Command): void {
+  command
+    .description('build the index anew, creating it if there is none')
+    .argument('[path]', 'a folder of the project')
+    .option('-f, --force', "allow the home folder or /, and move another program's database aside")
+    .option('--no-worktree', "index this folder, not the top of git's work tree")
+    .addOption(workersOption())
+    .action(rebuild);
+}

@@ -1,0 +1,77 @@
+// The shape of source text, as far as indentation and brackets tell it in any language.
+
+/** A statement that runs longer, such as a call with a whole function in it, may be cut inside. */
+const LONGEST_STATEMENT = 8;
+const CONDITION =
+  /^(?:\}\s*)?(?:else|elif|elsif|elseif|if|unless|guard|while|case|when|switch|match|catch|except|rescue|default)\b/;
+const ALTERNATIVE = /^(?:\}\s*)?else\s*[:{]?$/;
+
+export function indentOf(line: string): number {
+  let width = 0;
+  for (const character of line) {
+    if (character === ' ') width++;
+    else if (character === '\t') width += 4;
+    else break;
+  }
+  return width;
+}
+
+/** How many more round and square brackets a line opens than it closes. */
+export function openBrackets(line: string): number {
+  const code = line.replace(/"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|(?:\/\/|# ).*/g, '');
+  return (code.match(/[([]/g)?.length ?? 0) - (code.match(/[)\]]/g)?.length ?? 0);
+}
+
+/** Splits lines into runs, as pairs of first and last offset, between which a cut leaves whole statements. */
+export function statementsOf(lines: readonly string[]): [number, number][] {
+  const runs: [number, number][] = [];
+  for (let first = 0; first < lines.length; ) {
+    let last = first;
+    let open = openBrackets(lines[first] ?? '');
+    const goesOn = (): boolean =>
+      open > 0 ||
+      /(?:[=+\\?]|&&|\|\|)$/.test(lines[last]?.trimEnd() ?? '') ||
+      /^\s*(?:\??\.\w|[?:] |&&|\|\|)/.test(lines[last + 1] ?? '');
+    while (last + 1 < lines.length && last - first < LONGEST_STATEMENT && goesOn())
+      open += openBrackets(lines[++last] ?? '');
+    if (open > 0) last = first;
+    runs.push([first, last]);
+    first = last + 1;
+  }
+  return runs;
+}
+
+/** The offsets of the lines that open the blocks around line `at`, innermost first, down to offset `floor`. */
+export function enclosingLines(lines: readonly string[], at: number, floor: number): number[] {
+  const found: number[] = [];
+  let indent = indentOf(lines[at] ?? '');
+  for (let above = at - 1; above >= floor && indent > 0; above--) {
+    const line = lines[above] ?? '';
+    // A line that only closes a bracket continues a header that began further up.
+    if (indentOf(line) >= indent || /^\s*(?:$|[)\]{]|\/\/|#|\*)/.test(line)) continue;
+    indent = indentOf(line);
+    found.push(above);
+  }
+  return found;
+}
+
+/** The nearest condition under which line `at` runs, as written. */
+export function guardOf(
+  lines: readonly string[],
+  at: number,
+  floor: number,
+): { offset: number; text: string } | undefined {
+  const offset = enclosingLines(lines, at, floor).find((above) => CONDITION.test(lines[above]?.trim() ?? ''));
+  if (offset === undefined) return undefined;
+  const header = (first: number): string => {
+    const [[, last] = [0, 0]] = statementsOf(lines.slice(first, Math.min(at, first + LONGEST_STATEMENT + 1)));
+    const text = lines.slice(first, first + last + 1).map((line) => line.trim());
+    return text.join(' ').replace(/^\}\s*|\s*[{:]$/g, '');
+  };
+  if (!ALTERNATIVE.test(lines[offset]?.trim() ?? '')) return { offset, text: header(offset) };
+  const indent = indentOf(lines[offset] ?? '');
+  const isItsCondition = (line: string, above: number): boolean =>
+    above < offset && above >= floor && indentOf(line) === indent && CONDITION.test(line.trim());
+  const opening = lines.findLastIndex(isItsCondition);
+  return { offset, text: opening < 0 ? 'else' : `else of ${header(opening)}` };
+}

@@ -1,0 +1,73 @@
+// Places where something is used, known or not. Their text is read from disk only if somebody looks at it.
+import type { Confidence, EdgeKind, UnresolvedReason } from '../facts/graph.js';
+import type { GraphEdge, GraphSymbol, Site, UnresolvedSite } from '../store/rows.js';
+import type { Graph } from './ask.js';
+import { familyOf, isCall, isCallable, isType, productFirst } from './symbols.js';
+
+export interface Use extends GraphEdge {
+  readonly text: string;
+}
+
+export interface UnknownUse extends Site {
+  kind: EdgeKind;
+  from: GraphSymbol;
+  name: string;
+  reason: UnresolvedReason;
+  readonly text: string;
+}
+
+export interface UnknownCall extends UnknownUse {
+  /** What it might call, by name alone. */
+  readonly guesses: GraphSymbol[];
+}
+
+export function quoted<T extends Site>({ sources }: Graph, site: T): T & { readonly text: string } {
+  return {
+    ...site,
+    get text(): string {
+      return sources.line(site.file, site.line);
+    },
+  };
+}
+
+export function weaker(a: Confidence, b: Confidence): Confidence {
+  return a === 'guess' || b === 'guess' ? 'guess' : a === 'exact' ? b : a;
+}
+
+/** Whether, by its name alone, an unresolved site could mean the symbol. */
+export function couldMean(site: UnresolvedSite, symbol: GraphSymbol): boolean {
+  if (site.name !== symbol.name || site.reason === 'function-value' || site.reason === 'computed') return false;
+  if (symbol.kind === 'file' || symbol.kind === 'route' || familyOf(site.from.home) !== familyOf(symbol.home))
+    return false;
+  if (symbol.isTest && !site.from.isTest) return false;
+  const isMember = symbol.kind === 'method' || symbol.kind === 'property';
+  return isMember || !symbol.isLocal || site.file === symbol.file;
+}
+
+/** The symbols that an unresolved call could mean, by its name alone. */
+export function guessesFor({ reader }: Graph, site: UnresolvedSite): GraphSymbol[] {
+  if (!site.name) return [];
+  const named = reader.memo(`named ${site.name}`, () => reader.symbolsNamed(site.name));
+  return named
+    .filter((symbol) => couldMean(site, symbol) && (!isCall(site) || isCallable(symbol) || isType(symbol)))
+    .sort(productFirst);
+}
+
+/** The calls made by these symbols, all of one file, whose targets are not known. */
+export function unknownCallsIn(graph: Graph, symbols: readonly GraphSymbol[]): UnknownCall[] {
+  const [first] = symbols;
+  if (!first) return [];
+  const inside = new Set(symbols);
+  return graph.reader
+    .unresolvedIn(first.home)
+    .filter((site) => isCall(site) && inside.has(site.from))
+    .map((site) => ({
+      ...site,
+      get text(): string {
+        return graph.sources.line(site.file, site.line);
+      },
+      get guesses(): GraphSymbol[] {
+        return guessesFor(graph, site);
+      },
+    }));
+}

@@ -1,0 +1,53 @@
+import { type FileEntry, type FilesResult, listFiles } from '../query/files.js';
+import { groupBy } from '../query/symbols.js';
+import type { Question } from './respond.js';
+import { count } from './text.js';
+import { LIST_BUDGET, type View } from './view.js';
+
+const FILES_A_ROW = 12;
+
+/** One row for each folder, with its files; below `depth`, one row for all that a folder holds. */
+function treeRows(files: readonly FileEntry[], depth: number): string[] {
+  const placeOf = ({ path }: FileEntry): string => {
+    const folders = path.split('/').slice(0, -1);
+    return `${folders.slice(0, depth).join('/') || '.'}/${folders.length >= depth ? '**' : ''}`;
+  };
+  return [...groupBy(files, placeOf)].flatMap(([place, group]) => {
+    if (place.endsWith('**')) {
+      const symbols = group.reduce((sum, file) => sum + file.symbols, 0);
+      return `${place.slice(0, -2)}  ${count(group.length, 'file')}, ${count(symbols, 'symbol')}`;
+    }
+    const names = group.map(
+      ({ path, symbols, problem }) => `${path.slice(path.lastIndexOf('/') + 1)} (${problem ?? symbols})`,
+    );
+    const rows = Array.from({ length: Math.ceil(names.length / FILES_A_ROW) }, (_, row) => row * FILES_A_ROW);
+    return rows.map((start) => `${place}  ${names.slice(start, start + FILES_A_ROW).join(', ')}`);
+  });
+}
+
+function renderFiles({ filter, files }: FilesResult, view: View, maxDepth: number | undefined): string {
+  const depths = files.map(({ path }) => path.split('/').length);
+  const deepest = depths.reduce((a, b) => Math.max(a, b), 1);
+  const first = files[0]?.path.split('/') ?? [];
+  const shared = first
+    .slice(0, -1)
+    .findLastIndex((_, i) => files.every(({ path }) => path.startsWith(`${first.slice(0, i + 1).join('/')}/`)));
+  let depth = maxDepth ?? deepest;
+  const fits = (): boolean => treeRows(files, depth).join('\n').length < view.budget(LIST_BUDGET) - 300;
+  while (maxDepth === undefined && depth > shared + 2 && !fits()) depth--;
+  const more = `${view.voice.option('filter', '<folder>')} or ${view.voice.option('maxDepth', depth + 1)}`;
+  return view.list({
+    head: `files${filter ? ` ${filter}` : ''}: ${count(files.length, 'file')}, symbol counts in brackets`,
+    rows: treeRows(files, depth),
+    show: (row) => row,
+    notes: [depth < deepest && `Folders at depth ${depth} are summed; open them with ${more}`],
+  });
+}
+
+export function filesQuestion(filter?: string, maxDepth?: number): Question<FilesResult> {
+  return {
+    answer: (graph) => listFiles(graph, filter),
+    render: (result, view) => renderFiles(result, view, maxDepth),
+    lists: ['files'],
+  };
+}

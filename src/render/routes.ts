@@ -1,0 +1,25 @@
+import { listRoutes, type RouteEntry, type RoutesResult } from '../query/routes.js';
+import type { Question } from './respond.js';
+import { count, some } from './text.js';
+import type { View } from './view.js';
+
+function routeRow(view: View, { route, handlers }: RouteEntry): string {
+  const handled = some(handlers, 240, ({ symbol }) => view.named(symbol));
+  return `${route.name}  ${view.at(route)}  -> ${handled || 'handler unknown'}`;
+}
+
+function renderRoutes({ routes }: RoutesResult, view: View): string {
+  const product = routes.filter(({ route }) => !route.isTest);
+  const rows = view.includes('tests') ? [...product, ...routes.filter(({ route }) => route.isTest)] : product;
+  return view.list({
+    head: `routes: ${rows.length > 0 ? count(rows.length, 'route') : 'none found in the frameworks that are recognised'}`,
+    rows,
+    show: (entry) => routeRow(view, entry),
+    noun: 'route',
+    notes: [rows.length < routes.length && `Hidden: ${routes.length - rows.length} in tests${view.hint('tests')}`],
+  });
+}
+
+export function routesQuestion(filter?: string): Question<RoutesResult> {
+  return { answer: (graph) => listRoutes(graph, filter), render: renderRoutes, lists: ['routes'] };
+}

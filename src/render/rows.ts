@@ -1,0 +1,137 @@
+// Rows and notes that several answers share.
+import type { UnresolvedReason } from '../facts/graph.js';
+import type { Relative } from '../query/callers.js';
+import type { BlindSpot, Mentions } from '../query/mentions.js';
+import type { Ambiguity, Counted } from '../query/select.js';
+import { groupBy, isCallable } from '../query/symbols.js';
+import type { UnknownCall, UnknownUse } from '../query/uses.js';
+import type { GraphEdge, GraphSymbol } from '../store/rows.js';
+import { clip, count, join, type Optional, some } from './text.js';
+import type { View } from './view.js';
+
+export const LINE_LENGTH = 110;
+
+const REASONS: Record<UnresolvedReason, string> = {
+  'unknown-receiver': 'receiver type unknown',
+  'unknown-name': 'name not bound',
+  ambiguous: 'several targets fit',
+  'function-value': 'calls a value',
+  computed: 'computed callee',
+};
+
+/** The code of a use. Of a long line, the part around the name. */
+export function codeOf({ text }: { text: string }, name: string): string {
+  const at = text.length > LINE_LENGTH ? text.indexOf(name) : 0;
+  return clip(at + name.length > LINE_LENGTH - 20 ? `...${text.slice(at - 30)}` : text, LINE_LENGTH);
+}
+
+/** `exact`, or `inferred: assigned value`. */
+export function sureness({ confidence, rule }: Pick<GraphEdge, 'confidence' | 'rule'>): string {
+  return confidence === 'exact' ? confidence : `${confidence}: ${rule.replaceAll('-', ' ')}`;
+}
+
+/** What a use is, when it is no call. */
+export function manner({ kind, to, rule }: GraphEdge): Optional {
+  if (kind === 'references') return isCallable(to) && 'as a value';
+  return kind === 'bridges' ? `bridge (${rule.replaceAll('-', ' ')})` : kind === 'handles' && 'route';
+}
+
+/** The name of the symbol in which a use stands. */
+export function userName(symbol: GraphSymbol): string {
+  return symbol.kind === 'file' ? '(top level)' : symbol.qualifiedName;
+}
+
+/** `Cart.total(tax: Rate): Money` */
+export function declaration({ qualifiedName, name, signature }: GraphSymbol): string {
+  const rest = signature.startsWith(name) ? signature.slice(name.length) : signature && ` ${signature}`;
+  return qualifiedName + clip(rest, LINE_LENGTH);
+}
+
+export function symbolRow(view: View, { symbol, uses }: Counted): string {
+  const what =
+    symbol.kind === 'file' ? `file, ${count(symbol.home.lines, 'line')}` : `${symbol.kind} ${declaration(symbol)}`;
+  return join([view.at(symbol), what, symbol.kind !== 'route' && count(uses, 'use')], '  ');
+}
+
+/** `Cart.total (src/cart.ts:41)` */
+export function subject(view: View, [symbol, ...overloads]: readonly GraphSymbol[]): string {
+  if (!symbol || symbol.kind === 'file') return symbol?.file ?? '';
+  const others = overloads.length > 0 && `and its declarations at ${some(overloads, 40, ({ line }) => String(line))}`;
+  return `${symbol.qualifiedName} (${join([view.at(symbol), others], ' ')})`;
+}
+
+export function renderAmbiguity({ ambiguous, matches }: Ambiguity, view: View): string {
+  return view.list({
+    head: `"${clip(ambiguous, 80)}" fits ${matches.length} symbols; ask again with a qualified name or file:line`,
+    rows: matches,
+    show: (match) => symbolRow(view, match),
+    noun: 'symbol',
+  });
+}
+
+/** `Label: a file:1, b file:2, +3` */
+export function symbolsNote(view: View, label: string, symbols: readonly GraphSymbol[], room = 300): Optional {
+  return symbols.length > 0 && `${label}: ${some(symbols, view.room(room), (symbol) => view.named(symbol))}`;
+}
+
+export function passedOverNote(view: View, symbols: readonly GraphSymbol[]): Optional {
+  return symbolsNote(view, 'Same name, not this one', symbols, 200);
+}
+
+export function relativesNote(view: View, label: string, relatives: readonly Relative[]): Optional {
+  const groups = [...groupBy(relatives, ({ relation }) => relation)].map(
+    ([relation, group]) => `${relation} ${some(group, view.room(300), ({ symbol }) => view.named(symbol))}`,
+  );
+  return groups.length > 0 && `${label}: ${groups.join('; ')}`;
+}
+
+/** `src/a.ts:3,9, src/b.ts:4` */
+export function placesOf(view: View, places: readonly { file: string; line: number }[], room: number): string {
+  if (view.options.anchors) return some(places, view.room(room), (place) => view.at(place));
+  const files = [...groupBy(places, ({ file }) => file)];
+  return some(files, view.room(room), ([file, group]) => `${file}:${some(group, 40, ({ line }) => String(line), ',')}`);
+}
+
+export function mentionsNote(view: View, label: string, mentions: Mentions | undefined): Optional {
+  if (!mentions) return undefined;
+  const { lines, filesNotRead } = mentions;
+  const unread = filesNotRead > 0 && `${count(filesNotRead, 'more file')} with the word not searched`;
+  return lines.length + filesNotRead > 0 && `${label}: ${join([placesOf(view, lines, 300), unread], '; ')}`;
+}
+
+export function blindSpotsNote(view: View, spots: readonly BlindSpot[]): Optional {
+  const show = ({ file, reason }: BlindSpot): string => `${file} (${clip(reason, 40)})`;
+  return spots.length > 0 && `Not fully indexed, may hold more: ${some(spots, view.room(160), show)}`;
+}
+
+export function unknownRow(view: View, label: string, site: UnknownUse): string {
+  return `${label}${view.at(site)}  ${userName(site.from)}  ${codeOf(site, site.name)}  ${REASONS[site.reason]}`;
+}
+
+/** `src/ship.ts:47 book (guesses: Post.book, Courier.book)` */
+export function unknownCall(view: View, call: UnknownCall): string {
+  const guesses = some(call.guesses, 60, (symbol) => symbol.qualifiedName);
+  const what = call.name || clip(call.text, 60);
+  return `${view.at(call)} ${what} (${guesses ? `guess: ${guesses}` : REASONS[call.reason]})`;
+}
+
+/** Those that could be code of this repository come first. A name that nothing here bears is only named. */
+export function unknownCallsNote(view: View, calls: readonly UnknownCall[], room = 400): Optional {
+  const isOpen = (call: UnknownCall): boolean =>
+    call.reason === 'computed' || call.reason === 'function-value' || call.guesses.length > 0;
+  const open = [...groupBy(calls.filter(isOpen), (call) => call.name || call.line).values()].flatMap((group) =>
+    group.slice(0, 1),
+  );
+  const foreign = [...new Set(calls.filter((call) => !isOpen(call)).map((call) => call.name))];
+  const parts = [
+    some(open, view.room(room), (call) => unknownCall(view, call)),
+    foreign.length > 0 && `no symbol here is named ${some(foreign, view.room(100), (name) => name)}`,
+  ];
+  return calls.length > 0 && `Unresolved: ${join(parts, '; ')}`;
+}
+
+/** `test/cart.test.ts (8), test/pay.test.ts (2)` */
+export function filesWithCounts(view: View, sites: readonly { file: string }[], room: number): string {
+  const files = [...groupBy(sites, ({ file }) => file)].sort((a, b) => b[1].length - a[1].length);
+  return some(files, view.room(room), ([file, group]) => `${file} (${group.length})`);
+}

@@ -1,0 +1,43 @@
+import { type SearchOptions, type SearchResult, search } from '../query/search.js';
+import type { Counted } from '../query/select.js';
+import type { Question } from './respond.js';
+import { mentionsNote, symbolRow } from './rows.js';
+import { clip, join, some } from './text.js';
+import type { View } from './view.js';
+
+/** With no exact match, near ones fill the list, but not the whole budget. */
+const NEAR_BUDGET = 2400;
+
+function renderSearch({ query, matches, partial, namesLeftOut, mentions }: SearchResult, view: View): string {
+  const isTest = ({ symbol }: Counted): boolean => symbol.isTest;
+  const showsPartial = view.includes('partial') || matches.every(isTest);
+  const listed = showsPartial ? [...matches, ...partial] : matches;
+  const hidesTests = (group: readonly Counted[]): boolean => !view.includes('tests') && !group.every(isTest);
+  const [hidesExact, hidesAny] = [hidesTests(matches), hidesTests(listed)];
+  const rows = listed.filter((match, i) => !isTest(match) || !(i < matches.length ? hidesExact : hidesAny));
+  const partialNames = [...new Set(partial.map(({ symbol }) => symbol.name))];
+  const partialCount = `${namesLeftOut > 0 ? 'over ' : ''}${partial.length} partial`;
+  return view.list({
+    head: `search ${clip(query, 80)}: ${matches.length || 'none'} named so${partial.length > 0 ? `, ${partialCount}` : ''}`,
+    rows,
+    show: (match) => symbolRow(view, match),
+    noun: 'symbol',
+    budget: matches.length > 0 ? undefined : NEAR_BUDGET,
+    notes: [
+      join(
+        [
+          !showsPartial &&
+            partial.length > 0 &&
+            `Partial: ${some(partialNames, 150, (name) => name)}${view.hint('partial')}.`,
+          rows.length < listed.length && `Hidden: ${listed.length - rows.length} in tests${view.hint('tests')}.`,
+        ],
+        ' ',
+      ),
+      mentions && (mentionsNote(view, 'In text, with no symbol', mentions) || 'The word is in no indexed file.'),
+    ],
+  });
+}
+
+export function searchQuestion(query: string, options: SearchOptions): Question<SearchResult> {
+  return { answer: (graph) => search(graph, query, options), render: renderSearch, lists: ['matches', 'partial'] };
+}

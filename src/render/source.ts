@@ -1,0 +1,25 @@
+import type { Excerpt } from '../query/node.js';
+import { indentOf, statementsOf } from '../query/statements.js';
+import { clip } from './text.js';
+
+/** Longer lines are data. */
+const LONGEST_LINE = 240;
+
+/** Numbered lines without their common indentation, by offset in the excerpt. Blank lines are empty. */
+export function numberedLines({ startLine, lines }: Excerpt): string[] {
+  const indents = lines.filter((line) => line.trim()).map(indentOf);
+  const common = indents.reduce((a, b) => Math.min(a, b), Infinity);
+  // One space a level: the shape stays, at a fraction of the cost.
+  const step = indents.reduce((least, indent) => (indent - common > 1 ? Math.min(least, indent - common) : least), 4);
+  return lines.map((line, i) => {
+    const depth = Math.ceil((indentOf(line) - common) / step);
+    return line.trim() && `${startLine + i} ${' '.repeat(depth)}${clip(line.trim(), LONGEST_LINE)}`;
+  });
+}
+
+/** The source exactly as it is indented, for a reader who may edit it, in statements that are never cut apart. */
+export function numberedStatements({ startLine, lines }: Excerpt): string[][] {
+  return statementsOf(lines).map(([first, last]) =>
+    lines.slice(first, last + 1).map((line, i) => `${startLine + first + i}  ${clip(line, LONGEST_LINE)}`.trimEnd()),
+  );
+}

@@ -1,0 +1,160 @@
+import type { Stamp } from '../query/ask.js';
+import type { GraphSymbol } from '../store/rows.js';
+import { count, type Optional, printable, some } from './text.js';
+
+export const INCLUDES = ['tests', 'guesses', 'unresolved', 'partial'] as const;
+export type Include = (typeof INCLUDES)[number];
+
+export const CHARACTERS_PER_TOKEN = 4;
+export const FEWEST_TOKENS = 200;
+export const MOST_TOKENS = 25_000;
+export const LIST_BUDGET = 4000;
+export const CODE_BUDGET = 8000;
+
+/** The questions that a hint may point to. */
+export type HintedCall = 'node' | 'callers' | 'callees' | 'affected' | 'trace' | 'status';
+
+/** How the reader of an answer asks for more. */
+export interface Voice {
+  /** `--page 2` at the command line, `page: 2` over MCP. */
+  option(name: string, value: string | number): string;
+  /** Undefined if this reader has no such call. */
+  call(question: HintedCall, argument: string): string | undefined;
+}
+
+export interface ViewOptions {
+  voice: Voice;
+  maxTokens?: number;
+  page?: number;
+  limit?: number;
+  include?: readonly Include[];
+  /** Write the commit after every anchor. */
+  anchors?: boolean;
+}
+
+export interface Listing<T> {
+  /** The answer in one line. The commit is added. */
+  head: string;
+  /** Lines before the rows, on every page. */
+  lead?: readonly Optional[];
+  rows?: readonly T[];
+  /** One row; it may take several lines. */
+  show?: (row: T) => string | readonly string[];
+  /** What a row is called when some are left out. */
+  noun?: string;
+  /** Lines after the rows, on the first page, the most important first. */
+  notes?: readonly Optional[];
+  budget?: number;
+}
+
+/** Room kept for the line that says what was left out. */
+const CUT_LINE = 70;
+
+function sizeOf(lines: readonly string[]): number {
+  return lines.reduce((sum, line) => sum + Buffer.byteLength(line) + 1, 0);
+}
+
+/** One reader's wishes for one answer, and the layout that all answers share. */
+export class View {
+  readonly page: number;
+  readonly voice: Voice;
+
+  constructor(
+    readonly options: ViewOptions,
+    private readonly stamp: () => Stamp,
+  ) {
+    this.page = options.page ?? 1;
+    this.voice = options.voice;
+  }
+
+  includes(what: Include): boolean {
+    return this.options.include?.includes(what) ?? false;
+  }
+
+  /** ` (--include tests)` */
+  hint(what: Include): string {
+    return ` (${this.voice.option('include', what)})`;
+  }
+
+  /** ` (node Cart.total)`, or nothing where the reader has no such call. */
+  callHint(question: HintedCall, argument: string, label = ''): string {
+    const call = this.voice.call(question, argument);
+    return call ? ` (${label}${call})` : '';
+  }
+
+  /** In bytes, since that is what clients cut by. */
+  budget(byDefault: number): number {
+    const { maxTokens, limit } = this.options;
+    if (maxTokens !== undefined) return maxTokens * CHARACTERS_PER_TOKEN;
+    return limit === undefined ? byDefault : MOST_TOKENS * CHARACTERS_PER_TOKEN;
+  }
+
+  /** The room for one note's list: `length` under the usual budget, more under a greater one. */
+  room(length: number): number {
+    const { maxTokens } = this.options;
+    return maxTokens === undefined ? length : (length * maxTokens * CHARACTERS_PER_TOKEN) / LIST_BUDGET;
+  }
+
+  at({ file, line }: { file: string; line: number }, endLine = line): string {
+    const commit = this.options.anchors ? this.commit() : '';
+    return `${file}:${line}${endLine > line ? `-${endLine}` : ''}${commit}`;
+  }
+
+  /** `Cart.total src/cart.ts:41` */
+  named(symbol: GraphSymbol): string {
+    return symbol.kind === 'file' ? symbol.file : `${symbol.qualifiedName} ${this.at(symbol)}`;
+  }
+
+  /** The first line, with the commit, and the stale notice if there is one. */
+  heading(head: string): string[] {
+    const { pending, pendingReason } = this.stamp();
+    const first = `${head}${this.commit() || ' (no commit)'}`;
+    if (pending.length === 0) return [first];
+    const why = pendingReason ? ` (${pendingReason})` : '';
+    const files = some(pending, 300, (path) => path);
+    return [first, `Stale: ${count(pending.length, 'file')} changed since indexing${why}; read directly: ${files}`];
+  }
+
+  /** Lays out one page of a list within the budget, and says what was left out. */
+  list<T>({ head, lead = [], rows = [], show, noun = 'row', notes = [], budget = LIST_BUDGET }: Listing<T>): string {
+    const present = (lines: readonly Optional[]): string[] => lines.filter((line): line is string => Boolean(line));
+    const whole = this.budget(budget) - sizeOf([...this.heading(head), ...present(lead)]) - CUT_LINE;
+    const kept = present(notes);
+    const allNotes = kept.length;
+    while (kept.length > 1 && sizeOf(kept) > whole * (rows.length > 0 ? 0.6 : 1)) kept.pop();
+    if (kept.length < allNotes) kept.push(`${count(allNotes - kept.length, 'note')} cut: ${this.moreTokens(budget)}`);
+
+    let shown: string[] = [];
+    let [start, end, page] = [0, 0, 0];
+    while (page < this.page && (page === 0 || end < rows.length)) {
+      let room = whole - (++page === 1 ? sizeOf(kept) : 0);
+      shown = [];
+      for (start = end; end < rows.length && end - start < (this.options.limit ?? Infinity); end++) {
+        const lines = [show?.(rows[end] as T) ?? []].flat();
+        room -= sizeOf(lines);
+        if (room < 0 && end > start) break;
+        shown.push(...lines);
+      }
+    }
+    if (page < this.page) return this.text(head, [`No page ${this.page}: the last is ${page}.`]);
+    const next = end < rows.length ? `; the rest: ${this.voice.option('page', page + 1)}` : '';
+    const cut = end - start < rows.length && `Shown: ${start + 1}-${end} of ${count(rows.length, noun)}${next}`;
+    return this.text(head, present([...lead, ...shown, cut, ...(page === 1 ? kept : [])]));
+  }
+
+  /** The heading comes last, since quoting source may find a file stale. */
+  text(head: string, lines: readonly string[]): string {
+    return [...this.heading(head), ...lines].map(printable).join('\n');
+  }
+
+  /** `--max-tokens 2000`: twice the present budget. */
+  moreTokens(byDefault: number): string {
+    const tokens = Math.ceil((2 * this.budget(byDefault)) / CHARACTERS_PER_TOKEN);
+    return this.voice.option('maxTokens', Math.min(MOST_TOKENS, tokens));
+  }
+
+  private commit(): string {
+    const { commit, dirty } = this.stamp();
+    return commit ? ` @ ${commit.slice(0, 7)}${dirty ? '+dirty' : ''}` : '';
+  }
+}
