@@ -7,8 +7,8 @@ export function inflate(bytes: Uint8Array): Uint8Array {
 }
 
 export function bytesOf(numbers: Int32Array | Float64Array): Uint8Array {
-  // An array of no length may have no memory behind it, which SQLite would store as null.
-  if (numbers.length === 0) return new Uint8Array(1).subarray(0, 0);
+  // An array of no length may have no memory behind it, which some versions of `node:sqlite` store as null.
+  if (numbers.length === 0) return new Uint8Array(new ArrayBuffer(1), 0, 0);
   return new Uint8Array(numbers.buffer, numbers.byteOffset, numbers.byteLength);
 }
 

@@ -1,4 +1,4 @@
-import { closeSync, existsSync, lstatSync, openSync, readSync, renameSync, rmSync } from 'node:fs';
+import { type BigIntStats, closeSync, existsSync, lstatSync, openSync, readSync, renameSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { buildInfo } from '../assets.js';
@@ -66,10 +66,12 @@ export class IndexFile {
 
   /** Opens whatever is at the path now and says what it holds. Throws for a file that we must leave alone. */
   connect(): IndexState {
-    const inode = this.inodeAtPath();
-    if (this.frozen || inode !== this.inode) this.close();
-    if (inode === undefined) throw noIndex(this.root);
-    this.inode = inode;
+    const stats = this.statsAtPath();
+    if (this.frozen || stats?.ino !== this.inode) this.close();
+    if (!stats) throw noIndex(this.root);
+    this.inode = stats.ino;
+    // Emptied under a connection that may still be open, and whose lock would keep us from starting it anew.
+    if (stats.size === 0n && existsSync(`${this.path}-shm`) && this.statsAtPath()?.size === 0n) return 'damaged';
     try {
       if (!this.connection) this.open();
       return this.state();
@@ -88,7 +90,7 @@ export class IndexFile {
 
   /** Whether the file that is open has been removed, or another put in its place. */
   wasReplaced(): boolean {
-    return this.inodeAtPath() !== this.inode;
+    return this.statsAtPath()?.ino !== this.inode;
   }
 
   state(): IndexState {
@@ -186,6 +188,8 @@ export class IndexFile {
   }
 
   close(): void {
+    // `@photostructure/sqlite` keeps a closed connection, and its transaction, until its statements are collected.
+    this.rollBack();
     this.statements.clear();
     this.connection?.close();
     this.connection = undefined;
@@ -260,8 +264,8 @@ export class IndexFile {
     return stats && `${stats.ino}:${stats.mtimeNs}`;
   }
 
-  private inodeAtPath(): bigint | undefined {
-    return lstatSync(this.path, { bigint: true, throwIfNoEntry: false })?.ino;
+  private statsAtPath(): BigIntStats | undefined {
+    return lstatSync(this.path, { bigint: true, throwIfNoEntry: false });
   }
 
   private pragma(name: string): unknown {

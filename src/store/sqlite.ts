@@ -66,9 +66,19 @@ const TROUBLE_BY_CODE: Readonly<Record<string, Trouble>> = {
   Z_DATA_ERROR: 'damaged',
 };
 
+/** `all` and `iterate` of `@photostructure/sqlite` give SQLite's message without its code. */
+const TROUBLE_BY_MESSAGE: [RegExp, Trouble][] = [
+  [/malformed|corrupt|not a database/, 'damaged'],
+  [/disk is full|disk I\/O error/, 'full'],
+  [/database is locked/, 'busy'],
+];
+
 /** What an error of SQLite, the file system or zlib says about the index's file. Undefined for any other error. */
 export function troubleOf(error: unknown): Trouble | undefined {
   if (!(error instanceof Error)) return undefined;
   const { errcode, code } = error as { errcode?: number; code?: string };
+  if (errcode === undefined && code === 'ERR_SQLITE_ERROR') {
+    return TROUBLE_BY_MESSAGE.find(([pattern]) => pattern.test(error.message))?.[1];
+  }
   return TROUBLE_BY_CODE[errcode === undefined ? (code ?? '') : errcode & 0xff];
 }
