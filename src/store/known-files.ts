@@ -24,3 +24,8 @@ export function knownFiles(index: IndexFile, paths?: readonly string[]): Map<str
 export function setStamp(index: IndexFile, path: string, stamp: string): void {
   index.statement('UPDATE files SET stamp = ? WHERE path = ?').run(stamp, path);
 }
+
+/** Those of `paths`, or of all files, whose bytes were read. */
+export function hashedFiles(index: IndexFile, paths?: readonly string[]): KnownFile[] {
+  return [...knownFiles(index, paths).values()].filter((file) => file.hash !== '');
+}

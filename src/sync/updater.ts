@@ -7,6 +7,7 @@ import { troubleOf } from '../store/sqlite.js';
 import type { Pipeline } from './pipeline.js';
 import { changesFiles, type Plan, planAnew, planUpdate, type Survey, surveyAll } from './plan.js';
 import type { SyncReport, WorkOptions } from './project-index.js';
+import { Revision } from './revision.js';
 
 const LOCK_POLL_MS = 15;
 /** Past this many files, an update has left a log and caches that are worth giving back. */
@@ -25,6 +26,7 @@ export interface Job extends WorkOptions {
 /** Brings the index up to the disk: one job at a time, and one transaction a job, under SQLite's own lock. */
 export class Updater {
   private readonly index: IndexFile;
+  private readonly revision: Revision;
   private readonly closing = new AbortController();
   private queue: Promise<unknown> = Promise.resolve();
   private pipeline: Pipeline | undefined;
@@ -33,6 +35,7 @@ export class Updater {
 
   constructor(private readonly root: string) {
     this.index = new IndexFile(root, databasePathOf(root));
+    this.revision = new Revision(root, this.index);
   }
 
   run(job: Job): Promise<SyncReport> {
@@ -87,7 +90,7 @@ export class Updater {
     let plan = index.snapshot(() => this.plan(job));
     const planned = this.verified;
     const nothing = { added: [], changed: [], removed: [], resolved: [] };
-    if (!changesFiles(plan)) {
+    if (!changesFiles(plan) && this.revision.isStored()) {
       if (plan.touched.length > 0) this.restamp(plan);
       return nothing;
     }
@@ -105,6 +108,7 @@ export class Updater {
     const report = changesFiles(plan) ? await this.apply(plan, { ...job, signal }) : nothing;
     signal.throwIfAborted();
     for (const { path, stamp } of plan.touched) setStamp(index, path, stamp);
+    this.revision.store(plan.survey.scope && plan.toParse[0]?.path);
     index.setMeta({ refreshed: new Date().toISOString() });
     index.commit();
     if (plan.isWhole || report.resolved.length > LARGE_UPDATE) index.shrink();
@@ -118,12 +122,11 @@ export class Updater {
     const isWhole = job.rebuild || index.state() !== 'ready';
     // Another process may have stored a file as it was before a change whose event we have already spent.
     const isCold = isWhole || edition !== this.verified;
-    if (isCold) {
-      this.pipeline = undefined;
-    }
+    if (isCold) this.pipeline = undefined;
     this.verified = edition;
     job.onProgress?.({ phase: 'scanning', current: 0, total: 0 });
     const survey = job.survey?.(isCold) ?? surveyAll(this.root);
+    if (!survey.scope) this.revision.reopen();
     return isWhole ? planAnew(this.root, survey) : planUpdate(this.root, index, survey);
   }
 
