@@ -82,6 +82,8 @@ function compare(repository: Repository, commit: string | undefined): Change[] {
 
 function compareFile(disk: WorkingFiles, path: string, baseBlob: string | undefined): Change | undefined {
   const stats = disk.statOf(path);
+  // A name that is not UTF-8 cannot be looked up, which does not show that the file is gone.
+  if (!stats && path.includes('\uFFFD')) return undefined;
   const staged = disk.index.get(path);
   const onDisk = stats?.isFile() || stats?.isSymbolicLink() ? stats : undefined;
   const sparseId = !onDisk && staged?.skipped && staged.kind !== Mode.submodule ? staged.id : undefined;
@@ -160,9 +162,9 @@ function differs(repository: Repository, commit: string, files: Iterable<HashedF
     if (!submodule || differs(submodule, entries.get(folder)?.id ?? '', inner)) return true;
   }
   const extensions = new Set(Array.from(seen, extensionOf));
-  for (const [path, { kind }] of entries) {
+  for (const [path, { id, kind }] of entries) {
     if (kind !== Mode.file || seen.has(path) || !extensions.has(extensionOf(path))) continue;
-    if (!disk.statOf(path) && !disk.index.get(path)?.skipped) return true;
+    if (!disk.statOf(path) && compareFile(disk, path, id)) return true;
   }
   return false;
 }

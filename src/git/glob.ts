@@ -76,8 +76,23 @@ function compileName(name: string): NameTest {
   return steps;
 }
 
+/** Splits at each slash, escaped or not, but for those inside a class. */
+export function splitPattern(pattern: string): string[] {
+  const names: string[] = [];
+  let start = 0;
+  for (let at = 0; at < pattern.length; at++) {
+    const end = at;
+    if (pattern[at] === '[') at = compileClass(pattern, at).end;
+    else if (pattern[at] === '\\') at++;
+    if (pattern[at] !== '/') continue;
+    names.push(pattern.slice(start, end));
+    start = at + 1;
+  }
+  return [...names, pattern.slice(start)];
+}
+
 export function compileGlob(pattern: string): Glob {
-  const glob: Glob = pattern.split('/').map((name) => (/^\*\*+$/.test(name) ? ANY_RUN : compileName(name)));
+  const glob: Glob = splitPattern(pattern).map((name) => (/^\*\*+$/.test(name) ? ANY_RUN : compileName(name)));
   // `a/**` is what lies inside `a`, not `a` itself.
   if (glob.at(-1) === ANY_RUN) glob.push([ANY_RUN]);
   return glob;

@@ -14,7 +14,7 @@ export interface IndexEntry {
   size: number;
   modifiedMs: number;
   changedMs: number;
-  /** Left out by a sparse checkout, so its absence is no change. */
+  /** Left out by a sparse checkout, or marked `--assume-unchanged`, so its absence is no change. */
   skipped: boolean;
   /** In conflict, or only announced with `git add -N`: `id` says nothing about the file. */
   unsettled: boolean;
@@ -22,6 +22,7 @@ export interface IndexEntry {
 
 const HEADER_SIZE = 12;
 const STAT_SIZE = 40;
+const ASSUME_UNCHANGED = 0x8000;
 const EXTENDED = 0x4000;
 const STAGE = 0x3000;
 const NAME_LENGTH = 0x0fff;
@@ -100,7 +101,7 @@ export class IndexFile {
         size: bytes.readUInt32BE(at + 36),
         modifiedMs: timeAt(at + 8),
         changedMs: timeAt(at),
-        skipped: (extended & SKIP_WORK_TREE) !== 0,
+        skipped: (extended & SKIP_WORK_TREE) !== 0 || (flags & ASSUME_UNCHANGED) !== 0,
         unsettled: (flags & STAGE) !== 0 || (extended & INTENT_TO_ADD) !== 0,
       };
     }

@@ -1,4 +1,4 @@
-import { compileGlob, type Glob, matchesGlob, reachesInto } from './glob.js';
+import { compileGlob, type Glob, matchesGlob, reachesInto, splitPattern } from './glob.js';
 
 interface Pattern {
   /** Its place in the list: the last that matches decides. */
@@ -89,7 +89,7 @@ export class PatternList {
       glob: compileGlob(text),
     };
     this.all.push(pattern);
-    this.shelfFor(text.slice(text.lastIndexOf('/') + 1)).push(pattern);
+    this.shelfFor(splitPattern(text).at(-1) ?? '').push(pattern);
   }
 
   private shelfFor(name: string): Pattern[] {

@@ -17,7 +17,8 @@ const TOKENS = [
   /AIza([\w-]{35,})/y,
   /(?:xox[a-z]|xapp)-([A-Za-z\d-]{10,})/y,
   /hooks\.slack\.com\/(?:services|workflows|triggers)\/([\w/]{20,})/y,
-  /eyJ([\w-]{8,2000}\.[\w-]{2,}(?:\.[\w-]+){0,3})/y,
+  // A JWT. A very long first part is taken without looking for its dot, so that no run is searched again and again.
+  /eyJ((?:[\w-]{200,}|[\w-]{8,199}\.[\w-]{2,})(?:\.[\w-]+){0,4})/y,
 ];
 
 /** An AWS secret key has no prefix, so it is known by the name it is given. */
@@ -42,8 +43,11 @@ function matchAt(pattern: RegExp, text: string, at: number): Span | undefined {
   return secret === undefined ? undefined : [pattern.lastIndex - secret.length, pattern.lastIndex];
 }
 
+/** Two in five of base64's characters are small letters; in a name such as `encodeBase64Lines`, most are. */
 function looksRandom(run: string): boolean {
-  return run.length >= 60 || (run.length >= 16 && /\d.*\d/.test(run) && /[a-z]/.test(run) && /[A-Z]/.test(run));
+  if (run.length < 16) return false;
+  const small = run.replace(/[^a-z]/g, '').length;
+  return run.length >= 60 || (small > 0 && small < run.length * 0.6);
 }
 
 /** The lines of base64 after a PEM header, however they are quoted and joined. Code between header and footer stays. */
