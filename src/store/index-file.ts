@@ -7,10 +7,10 @@ import { APPLICATION_ID, FORMAT_VERSION } from './schema.js';
 import { type Database, openDatabase, type Statement, troubleOf } from './sqlite.js';
 
 /**
- * `outdated` has today's tables, filled by another build. `unbuilt` has nothing to answer from:
- * it is empty, of an older format, or was not made in this folder.
+ * `outdated` has today's tables, filled by another build. `unusable` is of an older format or was not made in this
+ * folder: like a `damaged` file it is replaced, since even dropping its tables could run whatever they were given.
  */
-export type IndexState = 'ready' | 'outdated' | 'unbuilt' | 'damaged';
+export type IndexState = 'ready' | 'outdated' | 'empty' | 'unusable' | 'damaged';
 
 /** Readers wait only while another process recovers the log, or folds it into the file on leaving. */
 const READER_PATIENCE_MS = 30_000;
@@ -140,12 +140,12 @@ export class IndexFile {
   /** Gives back the disk space and memory that a large transaction took. */
   shrink(): void {
     try {
-      this.database.exec('PRAGMA busy_timeout = 200; PRAGMA wal_checkpoint(TRUNCATE); PRAGMA shrink_memory');
+      this.connection?.exec('PRAGMA busy_timeout = 200; PRAGMA wal_checkpoint(TRUNCATE); PRAGMA shrink_memory');
     } catch (error) {
-      // The commit stands in the log, which a later checkpoint folds in.
+      // A later checkpoint does it.
       if (!troubleOf(error)) throw error;
     }
-    this.database.exec(`PRAGMA busy_timeout = ${READER_PATIENCE_MS}`);
+    this.connection?.exec(`PRAGMA busy_timeout = ${READER_PATIENCE_MS}`);
   }
 
   meta(key: string): string | undefined {
@@ -165,13 +165,10 @@ export class IndexFile {
     this.known = undefined;
     this.statements.clear();
     // A virtual table takes its own tables with it, so those go first.
-    const objects = database
-      .prepare(
-        `SELECT type, name FROM sqlite_schema WHERE type IN ('table', 'view') AND name NOT GLOB 'sqlite_*'
-         ORDER BY rootpage > 0, rowid DESC`,
-      )
-      .all() as { type: string; name: string }[];
-    for (const { type, name } of objects) database.exec(`DROP ${type} IF EXISTS "${name.replaceAll('"', '""')}"`);
+    const tables = database
+      .prepare(`SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT GLOB 'sqlite_*' ORDER BY rootpage > 0`)
+      .all() as { name: string }[];
+    for (const { name } of tables) database.exec(`DROP TABLE IF EXISTS "${name.replaceAll('"', '""')}"`);
     database.exec(`${schema}; PRAGMA user_version = ${FORMAT_VERSION}`);
     touch(this.birthmarkPath());
     this.setMeta({ ...buildInfo(), birthmark: this.birthmark() });
@@ -236,7 +233,8 @@ export class IndexFile {
     ).get() as { id: number; format: number; objects: number; hasMeta: number };
     if (id !== APPLICATION_ID && (id !== 0 || objects > 0)) throw foreignIndex(this.path);
     if (format > FORMAT_VERSION) throw newerIndex(this.path);
-    if (format < FORMAT_VERSION || !hasMeta || !this.wasMadeHere()) return 'unbuilt';
+    if (objects === 0) return 'empty';
+    if (format < FORMAT_VERSION || !hasMeta || !this.wasMadeHere()) return 'unusable';
     const { recipe, version } = buildInfo();
     if (this.meta('recipe') === recipe) return 'ready';
     // Otherwise a server from before an upgrade and the new command line would rebuild it in turns.

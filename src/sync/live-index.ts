@@ -45,7 +45,7 @@ export class LiveIndex implements ProjectIndex {
     if (this.isReading) return question(reader.database);
     const state = this.state();
     if (state === 'damaged') throw damagedIndex(reader.path);
-    if (state === 'unbuilt') throw unbuiltIndex(reader.path);
+    if (state === 'empty' || state === 'unusable') throw unbuiltIndex(reader.path);
     this.isReading = true;
     try {
       return reader.snapshot(() => question(reader.database));
@@ -83,7 +83,7 @@ export class LiveIndex implements ProjectIndex {
       return isLate ? this.staleness('updating the index takes more than two seconds') : { pending: [] };
     } catch (error) {
       const reason = error instanceof UserError ? STALE_REASONS[error.code] : undefined;
-      if (!reason || state === 'unbuilt' || state === 'damaged') throw error;
+      if (!reason || (state !== 'ready' && state !== 'outdated')) throw error;
       return this.staleness(reason);
     } finally {
       clearTimeout(timer);

@@ -67,6 +67,7 @@ export class Updater {
         } catch (error) {
           this.index.rollBack();
           this.verified = undefined;
+          if (troubleOf(error) === 'full' || cancel.signal.aborted) this.index.shrink();
           cancel.signal.throwIfAborted();
           if (troubleOf(error) !== 'damaged' || attempt > REPLACEMENTS) throw error;
           this.index.discard();
@@ -82,7 +83,8 @@ export class Updater {
   /** Undefined if the file was replaced meanwhile, so that the work went into one that nobody will read. */
   private async attempt(job: Job, signal: AbortSignal): Promise<Omit<SyncReport, 'milliseconds'> | undefined> {
     const { index } = this;
-    if (index.connect() === 'damaged') {
+    const state = index.connect();
+    if (state === 'damaged' || state === 'unusable') {
       index.discard();
       index.connect();
     }
