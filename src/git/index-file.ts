@@ -34,8 +34,7 @@ const MAX_PATH_BYTES = 32_768;
 /** Git's index, versions 2 to 4. Entries stay as bytes until they are asked for: a scan needs only a few look-ups. */
 export class IndexFile {
   readonly count: number;
-  /** The tree that the entries make up, if git has noted it since they last changed. */
-  readonly treeId: string | undefined;
+  private readonly trees: Buffer | undefined;
   private readonly offsets: Uint32Array;
   private readonly nameStarts: Uint32Array;
   private readonly nameEnds: Uint32Array;
@@ -59,7 +58,7 @@ export class IndexFile {
     this.nameStarts = new Uint32Array(this.count);
     this.nameEnds = new Uint32Array(this.count);
     this.names = version === 4 ? Buffer.allocUnsafe(bytes.length) : bytes;
-    this.treeId = this.readExtensions(this.locateEntries(version === 4));
+    this.trees = this.readExtensions(this.locateEntries(version === 4));
   }
 
   /** The index in `gitFolder`; an empty one if nothing was ever added. */
@@ -105,6 +104,28 @@ export class IndexFile {
         unsettled: (flags & STAGE) !== 0 || (extended & INTENT_TO_ADD) !== 0,
       };
     }
+  }
+
+  /** By prefix, the tree that each folder's entries make up, where git has noted it since they last changed. */
+  treeIds(): Map<string, string> {
+    const { trees, idSize } = this;
+    const ids = new Map<string, string>();
+    /** The folders that still have children to come. */
+    const open: { prefix: string; left: number }[] = [];
+    for (let at = 0; trees && at < trees.length; ) {
+      const nameEnd = trees.indexOf(0, at);
+      const counts = /^(-?)\d+ (\d+)\n/.exec(trees.toString('latin1', nameEnd + 1, nameEnd + 32));
+      const parent = open.at(-1);
+      const prefix = parent ? `${parent.prefix}${trees.toString('utf8', at, nameEnd)}/` : '';
+      if (nameEnd < 0 || !counts || prefix.length > MAX_PATH_BYTES) break;
+      if (parent && --parent.left === 0) open.pop();
+      if (Number(counts[2]) > 0) open.push({ prefix, left: Number(counts[2]) });
+      at = nameEnd + 1 + counts[0].length;
+      if (counts[1]) continue;
+      ids.set(prefix, trees.toString('hex', at, at + idSize));
+      at += idSize;
+    }
+    return ids;
   }
 
   private pathAt(entry: number): string | undefined {
@@ -174,17 +195,15 @@ export class IndexFile {
     return end + 1;
   }
 
-  /** Returns the id of the top tree, if it is noted. */
-  private readExtensions(start: number): string | undefined {
+  /** Returns the extension that notes trees' ids. */
+  private readExtensions(start: number): Buffer | undefined {
     const { bytes, idSize } = this;
-    let treeId: string | undefined;
+    let trees: Buffer | undefined;
     for (let at = start; at + 8 <= bytes.length - idSize; at += 8 + bytes.readUInt32BE(at + 4)) {
       const name = bytes.toString('latin1', at, at + 4);
       if (name === 'link') throw unsupported('a split index', 'Run `git update-index --no-split-index`.');
-      if (name !== 'TREE' || bytes[at + 8] !== 0) continue;
-      const counts = /^\d+ \d+\n/.exec(bytes.toString('latin1', at + 9, at + 40))?.[0];
-      if (counts) treeId = bytes.toString('hex', at + 9 + counts.length, at + 9 + counts.length + idSize);
+      if (name === 'TREE') trees = bytes.subarray(at + 8, at + 8 + bytes.readUInt32BE(at + 4));
     }
-    return treeId;
+    return trees;
   }
 }

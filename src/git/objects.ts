@@ -4,7 +4,7 @@ import { MAX_OBJECT_SIZE } from './delta.js';
 import { damaged } from './errors.js';
 import { namesIn, readBytes, readText } from './files.js';
 import { objectIdOf } from './hash.js';
-import { Mode } from './index-file.js';
+import { type IndexFile, Mode } from './index-file.js';
 import { inflate } from './inflate.js';
 import { type GitObject, type ObjectType, Pack } from './pack.js';
 
@@ -111,15 +111,27 @@ export class ObjectStore {
     });
   }
 
-  /** The files, links and submodules of a tree that lie below `prefix`, by their paths from there. */
-  entriesOf(tree: string, prefix = ''): Map<string, TreeEntry> {
+  /**
+   * The files, links and submodules of a tree that lie below `prefix`, by their paths from there.
+   * A folder that `index` notes as unchanged is listed from it, which is far cheaper than reading its trees.
+   */
+  entriesOf(tree: string, prefix = '', index?: IndexFile): Map<string, TreeEntry> {
     return this.reading(() => {
       const entries = new Map<string, TreeEntry>();
       const waiting = [{ folder: '', id: tree }];
       const parsed = new Map<string, [string, TreeEntry][]>();
+      const noted = index?.treeIds();
       let count = 0;
       let text = 0;
       for (let next = waiting.pop(); next; next = waiting.pop()) {
+        if (index && noted?.get(next.folder) === next.id) {
+          const listed = [...index.entriesUnder(next.folder.length > prefix.length ? next.folder : prefix)];
+          // A sparse index may hold the whole folder, or one above it, as a single entry.
+          if (listed.length > 0 && listed.every(({ kind, unsettled }) => kind !== Mode.folder && !unsettled)) {
+            for (const { path, id, kind } of listed) entries.set(path.slice(prefix.length), { id, kind });
+            continue;
+          }
+        }
         const children = parsed.get(next.id) ?? this.childrenOf(next.id);
         parsed.set(next.id, children);
         for (const [name, entry] of children) {

@@ -68,7 +68,7 @@ export class Repository {
   entriesAt(commit: string): ReadonlyMap<string, TreeEntry> {
     if (this.lastListed?.commit === commit) return this.lastListed.entries;
     const { tree } = this.objects.commit(commit);
-    const entries = this.entriesFromIndex(tree) ?? this.objects.entriesOf(tree, this.prefix);
+    const entries = this.objects.entriesOf(tree, this.prefix, this.workTree().readableIndex());
     this.lastListed = { commit, entries };
     return entries;
   }
@@ -97,18 +97,6 @@ export class Repository {
   nestedAt(path: string): Repository | undefined {
     const layout = layoutAt(join(this.root, path));
     return layout && !layout.linked ? new Repository(layout.top, new WorkTree(layout), '') : undefined;
-  }
-
-  /** While nothing is staged, the index lists the commit's files, and is far cheaper to read than its trees. */
-  private entriesFromIndex(tree: string): Map<string, TreeEntry> | undefined {
-    const index = this.workTree().readableIndex();
-    if (index?.treeId !== tree) return undefined;
-    const entries = new Map<string, TreeEntry>();
-    for (const { path, id, kind, unsettled } of index.entriesUnder(this.prefix)) {
-      if (unsettled || kind === Mode.folder) return undefined;
-      entries.set(path.slice(this.prefix.length), { id, kind });
-    }
-    return entries;
   }
 
   private findBlob(id: string): Buffer | undefined {
