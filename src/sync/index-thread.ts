@@ -7,6 +7,8 @@ import type { Progress, SyncReport, WatchOptions, WorkOptions } from './project-
 
 /** How long `close` waits for the thread to let go of the database. It does so by itself in any case. */
 const CLOSING_MS = 1000;
+/** `process.exit` terminates threads, and one that is inside SQLite's binding then aborts the process. */
+const EXITING_MS = 10_000;
 
 export interface ThreadJob {
   /** `catchUp` may rely on the watcher; `sync` compares every file. */
@@ -42,6 +44,12 @@ interface Waiter extends WorkOptions {
   reject(error: unknown): void;
 }
 
+const running = new Set<IndexThread>();
+
+function closeAll(): void {
+  for (const thread of running) thread.close(EXITING_MS);
+}
+
 /** An updater, and a watcher if `watch` is given, on a thread of their own. */
 export class IndexThread {
   isClosing = false;
@@ -66,7 +74,11 @@ export class IndexThread {
       cause = error.code === 'ERR_WORKER_OUT_OF_MEMORY' ? outOfMemory() : error;
       if (!this.isClosing) watch?.onWarning?.(`Watching stopped until the next question: ${(cause as Error).message}`);
     });
+    if (running.size === 0) process.once('exit', closeAll);
+    running.add(this);
     this.worker.on('exit', () => {
+      running.delete(this);
+      if (running.size === 0) process.off('exit', closeAll);
       this.hasEnded = true;
       for (const waiter of this.waiting.values()) waiter.reject(cause);
     });
@@ -93,11 +105,11 @@ export class IndexThread {
   }
 
   /** The thread is asked to end, not terminated: that could stop it inside SQLite. */
-  close(): void {
-    if (this.isClosing || this.hasEnded) return;
+  close(patience = CLOSING_MS): void {
+    if (this.hasEnded) return;
+    if (!this.isClosing) this.post({ type: 'close' });
     this.isClosing = true;
-    this.post({ type: 'close' });
-    Atomics.wait(this.closed, 0, 0, CLOSING_MS);
+    Atomics.wait(this.closed, 0, 0, patience);
   }
 
   private post(message: ToThread): void {
