@@ -13,13 +13,24 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
+import { fileURLToPath, pathToFileURL } from 'node:url';
+import { setFlagsFromString } from 'node:v8';
 import { build } from 'esbuild';
 
+// Optimising every grammar for one page of text each would take longer than the rest of the build.
+setFlagsFromString('--liftoff-only');
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 const readJson = (path) => JSON.parse(readFileSync(path, 'utf8'));
 const { version, bin } = readJson('package.json');
 const grammars = readJson('scripts/grammars.json');
+const bundling = {
+  bundle: true,
+  format: 'esm',
+  platform: 'node',
+  target: 'node20',
+  packages: 'external',
+  logLevel: 'warning',
+};
 
 function copyGrammars() {
   mkdirSync('dist/grammars', { recursive: true });
@@ -36,10 +47,31 @@ function recipe() {
   const hash = createHash('sha256');
   const rooms = ['facts', 'extract', 'languages', 'resolve', 'frameworks'].map((room) => `src/${room}`);
   for (const folder of [...rooms.filter(existsSync), 'dist/grammars']) {
-    const files = readdirSync(folder, { recursive: true }).filter((file) => /\.(ts|wasm)$/.test(file));
+    const files = readdirSync(folder, { recursive: true }).filter((file) => /\.(ts|txt|wasm)$/.test(file));
     for (const file of files.sort()) hash.update(readFileSync(join(folder, file)));
   }
   return hash.digest('hex').slice(0, 16);
+}
+
+/** Reads each language's prelude with its own front end, so that resolving never has to load a parser. */
+async function writePreludes() {
+  const tool = 'dist/prelude-tool.js';
+  const contents = "export * from './src/extract/extract-file.ts'; export * from './src/languages/registry.ts';";
+  await build({ ...bundling, stdin: { contents, resolveDir: '.' }, outfile: tool });
+  const { extractFile, LANGUAGES } = await import(pathToFileURL(tool));
+  mkdirSync('dist/preludes');
+  for (const { name, extensions } of LANGUAGES) {
+    const source = `src/languages/${name}/prelude.txt`;
+    if (!existsSync(source)) continue;
+    const { summary, problem } = await extractFile(
+      `prelude${extensions[0]}`,
+      readFileSync(source, 'utf8').replaceAll('\r\n', '\n'),
+      name,
+    );
+    if (problem) throw new Error(`${source}: ${problem}`);
+    writeFileSync(`dist/preludes/${name}.facts`, summary);
+  }
+  rmSync(tool);
 }
 
 rmSync('dist', { recursive: true, force: true });
@@ -50,14 +82,10 @@ await build({
   entryPoints: ['src/index.ts', 'src/entries/*.ts'].filter((entry) => existsSync(entry.replace('/*.ts', ''))),
   entryNames: '[name]',
   outdir: 'dist',
-  bundle: true,
   splitting: true,
-  format: 'esm',
-  platform: 'node',
-  target: 'node20',
-  packages: 'external',
-  logLevel: 'warning',
+  ...bundling,
 });
+await writePreludes();
 for (const executable of Object.values(bin).filter(existsSync)) chmodSync(executable, 0o755);
 if (!process.argv.includes('--no-types')) {
   execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '--emitDeclarationOnly', '--noCheck'], {

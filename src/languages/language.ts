@@ -1,3 +1,6 @@
+import type { FrontEnd } from '../extract/front-end.js';
+import type { Rules } from '../resolve/rules.js';
+
 /** What is known of a language without loading its front end. Every command loads this, so it stays light. */
 export interface Language {
   readonly name: string;
@@ -15,4 +18,6 @@ export interface Language {
   readonly runnableTests?: RegExp;
   /** Matches the paths of files that are generated or only declare, and so rank last. */
   readonly generatedPaths?: RegExp;
+  frontEnd(): Promise<FrontEnd>;
+  rules(): Promise<Rules>;
 }

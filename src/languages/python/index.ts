@@ -9,4 +9,6 @@ export const python: Language = {
   testPaths: /(^|\/)tests\/|^test\/|(^|\/)(test_[^/]*|[^/]*_test|tests|conftest)\.py$/,
   runnableTests: /(^|\/)(test_[^/]*|[^/]*_test|tests)\.py$/,
   generatedPaths: /\.pyi$|_pb2(_grpc)?\.py$/,
+  frontEnd: async () => (await import('./front-end.js')).frontEnd,
+  rules: async () => (await import('./rules.js')).rules,
 };

@@ -11,6 +11,8 @@ export const typescript: Language = {
   runnableTests:
     /[.-](test|spec|test-d|tst|cy)\.\w+$|(^|\/)(__tests__|tests?|specs?)\/(?!(.*\/)?(fixtures?|helpers?|(test-?)?utils?|mocks?|setup)[/.])|(^|\/)tests?\.\w+$/i,
   generatedPaths: /\.(d|gen|generated)\.[cm]?[jt]sx?$/i,
+  frontEnd: async () => (await import('./front-end.js')).frontEnd,
+  rules: async () => (await import('./rules.js')).rules,
 };
 
 export const javascript: Language = {

@@ -1,0 +1,16 @@
+import type { FactsBuilder } from '../facts/builder.js';
+
+export interface Manifest {
+  /** Plain JSON, holding only what the language's rules read: a change to it re-resolves the files that did. */
+  data: unknown;
+  /** Keys under which rules find it, such as a package's name. It can always be found by its path. */
+  keys?: string[];
+  /** What is wrong with it, and on which line. */
+  problem?: string;
+}
+
+/** Turns one language's text into facts. It sees one file at a time. */
+export interface FrontEnd {
+  lower(facts: FactsBuilder): Promise<void>;
+  readManifest?(path: string, text: string): Manifest | Promise<Manifest>;
+}

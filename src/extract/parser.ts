@@ -1,0 +1,61 @@
+import { readFileSync } from 'node:fs';
+import { Language, Parser } from 'web-tree-sitter';
+import { builtFile } from '../assets.js';
+import type { FactsBuilder } from '../facts/builder.js';
+import type { SyntaxNode, SyntaxTree } from './syntax.js';
+import { DEEPEST_NESTING, TreeReader } from './tree-reader.js';
+
+declare const WebAssembly: { Memory: new (pages: { initial: number; maximum: number }) => { buffer: ArrayBuffer } };
+
+/** The sizes that the library's own module asks for, in pages of 64 KB. */
+const MEMORY_PAGES = { initial: 512, maximum: 32768 };
+
+export type Parse = (text: string) => SyntaxTree;
+
+let runtime: Promise<{ buffer: ArrayBuffer }> | undefined;
+const parsers = new Map<string, Promise<Parse>>();
+
+async function startRuntime(): Promise<{ buffer: ArrayBuffer }> {
+  const wasmMemory = new WebAssembly.Memory(MEMORY_PAGES);
+  await Parser.init({ wasmMemory } as Parameters<typeof Parser.init>[0]);
+  return wasmMemory;
+}
+
+async function loadGrammar(grammar: string): Promise<Parse> {
+  runtime ??= startRuntime();
+  const memory = await runtime;
+  const language = await Language.load(readFileSync(builtFile(`grammars/${grammar}.wasm`)));
+  const parser = new Parser().setLanguage(language);
+  const reader = new TreeReader(memory, language);
+  return (text) => {
+    const tree = parser.parse(text);
+    if (!tree) throw new Error('the parser gave no tree');
+    try {
+      return reader.read(tree.rootNode.id, text);
+    } finally {
+      tree.delete();
+    }
+  };
+}
+
+/** The parser of a grammar named in scripts/grammars.json, loaded on first use. */
+export function parserFor(grammar: string): Promise<Parse> {
+  const parser = parsers.get(grammar) ?? loadGrammar(grammar);
+  parsers.set(grammar, parser);
+  return parser;
+}
+
+/** Gives the builder a tree's comments and problems. */
+export function adoptTree(facts: FactsBuilder, { root, comments, errors, tooDeepAt }: SyntaxTree): SyntaxNode {
+  const { source } = facts;
+  source.comments = comments;
+  if (tooDeepAt !== undefined)
+    facts.problem ??= `nested deeper than the limit of ${DEEPEST_NESTING} at line ${source.lineAt(tooDeepAt)}`;
+  if (errors[0]) facts.problem ??= `syntax error at line ${source.lineAt(errors[0].start)}`;
+  return root;
+}
+
+/** Parses the builder's file, or `text` in its place: a copy of the same length with parts blanked or respelled. */
+export async function parseFile(facts: FactsBuilder, grammar: string, text = facts.source.text): Promise<SyntaxNode> {
+  return adoptTree(facts, (await parserFor(grammar))(text));
+}

@@ -1,0 +1,283 @@
+import { declared, either, lastName } from './expressions.js';
+import { SymbolFlag, type SymbolKind, type SymbolRecord } from './graph.js';
+import { Locals } from './locals.js';
+import { extensionKey, memberKey, packageKey } from './published.js';
+import { SourceText, type Span, summarise } from './source-text.js';
+import {
+  Decl,
+  DeclFlag,
+  type DeclKind,
+  Expr,
+  enclosing,
+  IN_HEADING,
+  isFunction,
+  type Placed,
+  type Reference,
+  type Role,
+  Space,
+} from './vocabulary.js';
+
+/** Where a symbol is written. */
+export interface Site {
+  name: Span;
+  /** The whole declaration, with its modifiers and decorators. The doc comment stands above it. */
+  whole: Span;
+  /** Where the signature, which starts at the name, ends: usually where the body starts. */
+  headEnd?: number;
+  /** For languages that do not keep it in a comment above. */
+  doc?: string;
+}
+
+export interface Declaration {
+  /** Without a site, the declaration can be looked up but is no symbol. */
+  site?: Site;
+  flags?: number;
+  /** By default, the current scope. */
+  parent?: Decl;
+  /** Bound as a local rather than made a member. By default, whatever a function directly contains. */
+  local?: boolean;
+  /** The kind of its symbol, where that is not the declaration's own. */
+  symbolKind?: SymbolKind;
+}
+
+const visibleFlags = (decl: Decl): number => (decl.has(DeclFlag.Exported) ? decl.flags & ~DeclFlag.Hidden : decl.flags);
+
+/** Collects the facts of one file while its front end walks it. */
+export class FactsBuilder {
+  readonly source: SourceText;
+  readonly file = new Decl('file', '', undefined);
+  readonly locals = new Locals();
+  readonly references: Reference[] = [];
+  /** Declarations that other files find by a key. One without a declaration only says that the key exists. */
+  readonly published: [key: string, decl: Decl | undefined][] = [];
+  /** The declaration being walked: the scope of new names, and the parent of new declarations. */
+  scope = this.file;
+  /** Why the file is only partly understood. */
+  problem: string | undefined;
+  private readonly drafts: { decl: Decl; kind: SymbolKind; site: Site }[] = [];
+  private readonly returned = new Map<Decl, Expr[]>();
+  private names = new Map<string, Expr>();
+  private headed: Decl | undefined;
+  private from = 0;
+
+  constructor(
+    readonly path: string,
+    text: string,
+  ) {
+    this.source = new SourceText(text);
+    this.file.symbol = 0;
+  }
+
+  declare(kind: DeclKind, name: string, options: Declaration = {}): Decl {
+    const parent = options.parent ?? this.scope;
+    const decl = new Decl(kind, name, parent);
+    decl.flags = options.flags ?? 0;
+    if (options.site) this.makeSymbol(decl, options.site, options.symbolKind);
+    if (options.local ?? (!options.parent && isFunction(parent))) this.locals.bind(name, declared(decl));
+    else parent.members.push(decl);
+    return decl;
+  }
+
+  /** A declaration that no name leads to: a lambda, an object literal, an anonymous class. */
+  anonymous(kind: DeclKind): Decl {
+    return new Decl(kind, '', this.scope);
+  }
+
+  typeParameter(owner: Decl, name: string): Decl {
+    const decl = new Decl('typeParameter', name, owner);
+    owner.typeParameters.push(decl);
+    return decl;
+  }
+
+  alias(name: string, target: Expr, flags: number = DeclFlag.Hidden): Decl {
+    const decl = new Decl('alias', name, this.scope);
+    decl.flags = flags;
+    decl.value = target;
+    this.scope.members.push(decl);
+    return decl;
+  }
+
+  /** A container for members of the type `owner`. Set `owner` on it afterwards if that needs its type parameters. */
+  extension(owner: Expr | undefined, name = owner ? lastName(owner) : ''): Decl {
+    const decl = new Decl('extension', name, this.scope);
+    decl.owner = owner;
+    this.publish(extensionKey(name), decl);
+    return decl;
+  }
+
+  /** Opens the package of this whole, dotted name. Its members that are not hidden can be found from any file. */
+  package(name: string): Decl {
+    const decl = new Decl('package', name, this.scope);
+    this.scope.members.push(decl);
+    for (let end = name.length; end > 0; end = name.lastIndexOf('.', end - 1))
+      this.publish(packageKey(name.slice(0, end)));
+    return decl;
+  }
+
+  publish(key: string, decl?: Decl): void {
+    this.published.push([key, decl]);
+  }
+
+  /** Makes `decl` a symbol or, if it is or shares one, moves that symbol here: from a prototype to the body. */
+  makeSymbol(decl: Decl, site: Site, kind = decl.kind as SymbolKind): void {
+    if (decl.symbol < 0) decl.symbol = this.drafts.length + 1;
+    this.drafts[decl.symbol - 1] = { decl, kind, site };
+  }
+
+  /** Walks with `decl` as the scope, and with a new scope of locals. */
+  within<T>(decl: Decl, walk: () => T): T {
+    const { scope, from, names } = this;
+    this.scope = decl;
+    this.names = new Map();
+    if (decl.symbol >= 0) this.from = decl.symbol;
+    const result = this.locals.scoped(walk);
+    this.scope = scope;
+    this.from = from;
+    this.names = names;
+    return result;
+  }
+
+  /** Like `within`, for supertypes and owners: names see the type parameters of `decl`, but not its members. */
+  heading<T>(decl: Decl, walk: () => T): T {
+    const { headed } = this;
+    this.headed = decl;
+    const result = this.within(decl, walk);
+    this.headed = headed;
+    return result;
+  }
+
+  /** Notes something that a function returns: by default, the innermost one. */
+  returns(value: Expr, owner = enclosing(this.scope, isFunction)): void {
+    if (!owner) return;
+    const values = this.returned.get(owner);
+    if (values) values.push(value);
+    else this.returned.set(owner, [value]);
+  }
+
+  /** A local, if one of this name is in sight; otherwise a free name. */
+  lookUp(name: string, space: number = Space.Any): Expr {
+    return this.locals.find(name) ?? this.name(name, space);
+  }
+
+  name(name: string, space: number = Space.Any): Expr {
+    const slot = this.scope === this.headed ? space | IN_HEADING : space;
+    const known = this.names.get(name);
+    if (known?.slot === slot) return known;
+    const made = new Expr('name', name, [], this.scope, slot);
+    this.names.set(name, made);
+    return made;
+  }
+
+  /** A member that knows its scope, for languages in which extensions must be in sight. */
+  scopedMember(object: Expr, name: string, space: number = Space.Any): Expr {
+    return new Expr('member', name, [object], this.scope, space);
+  }
+
+  module(specifier: string, slot = 0): Expr {
+    return new Expr('module', specifier, [], this.file, slot);
+  }
+
+  packageNamed(name: string): Expr {
+    return new Expr('package', name, [], this.file, 0);
+  }
+
+  /** Arguments may be pushed to its operands afterwards, so that a lambda's `context` can name the call. */
+  call(callee: Expr, args: Expr[] = []): Expr {
+    return new Expr('call', '', [callee, ...args], this.scope, 0);
+  }
+
+  construct(type: Expr, args: Expr[] = []): Expr {
+    return new Expr('construct', '', [type, ...args], this.scope, 0);
+  }
+
+  operator(name: string, ...operands: Expr[]): Expr {
+    return new Expr('operator', name, operands, this.scope, 0);
+  }
+
+  /** Records a use of `expr` whose name stands at `at`, and gives `expr` back. */
+  use(role: Role, expr: Expr, at: Span): Expr {
+    const line = this.source.lineAt(at.start);
+    this.references.push({ role, expr, line, column: this.source.columnAt(at.start, line), from: this.from });
+    return expr;
+  }
+
+  /** Like `use` as a value, but passes over plain locals and parameters, which are no symbols. */
+  read(expr: Expr, at: Span): Expr {
+    const isNamed =
+      expr.kind === 'name' || expr.kind === 'member' || (expr.kind === 'decl' && (expr.decl?.symbol ?? -1) >= 0);
+    return isNamed ? this.use('value', expr, at) : expr;
+  }
+
+  /** Settles what was gathered on the way, and lists the symbols. */
+  finish(): { symbols: SymbolRecord[]; declared: Placed[] } {
+    for (const [decl, values] of this.returned) if (!decl.type) decl.value = either(values);
+    this.publishMembers(this.file);
+    const symbols = [this.fileSymbol()];
+    const placed: Placed[] = [];
+    const counts = new Map<string, number>();
+    for (const { decl, kind, site } of this.drafts) {
+      const symbol = this.symbolOf(decl, kind, site);
+      const count = (counts.get(symbol.key) ?? 0) + 1;
+      counts.set(symbol.key, count);
+      if (count > 1) symbol.key += `~${count}`;
+      symbols.push(symbol);
+      placed.push({ decl, line: symbol.line, column: symbol.column });
+    }
+    return { symbols, declared: placed };
+  }
+
+  private publishMembers(container: Decl): void {
+    for (const decl of container.members) {
+      if (decl.kind === 'package') this.publishMembers(decl);
+      else if (container.kind === 'package' && !decl.has(DeclFlag.Hidden))
+        this.publish(memberKey(container.name, decl.name), decl);
+    }
+  }
+
+  private fileSymbol(): SymbolRecord {
+    const place = { line: 1, column: 0, startLine: 1, endLine: this.source.lineCount };
+    return {
+      key: '',
+      kind: 'file',
+      name: '',
+      qualifiedName: '',
+      parent: -1,
+      ...place,
+      signature: '',
+      doc: '',
+      flags: 0,
+    };
+  }
+
+  private symbolOf(decl: Decl, kind: SymbolKind, site: Site): SymbolRecord {
+    const { source } = this;
+    let [qualifiedName, parent, inherited] = [decl.name, -1, visibleFlags(decl)];
+    let isLocal = false;
+    for (let inner = decl, outer = decl.parent; outer; inner = outer, outer = outer.parent) {
+      if (outer.name && (outer.symbol > 0 || outer.kind === 'extension'))
+        qualifiedName = `${outer.name}.${qualifiedName}`;
+      if (parent < 0 && outer.symbol !== decl.symbol) parent = outer.symbol;
+      if (isFunction(outer) && !outer.members.includes(inner)) isLocal = true;
+      inherited |= visibleFlags(outer);
+    }
+    const line = source.lineAt(site.name.start);
+    return {
+      key: qualifiedName || '~',
+      kind,
+      name: decl.name,
+      qualifiedName,
+      parent,
+      line,
+      column: source.columnAt(site.name.start, line),
+      startLine: Math.min(line, source.lineAt(site.whole.start)),
+      endLine: Math.max(line, source.lineAt(Math.max(site.whole.start, site.whole.end - 1))),
+      signature: source.signature(site.name.start, Math.max(site.name.end, site.headEnd ?? site.name.end)),
+      doc: site.doc === undefined ? source.docAbove(site.whole.start) : summarise(site.doc),
+      flags:
+        (isLocal ? SymbolFlag.Local : inherited & (DeclFlag.Hidden | DeclFlag.Private) ? 0 : SymbolFlag.Public) |
+        (inherited & DeclFlag.Test ? SymbolFlag.Test : 0) |
+        (decl.has(DeclFlag.Static) ? SymbolFlag.Static : 0) |
+        (decl.has(DeclFlag.Abstract) ? SymbolFlag.Abstract : 0),
+    };
+  }
+}

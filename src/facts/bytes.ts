@@ -1,0 +1,83 @@
+// A stream of small numbers and strings: a table of the distinct strings, then variable-length integers.
+
+const SEPARATOR = '\0';
+
+export class ByteWriter {
+  private bytes = new Uint8Array(4096);
+  private length = 0;
+  private readonly strings = new Map<string, number>([['', 0]]);
+
+  /** Any 32 bits; small positive numbers take least room. */
+  number(value: number): void {
+    if (this.length + 5 > this.bytes.length) {
+      const larger = new Uint8Array(this.bytes.length * 2);
+      larger.set(this.bytes);
+      this.bytes = larger;
+    }
+    let rest = value >>> 0;
+    for (; rest > 127; rest >>>= 7) this.bytes[this.length++] = (rest & 127) | 128;
+    this.bytes[this.length++] = rest;
+  }
+
+  string(text: string): void {
+    let position = this.strings.get(text);
+    if (position === undefined) {
+      position = this.strings.size;
+      this.strings.set(text, position);
+    }
+    this.number(position);
+  }
+
+  list<T>(items: readonly T[], write: (item: T) => void): void {
+    this.number(items.length);
+    for (const item of items) write(item);
+  }
+
+  finish(): Uint8Array {
+    const texts = Array.from(this.strings.keys(), (text) =>
+      text.includes(SEPARATOR) ? text.replaceAll(SEPARATOR, ' ') : text,
+    );
+    const table = new TextEncoder().encode(texts.join(SEPARATOR));
+    const whole = new Uint8Array(4 + table.length + this.length);
+    new DataView(whole.buffer).setUint32(0, table.length, true);
+    whole.set(table, 4);
+    whole.set(this.bytes.subarray(0, this.length), 4 + table.length);
+    return whole;
+  }
+}
+
+const decoder = new TextDecoder();
+/** Shared by every empty list that is read. Decoded facts are never changed. */
+const EMPTY: never[] = [];
+
+export class ByteReader {
+  private readonly strings: string[];
+  private at: number;
+
+  constructor(private readonly bytes: Uint8Array) {
+    this.at = 4 + new DataView(bytes.buffer, bytes.byteOffset).getUint32(0, true);
+    this.strings = decoder.decode(bytes.subarray(4, this.at)).split(SEPARATOR);
+  }
+
+  number(): number {
+    let value = 0;
+    for (let shift = 0; ; shift += 7) {
+      const byte = this.bytes[this.at++];
+      if (byte === undefined) throw new RangeError('stored facts end too early');
+      value |= (byte & 127) << shift;
+      if (byte < 128) return value;
+    }
+  }
+
+  string(): string {
+    return this.strings[this.number()] ?? '';
+  }
+
+  list<T>(read: () => T): T[] {
+    const length = this.number();
+    if (length === 0) return EMPTY;
+    const items = new Array<T>(length);
+    for (let i = 0; i < length; i++) items[i] = read();
+    return items;
+  }
+}

@@ -1,0 +1,127 @@
+// The mirror of `encode.ts`.
+import { ByteReader } from './bytes.js';
+import { bucketOf } from './contributions.js';
+import { hashText } from './keys.js';
+import { type Body, DECL_KINDS, Decl, EXPR_KINDS, Expr, ROLES, type Unit } from './vocabulary.js';
+
+const NO_OPERANDS: Expr[] = [];
+
+class FactsDecoder {
+  readonly input: ByteReader;
+  private declsRead: number;
+  private exprsRead: number;
+
+  constructor(
+    bytes: Uint8Array,
+    readonly decls: Decl[],
+    readonly exprs: Expr[],
+  ) {
+    this.input = new ByteReader(bytes);
+    this.declsRead = decls.length;
+    this.exprsRead = exprs.length;
+  }
+
+  readonly optionalDecl = (): Decl | undefined => {
+    const code = this.input.number();
+    if (code === 1) this.decls.push(new Decl('object', '', undefined));
+    return code === 0 ? undefined : this.decls[code === 1 ? this.decls.length - 1 : code - 2];
+  };
+
+  readonly optionalExpr = (): Expr | undefined => {
+    const code = this.input.number();
+    if (code === 1) this.exprs.push(new Expr('unknown', '', NO_OPERANDS, undefined, 0));
+    return code === 0 ? undefined : this.exprs[code === 1 ? this.exprs.length - 1 : code - 2];
+  };
+
+  readonly decl = this.optionalDecl as () => Decl;
+  readonly expr = this.optionalExpr as () => Expr;
+
+  /** Fills in every object that has been mentioned. */
+  finish(unit: Unit): void {
+    for (let round = this.input.number(); round > 0; round = this.input.number()) {
+      for (let left = round - 1; left > 0; left--) this.readDecl(this.decls[this.declsRead++] as Decl, unit);
+      for (let left = this.input.number(); left > 0; left--) this.readExpr(this.exprs[this.exprsRead++] as Expr, unit);
+    }
+  }
+
+  private readDecl(decl: Decl, unit: Unit): void {
+    const { input } = this;
+    decl.unit = unit;
+    decl.kind = DECL_KINDS[input.number()] ?? 'object';
+    decl.name = input.string();
+    decl.flags = input.number();
+    decl.symbol = input.number() - 1;
+    decl.parent = this.optionalDecl();
+    decl.members = input.list(this.decl);
+    decl.typeParameters = input.list(this.decl);
+    decl.params = input.list(() => ({
+      name: input.string(),
+      flags: input.number(),
+      type: this.optionalExpr(),
+      value: this.optionalExpr(),
+    }));
+    decl.type = this.optionalExpr();
+    decl.value = this.optionalExpr();
+    decl.owner = this.optionalExpr();
+    decl.context = this.optionalExpr();
+    decl.supers = input.list(this.expr);
+    decl.decorators = input.list(this.expr);
+    decl.opens = input.list(() => ({
+      target: this.expr(),
+      flags: input.number(),
+      names: input.list(() => input.string()),
+    }));
+  }
+
+  private readExpr(expr: Expr, unit: Unit): void {
+    expr.unit = unit;
+    expr.kind = EXPR_KINDS[this.input.number()] ?? 'unknown';
+    expr.text = this.input.string();
+    expr.slot = this.input.number();
+    expr.decl = this.optionalDecl();
+    expr.operands = this.input.list(this.expr);
+  }
+}
+
+export function decodeSummary(path: string, bytes: Uint8Array): Unit {
+  const decoder = new FactsDecoder(bytes, [], []);
+  const { input, decls, exprs } = decoder;
+  const language = input.string();
+  const json = input.string();
+  const file = decoder.decl();
+  const published = new Map<string, Decl[]>();
+  input.list(() => {
+    const key = input.string();
+    const list = published.get(key) ?? [];
+    list.push(decoder.decl());
+    published.set(key, list);
+  });
+  const unit: Unit = {
+    path,
+    pathHash: hashText(path),
+    language,
+    file,
+    decls,
+    exprs,
+    published,
+    data: json ? JSON.parse(json) : undefined,
+  };
+  decoder.finish(unit);
+  for (const decl of decls) decl.bucket = bucketOf(decl);
+  return unit;
+}
+
+export function decodeBody(unit: Unit, bytes: Uint8Array): Body {
+  const decoder = new FactsDecoder(bytes, [...unit.decls], [...unit.exprs]);
+  const { input } = decoder;
+  const references = input.list(() => ({
+    role: ROLES[input.number()] ?? 'value',
+    expr: decoder.expr(),
+    line: input.number(),
+    column: input.number(),
+    from: input.number(),
+  }));
+  const declared = input.list(() => ({ decl: decoder.decl(), line: input.number(), column: input.number() }));
+  decoder.finish(unit);
+  return { references, declared };
+}

@@ -1,0 +1,113 @@
+// The summary is all that can be reached from the file's own declaration and from what it publishes.
+// The body is what only its references reach, and is numbered after the summary.
+import { ByteWriter } from './bytes.js';
+import { type Body, DECL_KINDS, type Decl, EXPR_KINDS, type Expr, ROLES } from './vocabulary.js';
+
+const positions = <T>(list: readonly T[]): Map<T, number> => new Map(list.map((item, i) => [item, i]));
+export const DECL_CODES = positions(DECL_KINDS);
+export const EXPR_CODES = positions(EXPR_KINDS);
+const ROLE_CODES = positions(ROLES);
+
+export interface Summary {
+  language: string;
+  file: Decl;
+  published: readonly [key: string, decl: Decl | undefined][];
+  data?: unknown;
+}
+
+/** Numbers objects as they are first written, and then writes those in turn: depth costs no stack. */
+export class FactsEncoder {
+  readonly decls: Decl[] = [];
+  private readonly exprs: Expr[] = [];
+  private readonly numbers = new Map<Decl | Expr, number>();
+  private out = new ByteWriter();
+  private declsWritten = 0;
+  private exprsWritten = 0;
+
+  summary({ language, file, published, data }: Summary): Uint8Array {
+    this.out.string(language);
+    this.out.string(data === undefined ? '' : JSON.stringify(data));
+    this.decl(file);
+    const found = published.filter(([, decl]) => decl);
+    this.out.list(found, ([key, decl]) => {
+      this.out.string(key);
+      this.decl(decl);
+    });
+    return this.finish();
+  }
+
+  body({ references, declared }: Body): Uint8Array {
+    this.out.list(references, ({ role, expr, line, column, from }) => {
+      this.out.number(ROLE_CODES.get(role) ?? 0);
+      this.expr(expr);
+      for (const value of [line, column, from]) this.out.number(value);
+    });
+    this.out.list(declared, ({ decl, line, column }) => {
+      this.decl(decl);
+      this.out.number(line);
+      this.out.number(column);
+    });
+    return this.finish();
+  }
+
+  private finish(): Uint8Array {
+    while (this.declsWritten < this.decls.length || this.exprsWritten < this.exprs.length) {
+      this.out.number(1 + this.decls.length - this.declsWritten);
+      for (const end = this.decls.length; this.declsWritten < end; )
+        this.writeDecl(this.decls[this.declsWritten++] as Decl);
+      this.out.number(this.exprs.length - this.exprsWritten);
+      for (const end = this.exprs.length; this.exprsWritten < end; )
+        this.writeExpr(this.exprs[this.exprsWritten++] as Expr);
+    }
+    this.out.number(0);
+    const bytes = this.out.finish();
+    this.out = new ByteWriter();
+    return bytes;
+  }
+
+  /** 0 is nothing, 1 the next new object, and anything else 2 more than the number of one already met. */
+  private mention<T extends Decl | Expr>(item: T | undefined, all: T[]): void {
+    const known = item && this.numbers.get(item);
+    if (item && known === undefined) this.numbers.set(item, all.push(item) - 1);
+    this.out.number(!item ? 0 : known === undefined ? 1 : known + 2);
+  }
+
+  private readonly decl = (decl: Decl | undefined): void => this.mention(decl, this.decls);
+  private readonly expr = (expr: Expr | undefined): void => this.mention(expr, this.exprs);
+
+  private writeDecl(decl: Decl): void {
+    const { out } = this;
+    out.number(DECL_CODES.get(decl.kind) ?? 0);
+    out.string(decl.name);
+    out.number(decl.flags);
+    out.number(decl.symbol + 1);
+    this.decl(decl.parent);
+    out.list(decl.members, this.decl);
+    out.list(decl.typeParameters, this.decl);
+    out.list(decl.params, ({ name, flags, type, value }) => {
+      out.string(name);
+      out.number(flags);
+      this.expr(type);
+      this.expr(value);
+    });
+    this.expr(decl.type);
+    this.expr(decl.value);
+    this.expr(decl.owner);
+    this.expr(decl.context);
+    out.list(decl.supers, this.expr);
+    out.list(decl.decorators, this.expr);
+    out.list(decl.opens, ({ target, flags, names }) => {
+      this.expr(target);
+      out.number(flags);
+      out.list(names, (name) => out.string(name));
+    });
+  }
+
+  private writeExpr(expr: Expr): void {
+    this.out.number(EXPR_CODES.get(expr.kind) ?? 0);
+    this.out.string(expr.text);
+    this.out.number(expr.slot);
+    this.decl(expr.decl);
+    this.out.list(expr.operands, this.expr);
+  }
+}

@@ -1,0 +1,277 @@
+// The language-neutral facts of one file: declarations, a graph of expressions, and references into that graph.
+// Types are expressions too. Locals are already bound, so the resolver meets only free names.
+import { SYMBOL_KINDS } from './graph.js';
+
+export const DECL_KINDS = [
+  ...SYMBOL_KINDS,
+  /** An import or an export under a name. `value` is what it stands for. */
+  'alias',
+  /** A namespace that any file may add to. `name` is whole and dotted; the global one is named ''. */
+  'package',
+  /** Members declared away from their type (`impl`, a Go method, `A::f`). `owner` is the type, `name` its last word. */
+  'extension',
+  /** An anonymous function, or a function type. */
+  'lambda',
+  /** An object literal, or an anonymous type with members. */
+  'object',
+  /** `supers` are its bounds, `type` its default. */
+  'typeParameter',
+] as const;
+export type DeclKind = (typeof DECL_KINDS)[number];
+
+export const DeclFlag = {
+  /** Found only from inside its container: not exported, `static` in C, an import. */
+  Hidden: 1,
+  /** Found only from outside its container: `export { a as b }`. */
+  ExportOnly: 1 << 1,
+  Static: 1 << 2,
+  /** Has no body. */
+  Abstract: 1 << 3,
+  /** Not public API. It does not affect look-up. */
+  Private: 1 << 4,
+  /** One of several declarations of a type, which share their members. */
+  Partial: 1 << 5,
+  /** Calling it gives its result wrapped in the language's `async` operator. */
+  Async: 1 << 6,
+  /** Naming it calls it: no parentheses are needed. */
+  AutoCall: 1 << 7,
+  /** Test code, whatever the file is. */
+  Test: 1 << 8,
+  /** `value` is a guess at the type by the flow of values, not what a compiler would take it to be. */
+  Flow: 1 << 9,
+  /** Public API although `Hidden`: it is exported by another declaration. */
+  Exported: 1 << 10,
+  /** The first of the bits, up to 1 << 30, that a language may use for its own rules. */
+  Own: 1 << 16,
+} as const;
+
+export const ParamFlag = {
+  Optional: 1,
+  /** Takes all further arguments; `type` is that of one of them. */
+  Rest: 2,
+  /** Can only be passed by its label. With `Rest`, takes all further labels. */
+  LabelOnly: 4,
+  Own: 1 << 8,
+} as const;
+
+export interface Param {
+  /** The label by which an argument can be passed to it. */
+  name: string;
+  flags: number;
+  type: Expr | undefined;
+  /** Its default. */
+  value: Expr | undefined;
+}
+
+export const OpenFlag = {
+  /** The names are visible inside the scope: a wildcard import. */
+  Inside: 1,
+  /** The names are members of the scope, seen from outside: a wildcard re-export. */
+  Outside: 2,
+  /** `names` lists what is left out, rather than what is taken. */
+  Except: 4,
+} as const;
+
+/** All the members of `target`, brought into a scope. */
+export interface Open {
+  target: Expr;
+  flags: number;
+  /** Empty for all. */
+  names: string[];
+}
+
+/** Member names with a meaning of their own. */
+export const CALL_MEMBER = '()';
+export const CONSTRUCT_MEMBER = 'new()';
+export const INDEX_MEMBER = '[]';
+
+export class Decl {
+  flags = 0;
+  /** Position in the file's list of symbols, or -1. Several declarations may share one. */
+  symbol = -1;
+  /** What can be found in it by name. Locals are not members. */
+  members: Decl[] = [];
+  typeParameters: Decl[] = [];
+  /** Without the receiver. */
+  params: Param[] = [];
+  /** The declared type; a function's declared result; what a type alias stands for. */
+  type: Expr | undefined = undefined;
+  /** The initialiser; what a function returns, if it declares no type; what a file exports as a whole. */
+  value: Expr | undefined = undefined;
+  /** Supertypes, in look-up order. Of an object literal, the types of what is spread into it. */
+  supers: Expr[] = [];
+  /** The type that an extension, or a function with a receiver, belongs to. */
+  owner: Expr | undefined = undefined;
+  /** For a lambda or an object literal, a value of the type that is expected where it stands. */
+  context: Expr | undefined = undefined;
+  decorators: Expr[] = [];
+  opens: Open[] = [];
+  /** Hash of the name under which a change to it is announced; 0 outside the summary. */
+  bucket = 0;
+  /** Set when the facts are decoded. */
+  unit!: Unit;
+  /** Belongs to the resolver. */
+  cache: unknown = undefined;
+
+  constructor(
+    public kind: DeclKind,
+    public name: string,
+    public parent: Decl | undefined,
+  ) {}
+
+  has(flag: number): boolean {
+    return (this.flags & flag) !== 0;
+  }
+}
+
+export const EXPR_KINDS = [
+  'unknown',
+  /** The free name `text`, looked up from the scope `decl`, in the `Space` `slot`. */
+  'name',
+  /** `decl` itself: a local function or class, a lambda, an object literal. */
+  'decl',
+  /** Parameter `slot` of `decl`. */
+  'param',
+  /** The receiver inside the type or extension `decl`; the type itself when `slot` is 1. */
+  'self',
+  /** Like `self`, but look-up starts after `decl`. */
+  'super',
+  /** Member `text` of operand 0, in the `Space` `slot`. `decl`, if set, is the scope. */
+  'member',
+  /** The module that the specifier `text` names, seen from `decl`. `slot` is for the language. */
+  'module',
+  /** The package whose whole name is `text`. */
+  'package',
+  /** Operand 0 called with the others. `decl` is the scope. */
+  'call',
+  /** Like `call`, where the syntax says that operand 0 is a type. */
+  'construct',
+  /** Operand 0 with the others as type arguments. */
+  'apply',
+  /** Operand 0, passed under the label `text`. */
+  'labelled',
+  /** The elements of operand 0, as arguments or as items. */
+  'spread',
+  /** Some value of the type operand 0. Operand 1, if any, is the value that was cast or assigned. */
+  'typed',
+  /** The type of the value operand 0. */
+  'typeOf',
+  /** A constant `text` of the language's type named by the `LiteralKind` `slot`. */
+  'literal',
+  /** Strings joined. */
+  'concat',
+  /** Items by position: a list literal, or a tuple type. `text` names the language's type for it. */
+  'tuple',
+  /** Any one of the operands: a conditional, several assignments, a union type. */
+  'either',
+  /** All of the operands at once: an intersection type. */
+  'both',
+  /** Operand 0 indexed by operand 1. */
+  'index',
+  /** The language's rule named `text`, such as `await` or `element`, on the operands. `decl` is the scope. */
+  'operator',
+  /** The local `text`, which holds any of the operands. With `slot` 1 it only renames its operand. */
+  'local',
+  /** A value of the type that the call operand 0 expects for its argument `slot`. */
+  'argument',
+] as const;
+export type ExprKind = (typeof EXPR_KINDS)[number];
+
+/** Which declarations a name can mean. */
+export const Space = { Any: 0, Type: 1, Value: 2, Callable: 3, Variable: 4 } as const;
+
+/** Added to a name's space where it stands in its scope's heading, and so cannot mean a member of it. */
+export const IN_HEADING = 8;
+
+export const LiteralKind = { String: 0, Integer: 1, Float: 2, Boolean: 3, Null: 4, Character: 5 } as const;
+
+/** One shape for every kind keeps the engine's call sites monomorphic and the encoding trivial. */
+export class Expr {
+  /** Set when the facts are decoded. */
+  unit!: Unit;
+  /** These belong to the resolver. */
+  cache: unknown = undefined;
+  callCache: unknown = undefined;
+
+  constructor(
+    public kind: ExprKind,
+    public text: string,
+    public operands: Expr[],
+    public decl: Decl | undefined,
+    public slot: number,
+  ) {}
+}
+
+export const UNKNOWN_EXPR = new Expr('unknown', '', [], undefined, 0);
+
+export const ROLES = [
+  /** A `call` or a `construct`. */
+  'call',
+  /** A component's tag: a `call`. */
+  'render',
+  /** A name or a member used as a value. */
+  'value',
+  'type',
+  'import',
+  'extends',
+  'implements',
+  /** A `tuple` of a place and the value that is put there. */
+  'store',
+] as const;
+export type Role = (typeof ROLES)[number];
+
+export interface Reference {
+  role: Role;
+  expr: Expr;
+  line: number;
+  column: number;
+  /** Position of the enclosing symbol in the file's list. */
+  from: number;
+}
+
+/** A file's summary, decoded. */
+export interface Unit {
+  path: string;
+  pathHash: number;
+  language: string;
+  file: Decl;
+  decls: Decl[];
+  exprs: Expr[];
+  /** Declarations that other files find by a key rather than through an import. */
+  published: Map<string, Decl[]>;
+  /** What a manifest says. */
+  data: unknown;
+}
+
+/** A declaration that is a symbol, with the place of its name. */
+export interface Placed {
+  decl: Decl;
+  line: number;
+  column: number;
+}
+
+/** The rest of a file's facts, decoded. */
+export interface Body {
+  references: Reference[];
+  declared: Placed[];
+}
+
+const kinds = (...list: DeclKind[]): ReadonlySet<DeclKind> => new Set(list);
+const CLASSES = kinds('class', 'struct', 'interface', 'trait', 'enum');
+const FUNCTIONS = kinds('function', 'method', 'constructor', 'lambda', 'macro');
+const VARIABLES = kinds('property', 'variable', 'constant', 'enum_member');
+
+export const isClassLike = (decl: Decl): boolean => CLASSES.has(decl.kind);
+export const isFunction = (decl: Decl): boolean => FUNCTIONS.has(decl.kind);
+export const isVariable = (decl: Decl): boolean => VARIABLES.has(decl.kind);
+export const isType = (decl: Decl): boolean =>
+  isClassLike(decl) || decl.kind === 'type' || decl.kind === 'typeParameter';
+export const isNamespace = (decl: Decl): boolean =>
+  decl.kind === 'file' || decl.kind === 'module' || decl.kind === 'package';
+
+/** The nearest of `decl` and its containers that passes `test`. */
+export function enclosing(decl: Decl | undefined, test: (decl: Decl) => boolean): Decl | undefined {
+  let found = decl;
+  while (found && !test(found)) found = found.parent;
+  return found;
+}

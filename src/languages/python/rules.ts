@@ -1,0 +1,210 @@
+import { operand } from '../../facts/expressions.js';
+import { folderOf } from '../../facts/published.js';
+import { type Decl, DeclFlag, type Expr, isFunction, ParamFlag, Space, type Unit } from '../../facts/vocabulary.js';
+import { type Choice, resultOfNamed } from '../../resolve/calls.js';
+import { paramTypeOf, typeOfDecl } from '../../resolve/declarations.js';
+import { argumentAs, asValue, builtin, typeFrom, valueFrom } from '../../resolve/evaluate.js';
+import { hierarchyOf, type Layer, supersOf } from '../../resolve/hierarchy.js';
+import { findMember } from '../../resolve/members.js';
+import { preludeMember } from '../../resolve/names.js';
+import { excluded, narrowed } from '../../resolve/narrowing.js';
+import { isPrelude } from '../../resolve/project.js';
+import type { Resolver } from '../../resolve/resolver.js';
+import type { Rules } from '../../resolve/rules.js';
+import { constantText, deferred, external, mapOptions, named, type Type, UNKNOWN, union } from '../../resolve/types.js';
+import { ASSIGNED } from './flags.js';
+import { findModule, moduleAt } from './module-paths.js';
+
+/** Standard modules whose names projects often give to modules of their own. */
+const STANDARD = new Set(
+  'abc argparse array ast asyncio base64 calendar code collections contextlib copy csv dataclasses datetime decimal email enum functools glob hashlib html http importlib inspect io itertools json locale logging math numbers operator os pathlib pickle platform profile queue random re secrets select shutil signal socket ssl statistics string struct subprocess sys tempfile test threading time token traceback types typing unittest urllib uuid warnings weakref xml'.split(
+    ' ',
+  ),
+);
+/** Modules whose types the prelude declares. */
+const DESCRIBED = /^(typing|typing_extensions|collections|collections\.abc|copy|builtins)\.(\w+)$/;
+
+function moduleOf(resolver: Resolver, expr: Expr): Type {
+  const found = findModule(resolver, expr.unit, expr.text, STANDARD.has(expr.text.split('.')[0] ?? ''));
+  return found ?? (expr.text.startsWith('.') ? UNKNOWN : external(expr.text));
+}
+
+function missingMember(resolver: Resolver, receiver: Type, { text, unit }: Expr): Type | undefined {
+  if (receiver.tag === 'package')
+    return moduleAt(resolver, `${receiver.name.slice(1)}/${text}`.replace(/^\//, '')) ?? UNKNOWN;
+  if (receiver.tag === 'instance' && text === '__class__')
+    return { ...named([receiver.decl], receiver.bindings), isSelf: receiver.isSelf };
+  return receiver.tag === 'external' && DESCRIBED.test(`${receiver.origin}.${text}`)
+    ? preludeMember(resolver, unit, text, Space.Any)
+    : undefined;
+}
+
+/** The C3 order of method resolution. */
+function memberOrder(resolver: Resolver, decl: Decl, layers: readonly Layer[]): readonly Layer[] {
+  const bases = supersOf(resolver, decl).flatMap((base) => (base.tag === 'instance' ? [base.decl] : []));
+  if (bases.length < 2) return layers;
+  let lists = [...bases.map((base) => hierarchyOf(resolver, base).layers.map((layer) => layer.type.decl)), bases];
+  const order = [decl];
+  for (; (lists = lists.filter((list) => list.length > 0)).length > 0; ) {
+    const rest = lists;
+    const next = rest.map((list) => list[0] as Decl).find((head) => rest.every((list) => list.indexOf(head) < 1));
+    if (!next) return layers;
+    order.push(next);
+    lists = rest.map((list) => list.filter((entry) => entry !== next));
+  }
+  return order.flatMap((entry) => layers.find((layer) => layer.type.decl === entry) ?? []);
+}
+
+/** What a special method gives for a value of `type`. */
+function viaProtocol(resolver: Resolver, from: Unit, type: Type, method: string): Type | undefined {
+  const found = findMember(resolver, type, method, Space.Any, from);
+  return found?.tag === 'named' && found.decls.some(isFunction) ? resultOfNamed(resolver, found) : undefined;
+}
+
+const opaque = (type: Type): Type => (type.tag === 'external' ? external(type.origin, true) : UNKNOWN);
+
+function eachOption(resolver: Resolver, expr: Expr, change: (type: Type) => Type | undefined): Type {
+  return mapOptions(valueFrom(resolver, operand(expr)), (type) => change(type) ?? opaque(type));
+}
+
+function elementOf(resolver: Resolver, from: Unit, type: Type): Type | undefined {
+  const iterator =
+    viaProtocol(resolver, from, type, '__iter__') ?? viaProtocol(resolver, from, type, '__aiter__') ?? type;
+  return argumentAs(resolver, from, iterator, 'Iterable') ?? viaProtocol(resolver, from, iterator, '__next__');
+}
+
+const awaited = (resolver: Resolver, from: Unit, type: Type): Type | undefined =>
+  argumentAs(resolver, from, type, 'Awaitable');
+
+function entered(resolver: Resolver, expr: Expr, method: string): Type {
+  return eachOption(resolver, expr, (type) => {
+    // A generator is entered only when `contextmanager` has wrapped it.
+    const value = viaProtocol(resolver, expr.unit, type, method) ?? argumentAs(resolver, expr.unit, type, 'Iterator');
+    return value && (awaited(resolver, expr.unit, value) ?? value);
+  });
+}
+
+const OPERATOR_METHODS: Record<string, string> = {
+  '+': 'add',
+  '-': 'sub',
+  '*': 'mul',
+  '/': 'truediv',
+  '%': 'mod',
+  '|': 'or',
+  '&': 'and',
+  '^': 'xor',
+};
+
+function binary(resolver: Resolver, expr: Expr): Type {
+  return eachOption(resolver, expr, (left) => {
+    const operator = operand(expr, 2).text;
+    const whole = left.tag === 'tuple' ? left.whole : left;
+    if (whole.tag !== 'instance' || !isPrelude(whole.decl.unit))
+      return viaProtocol(resolver, expr.unit, left, `__${OPERATOR_METHODS[operator]}__`);
+    const tail =
+      operator === '+' && whole.constant !== undefined && whole.decl.name === 'str'
+        ? constantText(valueFrom(resolver, operand(expr, 1)))
+        : undefined;
+    return { ...whole, constant: tail === undefined ? undefined : `${whole.constant}${tail}`.slice(0, 1000) };
+  });
+}
+
+/** The same member of the nearest base that has one. */
+function inheritedMember(resolver: Resolver, decl: Decl): Type | undefined {
+  if (decl.parent?.kind !== 'class') return undefined;
+  for (const base of supersOf(resolver, decl.parent)) {
+    const found = findMember(resolver, base, decl.name, Space.Any, decl.unit);
+    if (found) return found;
+  }
+  return undefined;
+}
+
+/** An attribute keeps the type that a base declares for it. */
+function undeclaredType(resolver: Resolver, decl: Decl): Type | undefined {
+  const inherited = decl.kind === 'property' ? inheritedMember(resolver, decl) : undefined;
+  const [base] = inherited?.tag === 'named' ? inherited.decls : [];
+  if (!inherited || !base || isFunction(base)) return undefined;
+  if (base.type && decl.has(ASSIGNED)) return asValue(resolver, inherited);
+  if (!decl.has(ASSIGNED) || !decl.value) return undefined;
+  resolver.doubt('assigned-value');
+  return union([valueFrom(resolver, decl.value), typeOfDecl(resolver, base)]);
+}
+
+/** A parameter keeps the type that the overridden method declares for it. */
+function undeclaredParam(resolver: Resolver, owner: Decl, position: number): Type | undefined {
+  const inherited = owner.kind === 'method' ? inheritedMember(resolver, owner) : undefined;
+  const base = inherited?.tag === 'named' ? inherited.decls.at(-1) : undefined;
+  const param = base?.params[position];
+  return base && param?.type && param.name === owner.params[position]?.name
+    ? paramTypeOf(resolver, base, position)
+    : undefined;
+}
+
+function callResult(resolver: Resolver, call: Expr, { callee }: Choice): Type | undefined {
+  if (callee.tag !== 'external' || callee.origin !== 'type' || call.operands.length !== 2) return undefined;
+  return mapOptions(valueFrom(resolver, operand(call, 1)), (type) =>
+    type.tag === 'instance' ? { ...named([type.decl]), isSelf: type.isSelf } : UNKNOWN,
+  );
+}
+
+export const rules: Rules = {
+  module: moduleOf,
+  moduleMember: (resolver, { unit }, name) =>
+    /(^|\/)__init__\.pyi?$/.test(unit.path)
+      ? moduleAt(resolver, `${folderOf(unit.path)}/${name}`.replace(/^\//, ''))
+      : undefined,
+  // A package's own code sees the submodules that it has imported.
+  missingName: (resolver, { unit, text }) => findMember(resolver, named([unit.file]), text, Space.Any, unit),
+  literalTypes: ['str', 'int', 'float', 'bool'],
+  callMember: '__call__',
+  indexMember: '__getitem__',
+  memberOrder,
+  missingMember,
+  undeclaredType,
+  undeclaredParam,
+  callResult,
+  overrides: (_, member) =>
+    member.has(ASSIGNED) ? false : member.kind === 'property' && member.has(DeclFlag.Abstract) ? true : undefined,
+  asyncOf: (resolver, result, owner) =>
+    argumentAs(resolver, owner.unit, result, 'Iterator') ? result : builtin(resolver, owner.unit, 'Awaitable', result),
+  restOf: (resolver, element, { unit }, { flags }) =>
+    flags & ParamFlag.LabelOnly
+      ? builtin(resolver, unit, 'dict', builtin(resolver, unit, 'str'), element)
+      : builtin(resolver, unit, 'tuple', element),
+  operators: {
+    element: (resolver, expr) => eachOption(resolver, expr, (type) => elementOf(resolver, expr.unit, type)),
+    await: (resolver, expr) => eachOption(resolver, expr, (type) => awaited(resolver, expr.unit, type)),
+    enter: (resolver, expr) => entered(resolver, expr, '__enter__'),
+    asyncEnter: (resolver, expr) => entered(resolver, expr, '__aenter__'),
+    slice: (resolver, expr) =>
+      eachOption(resolver, expr, (type) =>
+        type.tag === 'tuple' ? type.whole : type.tag === 'instance' ? { ...type, constant: undefined } : undefined,
+      ),
+    binary,
+    collection: (resolver, expr) =>
+      builtin(
+        resolver,
+        expr.unit,
+        operand(expr).text,
+        ...expr.operands.slice(1).map((part) => valueFrom(resolver, part)),
+      ),
+    dictionary(resolver, expr) {
+      const side = (parity: number): Type =>
+        union(expr.operands.filter((_, i) => i % 2 === parity).map((part) => valueFrom(resolver, part)));
+      return builtin(resolver, expr.unit, 'dict', side(0), side(1));
+    },
+    class: (resolver, expr) =>
+      deferred([typeFrom(resolver, operand(expr))], ([type = UNKNOWN]) =>
+        mapOptions(type, (option) =>
+          option.tag === 'instance'
+            ? { ...named([option.decl], option.bindings), isMeta: true, isSelf: option.isSelf }
+            : opaque(option),
+        ),
+      ),
+    annotated: (resolver, expr) => typeFrom(resolver, operand(expr)),
+    is: (resolver, expr) =>
+      narrowed(resolver, valueFrom(resolver, operand(expr)), valueFrom(resolver, operand(expr, 1))),
+    notIs: (resolver, expr) =>
+      excluded(resolver, valueFrom(resolver, operand(expr)), valueFrom(resolver, operand(expr, 1))),
+  },
+};

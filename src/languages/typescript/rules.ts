@@ -1,0 +1,199 @@
+import { operand } from '../../facts/expressions.js';
+import { type Decl, DeclFlag, type Expr, isFunction, Space, type Unit } from '../../facts/vocabulary.js';
+import { type Choice, choicesOf, resultOfCall, resultOfNamed, signatureOf } from '../../resolve/calls.js';
+import { expectedSignature } from '../../resolve/declarations.js';
+import { argumentAs, asType, asValue, builtin, evaluate, typeFrom, valueFrom } from '../../resolve/evaluate.js';
+import { findMember } from '../../resolve/members.js';
+import { nearest, publishedUnder } from '../../resolve/names.js';
+import { excluded, narrowed } from '../../resolve/narrowing.js';
+import { Fit } from '../../resolve/overloads.js';
+import { isPrelude } from '../../resolve/project.js';
+import type { Resolver } from '../../resolve/resolver.js';
+import type { Rules } from '../../resolve/rules.js';
+import {
+  constantText,
+  deferred,
+  external,
+  mapOptions,
+  type Named,
+  NOTHING,
+  named,
+  type Type,
+  UNKNOWN,
+} from '../../resolve/types.js';
+import { ANNOTATED, ambientModuleKey, COMMON_JS, PREDICATE, REQUIRED } from './flags.js';
+import { findModule, isRelative } from './module-paths.js';
+
+const ASSET =
+  /\.(?![cm]?[jt]sx?$|vue$|svelte$)(s?css|less|json|svg|png|jpe?g|gif|webp|woff2?|ttf|wasm|html|md|txt|node|ya?ml|graphql)(\?.*)?$/;
+
+function moduleOf(resolver: Resolver, expr: Expr): Type {
+  const path = isPrelude(expr.unit) ? undefined : findModule(resolver, expr.unit, expr.text);
+  const file = path === undefined ? undefined : resolver.project.file(path);
+  if (file) return expr.slot === REQUIRED && file.value ? evaluate(resolver, file.value) : named([file]);
+  if (isRelative(expr.text)) return ASSET.test(expr.text) ? external(expr.text) : UNKNOWN;
+  const name = expr.text.replace(/^node:/, '');
+  // The project's own `declare module` mostly adds to a package, whose other members are then unknown to it.
+  const described = publishedUnder(resolver, expr.unit, ambientModuleKey(name)).filter((module) =>
+    isPrelude(module.unit),
+  );
+  return described.length > 0 ? named(described) : external(name);
+}
+
+function moduleMember(resolver: Resolver, module: Decl, name: string, space: number): Type | undefined {
+  const whole = module.value && evaluate(resolver, module.value);
+  if (name === 'default')
+    return whole ?? (module.has(COMMON_JS) || module.kind === 'module' ? named([module]) : undefined);
+  return whole && findMember(resolver, whole, name, space, module.unit);
+}
+
+function awaited(resolver: Resolver, from: Unit, type: Type): Type {
+  return mapOptions(type, (option) => {
+    if (option.tag === 'external') return option.isOpaque ? option : external(option.origin, true);
+    const inner = option.tag === 'variable' ? undefined : argumentAs(resolver, from, option, 'PromiseLike');
+    return inner ? mapOptions(inner, (value) => argumentAs(resolver, from, value, 'PromiseLike') ?? value) : option;
+  });
+}
+
+function elementOf(resolver: Resolver, expr: Expr): Type {
+  return deferred([valueFrom(resolver, operand(expr))], ([collection = UNKNOWN]) =>
+    mapOptions(
+      collection,
+      (option) =>
+        argumentAs(resolver, expr.unit, option, 'Iterable') ??
+        (option.tag === 'external' ? external(`${option.origin}[]`, true) : UNKNOWN),
+    ),
+  );
+}
+
+/** The subject of a call, narrowed by `apply` if the call is to a type guard. */
+function guarded(resolver: Resolver, expr: Expr, apply: typeof narrowed): Type {
+  const [subject, call] = [valueFrom(resolver, operand(expr)), operand(expr, 1)];
+  const isGuard = resolver.tracker.aside(() => choicesOf(resolver, call)[0]?.signature?.has(PREDICATE));
+  return isGuard ? apply(resolver, subject, resultOfCall(resolver, call)) : subject;
+}
+
+/** The utility types that need more than a declaration. */
+function utilityType(resolver: Resolver, { decls: [decl], typeArguments }: Named): Type | undefined {
+  if (!decl || !typeArguments || !isPrelude(decl.unit) || decl.kind !== 'type') return undefined;
+  const apply = (change: (type: Type) => Type): Type =>
+    deferred(typeArguments.slice(0, 1), ([type = UNKNOWN]) => mapOptions(type, change));
+  if (decl.name === 'Awaited') return apply((type) => awaited(resolver, decl.unit, type));
+  if (decl.name === 'FlatArray') return apply((type) => argumentAs(resolver, decl.unit, type, 'Array') ?? type);
+  if (decl.name === 'AwaitedEach') {
+    return apply((list) => {
+      const whole = builtin(
+        resolver,
+        decl.unit,
+        'Array',
+        awaited(resolver, decl.unit, argumentAs(resolver, decl.unit, list, 'Iterable') ?? UNKNOWN),
+      );
+      return list.tag === 'tuple'
+        ? { tag: 'tuple', items: list.items.map((item) => awaited(resolver, decl.unit, item)), whole }
+        : whole;
+    });
+  }
+  if (decl.name !== 'ReturnType' && decl.name !== 'InstanceType') return undefined;
+  return apply((type) => {
+    const signature = signatureOf(resolver, type, decl.unit);
+    return signature ? resultOfNamed(resolver, signature) : UNKNOWN;
+  });
+}
+
+function callResult(resolver: Resolver, call: Expr, { callee }: Choice): Type | undefined {
+  const written = operand(call);
+  if (
+    written.kind === 'member' &&
+    (written.text === 'bind' || written.text === 'call' || written.text === 'apply') &&
+    callee.tag === 'external'
+  ) {
+    const target = valueFrom(resolver, operand(written));
+    if (target.tag === 'named' && target.decls.some(isFunction))
+      return written.text === 'bind' ? target : resultOfNamed(resolver, target);
+  }
+  // Outside functions that are given one type nearly always give a value of it: `container.get<Service>(id)`.
+  const [only, ...others] = callee.tag === 'external' && call.kind === 'call' ? (callee.typeArguments ?? []) : [];
+  if (
+    only?.tag !== 'instance' ||
+    others.length > 0 ||
+    !/\.(get|getNamed|resolve|inject|create\w*)$|^inject$/.test(callee.tag === 'external' ? callee.origin : '')
+  )
+    return undefined;
+  resolver.doubt('type-argument');
+  return only;
+}
+
+function fit(resolver: Resolver, argument: Type, parameter: Type, expr: Expr): number | undefined {
+  const wanted = parameter.tag === 'named' ? parameter.decls[0] : undefined;
+  if (wanted?.has(PREDICATE))
+    return signatureOf(resolver, argument, expr.unit)?.decls[0]?.has(PREDICATE) ? Fit.Same : Fit.No;
+  const [given, required] = [constantText(argument), constantText(parameter)];
+  if (given && required) return given === required ? Fit.Same : Fit.No;
+  // Types are structural: only a built-in type rules an argument out.
+  const isOurs = (type: Type): boolean =>
+    type.tag === 'instance' && !isPrelude(type.decl.unit) && type.decl.kind !== 'class';
+  return isOurs(parameter) && !(argument.tag === 'instance' && isPrelude(argument.decl.unit)) ? Fit.Unknown : undefined;
+}
+
+export const rules: Rules = {
+  module: moduleOf,
+  moduleMember,
+  openPackages: [''],
+  prefer: (_, decls, from) => nearest(decls, from),
+  literalTypes: ['String', 'Number', 'Number', 'Boolean'],
+  extensions: true,
+  separateStatics: true,
+  asType: utilityType,
+  callResult,
+  fit,
+  asyncOf: (resolver, result, owner) =>
+    owner.type ? result : builtin(resolver, owner.unit, 'Promise', awaited(resolver, owner.unit, result)),
+  restOf: (resolver, element, owner) => builtin(resolver, owner.unit, 'Array', element),
+  undeclaredType(resolver, decl) {
+    const signature = decl.has(ANNOTATED) && !decl.has(DeclFlag.Async) ? expectedSignature(resolver, decl) : undefined;
+    return signature && resultOfNamed(resolver, signature);
+  },
+  missingMember(resolver, receiver, { text, unit }) {
+    const maker = text === 'prototype' && receiver.tag === 'named' ? receiver.decls[0] : undefined;
+    if (maker)
+      return isFunction(maker)
+        ? { tag: 'instance', decl: maker, bindings: new Map() }
+        : asType(resolver, named([maker]));
+    // A record's entries can be read as members.
+    const entry =
+      receiver.tag === 'instance' && receiver.decl.kind === 'object'
+        ? findMember(resolver, receiver, '[]', Space.Any, unit)
+        : undefined;
+    return entry && asValue(resolver, entry);
+  },
+  operators: {
+    primitive: (resolver, expr) => builtin(resolver, expr.unit, operand(expr).text),
+    array: (resolver, expr) => builtin(resolver, expr.unit, 'Array', typeFrom(resolver, operand(expr))),
+    promise: (resolver, expr) => builtin(resolver, expr.unit, 'Promise', valueFrom(resolver, operand(expr))),
+    await: (resolver, expr) => awaited(resolver, expr.unit, valueFrom(resolver, operand(expr))),
+    element: elementOf,
+    jsx: () => external('JSX.Element'),
+    add(resolver, expr) {
+      const [left, right] = expr.operands.map((part) => valueFrom(resolver, part));
+      const [head, tail] = [left && constantText(left), right && constantText(right)];
+      if (left?.tag !== 'instance') return UNKNOWN;
+      return {
+        ...left,
+        constant:
+          left.decl.name === 'String' && head !== undefined && tail !== undefined
+            ? (head + tail).slice(0, 1000)
+            : undefined,
+      };
+    },
+    function(resolver, expr) {
+      const target = evaluate(resolver, operand(expr));
+      return target.tag === 'named' && target.decls.some(isFunction) ? target : NOTHING;
+    },
+    is: (resolver, expr) =>
+      narrowed(resolver, valueFrom(resolver, operand(expr)), valueFrom(resolver, operand(expr, 1))),
+    notIs: (resolver, expr) =>
+      excluded(resolver, valueFrom(resolver, operand(expr)), valueFrom(resolver, operand(expr, 1))),
+    guarded: (resolver, expr) => guarded(resolver, expr, narrowed),
+    notGuarded: (resolver, expr) => guarded(resolver, expr, excluded),
+  },
+};

@@ -1,0 +1,254 @@
+// The meaning of an expression, as written (`evaluate`), as a value (`valueFrom`) and as a type (`typeFrom`).
+import { MOST_OPTIONS, operand } from '../facts/expressions.js';
+import {
+  type Decl,
+  DeclFlag,
+  type Expr,
+  isClassLike,
+  isFunction,
+  isType,
+  isVariable,
+  LiteralKind,
+  Space,
+  UNKNOWN_EXPR,
+  type Unit,
+} from '../facts/vocabulary.js';
+import { expectedArgument, resultOfCall, resultOfNamed } from './calls.js';
+import { paramValueOf, typeOfDecl } from './declarations.js';
+import { substitute } from './generics.js';
+import { ownerOf, ownInstance, principalOf, supersOf, upcast } from './hierarchy.js';
+import { evaluateIndex, evaluateMember, findMember } from './members.js';
+import { evaluateName, packageMember, preludeMember } from './names.js';
+import type { Resolver } from './resolver.js';
+import {
+  bind,
+  constantText,
+  external,
+  instance,
+  intersection,
+  mapOptions,
+  type Named,
+  NOTHING,
+  named,
+  type Type,
+  typeArgumentsOf,
+  UNKNOWN,
+  union,
+} from './types.js';
+
+export function evaluate(resolver: Resolver, expr: Expr): Type {
+  if (expr.kind === 'unknown') return UNKNOWN;
+  const { tracker } = resolver;
+  const cached = expr.cache;
+  if (tracker.reuse(cached)) return (cached.value as Type | undefined) ?? UNKNOWN;
+  const memo = tracker.start();
+  expr.cache = memo;
+  return tracker.finish(memo, compute(resolver, expr));
+}
+
+export function valueFrom(resolver: Resolver, expr: Expr): Type {
+  return asValue(resolver, evaluate(resolver, expr));
+}
+
+export function typeFrom(resolver: Resolver, expr: Expr): Type {
+  return asType(resolver, evaluate(resolver, expr));
+}
+
+/** Variables give way to their types. Functions, classes and modules are values as they are. */
+export function asValue(resolver: Resolver, type: Type): Type {
+  if (type.tag === 'union') return union(type.types.map((option) => asValue(resolver, option)));
+  if (type.tag !== 'named') return type;
+  const [first] = type.decls;
+  if (first?.has(DeclFlag.AutoCall) && isFunction(first)) return resultOfNamed(resolver, type);
+  if (!type.decls.some(isVariable) || type.decls.some((decl) => isFunction(decl) || decl.kind === 'class')) return type;
+  const variables = type.decls.filter(isVariable);
+  const written = variables.find((decl) => decl.type);
+  const value = union((written ? [written] : variables).map((decl) => typeOfDecl(resolver, decl)));
+  return substitute(value, type.bindings, type.receiver?.tag === 'package' ? undefined : type.receiver);
+}
+
+function withDefaults(resolver: Resolver, decl: Decl, type: Named): ReturnType<typeof bind> {
+  const given = type.typeArguments ?? [];
+  let bindings = bind(
+    decl,
+    given,
+    isClassLike(decl) && !decl.parent?.typeParameters.length ? undefined : type.bindings,
+  );
+  for (const parameter of decl.typeParameters.slice(given.length)) {
+    if (parameter.type)
+      bindings = new Map(bindings).set(parameter, substitute(typeOfDecl(resolver, parameter), bindings));
+  }
+  return bindings;
+}
+
+function namedAsType(resolver: Resolver, type: Named): Type {
+  const types = type.decls.filter(isType);
+  const arity = type.typeArguments?.length ?? 0;
+  const decl = types.find((candidate) => candidate.typeParameters.length === arity) ?? types[0] ?? type.decls[0];
+  const special = decl && resolver.rules(decl).asType?.(resolver, type);
+  if (special || !decl) return special ?? UNKNOWN;
+  if (decl.kind === 'typeParameter') return type.bindings.get(decl) ?? { tag: 'variable', decl };
+  if (decl.kind === 'type')
+    return substitute(typeOfDecl(resolver, decl), withDefaults(resolver, decl, type), type.receiver);
+  if (isClassLike(decl)) {
+    const principal = principalOf(resolver, decl);
+    const made = type.isSelf ? ownInstance(principal) : instance(principal, withDefaults(resolver, principal, type));
+    return type.isSelf ? { ...made, isSelf: true } : made;
+  }
+  if (!isVariable(decl)) return type;
+  // A variable that holds a class.
+  return resolver.remember(decl, 'as type', UNKNOWN, () => {
+    const held = mapOptions(typeOfDecl(resolver, decl), (option) =>
+      option.tag === 'named' ? { ...option, isMeta: false } : option,
+    );
+    return asType(resolver, held);
+  });
+}
+
+/** Classes give way to their instances, and type aliases to what they stand for. */
+export function asType(resolver: Resolver, type: Type): Type {
+  if (type.tag === 'union') return union(type.types.map((option) => asType(resolver, option)));
+  return type.tag === 'named' && !type.isMeta ? namedAsType(resolver, type) : type;
+}
+
+/** The receiver inside a type, an extension, or a function with a receiver. */
+export function selfOf(resolver: Resolver, decl: Decl): Type {
+  return resolver.remember(decl, 'self', UNKNOWN, () => {
+    const type = decl.owner ? ownerOf(resolver, decl) : ownInstance(principalOf(resolver, decl));
+    if (type.tag === 'named' && decl.kind === 'extension' && type.decls[0])
+      return { ...instance(type.decls[0]), isSelf: true };
+    if (type.tag !== 'instance' || (decl.owner && decl.kind !== 'extension')) return type;
+    // A part names the type parameters in its own way.
+    const bindings =
+      !decl.owner && type.decl !== decl ? bind(type.decl, typeArgumentsOf(ownInstance(decl))) : type.bindings;
+    return { ...type, bindings, isSelf: true };
+  });
+}
+
+/** The declaration of a prelude's type, by its name or its dotted path. */
+export function builtinDecl(resolver: Resolver, from: Unit, path: string): Decl | undefined {
+  return resolver.remember(undefined, `${from.language} builtin ${path}`, undefined, () => {
+    const [first = '', ...rest] = path.split('.');
+    let found =
+      preludeMember(resolver, from, first, Space.Type) ?? packageMember(resolver, '', first, Space.Type, from);
+    for (const name of rest) found = found && findMember(resolver, found, name, Space.Type, from);
+    const decl = found?.tag === 'named' ? found.decls.find(isClassLike) : undefined;
+    return decl && principalOf(resolver, decl);
+  });
+}
+
+/** An instance of a prelude's type. */
+export function builtin(resolver: Resolver, from: Unit, path: string, ...types: Type[]): Type {
+  const decl = builtinDecl(resolver, from, path);
+  return decl ? instance(decl, bind(decl, types)) : external(path);
+}
+
+/** A type argument of `type`, seen as the prelude's type `path`: the `T` of whatever is an `Iterable<T>`. */
+export function argumentAs(resolver: Resolver, from: Unit, type: Type, path: string, position = 0): Type | undefined {
+  const decl = builtinDecl(resolver, from, path);
+  const match = decl && upcast(resolver, type, decl);
+  return match && typeArgumentsOf(match)[position];
+}
+
+function literalOf(resolver: Resolver, expr: Expr, kind: number, constant: string | undefined): Type {
+  const name = resolver.rules(expr).literalTypes?.[kind];
+  if (!name) return kind === LiteralKind.Null ? NOTHING : external('literal');
+  const type = builtin(resolver, expr.unit, name);
+  return type.tag === 'instance' && constant !== undefined ? { ...type, constant } : type;
+}
+
+function tupleOf(resolver: Resolver, expr: Expr): Type {
+  const written = expr.operands.slice(0, MOST_OPTIONS);
+  const items = written.map((item) => valueFrom(resolver, item));
+  const whole = expr.text ? builtin(resolver, expr.unit, expr.text, union(items)) : external('tuple');
+  return written.some((item) => item.kind === 'spread') || items.length === 0 ? whole : { tag: 'tuple', items, whole };
+}
+
+function applied(resolver: Resolver, expr: Expr): Type {
+  const typeArguments = expr.operands.slice(1).map((argument) => typeFrom(resolver, argument));
+  const base = evaluate(resolver, operand(expr));
+  return mapOptions(base, (type) =>
+    type.tag === 'named' || type.tag === 'external' ? { ...type, typeArguments } : type,
+  );
+}
+
+function selfValue(resolver: Resolver, expr: Expr): Type {
+  const type = selfOf(resolver, expr.decl as Decl);
+  return expr.slot === 1 && type.tag === 'instance' ? { ...named([type.decl], type.bindings), isSelf: true } : type;
+}
+
+function superValue(resolver: Resolver, expr: Expr): Type {
+  const type = selfOf(resolver, expr.decl as Decl);
+  const parent = (type.tag === 'instance' && supersOf(resolver, type.decl)[0]) || UNKNOWN;
+  return parent.tag === 'instance' ? named([parent.decl], parent.bindings) : parent;
+}
+
+function compute(resolver: Resolver, expr: Expr): Type {
+  const values = (): Type[] => expr.operands.map((part) => valueFrom(resolver, part));
+  switch (expr.kind) {
+    case 'name':
+      return evaluateName(resolver, expr);
+    case 'member':
+      return evaluateMember(resolver, expr);
+    case 'call':
+    case 'construct':
+      return resultOfCall(resolver, expr);
+    case 'decl': {
+      const decl = resolver.project.touch(expr.decl as Decl);
+      if (decl.kind === 'alias') return evaluate(resolver, decl.value ?? UNKNOWN_EXPR);
+      return decl.kind === 'object' ? instance(decl) : named([decl]);
+    }
+    case 'param':
+      return paramValueOf(resolver, expr.decl as Decl, expr.slot);
+    case 'self':
+      return selfValue(resolver, expr);
+    case 'super':
+      return superValue(resolver, expr);
+    case 'module':
+      return resolver.rules(expr).module?.(resolver, expr) ?? external(expr.text);
+    case 'package':
+      return !expr.text || resolver.project.hasPackage(expr.unit, expr.text)
+        ? { tag: 'package', name: expr.text }
+        : external(expr.text);
+    case 'apply':
+      return applied(resolver, expr);
+    case 'labelled':
+      return evaluate(resolver, operand(expr));
+    case 'spread':
+      return resolver.rules(expr).operators?.element?.(resolver, expr) ?? UNKNOWN;
+    case 'typed':
+      return typeFrom(resolver, operand(expr));
+    case 'typeOf':
+      return mapOptions(valueFrom(resolver, operand(expr)), (type) =>
+        type.tag === 'named' ? { ...type, isMeta: true } : type,
+      );
+    case 'literal':
+      return literalOf(resolver, expr, expr.slot, expr.text);
+    case 'concat': {
+      const parts = resolver.tracker.aside(values).map(constantText);
+      return literalOf(
+        resolver,
+        expr,
+        LiteralKind.String,
+        parts.includes(undefined) ? undefined : parts.join('').slice(0, 1000),
+      );
+    }
+    case 'tuple':
+      return tupleOf(resolver, expr);
+    case 'either':
+      return union(expr.operands.map((option) => evaluate(resolver, option)));
+    case 'both':
+      return intersection(values());
+    case 'index':
+      return evaluateIndex(resolver, expr);
+    case 'operator':
+      return resolver.rules(expr).operators?.[expr.text]?.(resolver, expr) ?? UNKNOWN;
+    case 'local':
+      if (expr.operands.length > 1) resolver.doubt('assigned-value');
+      return expr.slot === 1 ? evaluate(resolver, operand(expr)) : union(values());
+    case 'argument':
+      return expectedArgument(resolver, operand(expr), expr.slot);
+    default:
+      return UNKNOWN;
+  }
+}

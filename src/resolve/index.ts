@@ -1,0 +1,58 @@
+import { decodeBody } from '../facts/decode.js';
+import { preludeUnit } from '../facts/preludes.js';
+import type { Unit } from '../facts/vocabulary.js';
+import { LANGUAGES } from '../languages/registry.js';
+import { linkDeclaration } from './dispatch.js';
+import { Links } from './links.js';
+import type { Family } from './project.js';
+import { linkReference } from './references.js';
+import { Resolver } from './resolver.js';
+import type { ResolvedFile, Workspace } from './workspace.js';
+
+export interface ProjectResolver {
+  /** All summaries and providers must be in place. The order of files makes no difference. */
+  resolve(path: string, body: Uint8Array): ResolvedFile;
+  /** To be called after summaries or providers have changed, with the files that were added, changed or removed. */
+  invalidate(paths: Iterable<string>): void;
+}
+
+function families(): Map<string, Family> {
+  // Preludes carry memos, so each resolver decodes its own.
+  const decoded = new Map<string, Unit | undefined>();
+  const preludeOf = (language: string): Unit[] => {
+    if (!decoded.has(language)) decoded.set(language, preludeUnit(language));
+    return [decoded.get(language) ?? []].flat();
+  };
+  return new Map(
+    LANGUAGES.map(({ name, family }) => {
+      const kin = LANGUAGES.filter((other) => other.family === family && other.name !== name).map(
+        (other) => other.name,
+      );
+      let preludes: Unit[] | undefined;
+      return [name, { name: family, preludes: () => (preludes ??= [name, ...kin].flatMap(preludeOf)) }];
+    }),
+  );
+}
+
+function resolveFile(resolver: Resolver, path: string, bytes: Uint8Array): ResolvedFile {
+  resolver.relieveMemory();
+  const unit = resolver.project.unit(path);
+  if (!unit || bytes.length === 0) return { edges: [], unresolved: [], merged: [], dependencies: new Int32Array() };
+  const body = decodeBody(unit, bytes);
+  const links = new Links(resolver, unit);
+  const dependencies = resolver.tracker.recording(() => {
+    for (const placed of body.declared)
+      links.at(placed, placed.decl.symbol, () => linkDeclaration(resolver, placed.decl, links));
+    for (const reference of body.references) linkReference(resolver, reference, links);
+  });
+  return { ...links.finish(), dependencies };
+}
+
+export async function createResolver(workspace: Workspace): Promise<ProjectResolver> {
+  const rules = await Promise.all(LANGUAGES.map(async (language) => [language.name, await language.rules()] as const));
+  const resolver = new Resolver(workspace, families(), new Map(rules));
+  return {
+    resolve: (path, body) => resolveFile(resolver, path, body),
+    invalidate: (paths) => resolver.invalidate(paths),
+  };
+}

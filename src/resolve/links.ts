@@ -1,0 +1,93 @@
+import type { EdgeKind, EdgeRecord, SymbolAddress, UnresolvedReason, UnresolvedRecord } from '../facts/graph.js';
+import type { Decl, Unit } from '../facts/vocabulary.js';
+import { principalOf } from './hierarchy.js';
+import { isPrelude } from './project.js';
+import type { Resolver } from './resolver.js';
+import type { ResolvedFile } from './workspace.js';
+
+interface Place {
+  line: number;
+  column: number;
+}
+
+/** Collects one file's edges, a site at a time. A site's edges are `inferred` if anything on the way to them was. */
+export class Links {
+  private readonly edges: EdgeRecord[] = [];
+  private readonly unresolved: UnresolvedRecord[] = [];
+  private readonly merged = new Map<number, SymbolAddress>();
+  private place: Place = { line: 0, column: 0 };
+  private from = 0;
+  private siteStart = 0;
+
+  constructor(
+    private readonly resolver: Resolver,
+    private readonly unit: Unit,
+  ) {}
+
+  /** Runs the work for the site at `place`, inside the symbol `from`. False if it was given up as too deep. */
+  at(place: Place, from: number, work: () => void): boolean {
+    this.place = place;
+    this.from = from;
+    this.siteStart = this.edges.length;
+    const done = this.resolver.tracker.site(work);
+    if (!done) this.edges.length = this.siteStart;
+    else if (done.doubt) {
+      for (const edge of this.edges.slice(this.siteStart))
+        Object.assign(edge, { confidence: 'inferred', rule: edge.rule.startsWith('holds-') ? edge.rule : done.doubt });
+    }
+    return done !== undefined;
+  }
+
+  /** The declaration that stands for `decl` in the graph. */
+  canonical(decl: Decl): Decl {
+    return this.resolver.rules(decl).canonical?.(this.resolver, decl) ?? principalOf(this.resolver, decl);
+  }
+
+  /** Undefined for what is no symbol of the project. */
+  addressOf(decl: Decl): SymbolAddress | undefined {
+    if (isPrelude(decl.unit)) return undefined;
+    const { unit, symbol } = this.resolver.project.touch(this.canonical(decl));
+    return symbol < 0 || isPrelude(unit) ? undefined : { path: unit.path, symbol };
+  }
+
+  /** An edge from the site's own symbol, or from `source`. False if an end is no symbol. */
+  add(kind: EdgeKind, target: Decl, rule: string, source?: Decl, isInferred = false): boolean {
+    const to = this.addressOf(target);
+    const from = source
+      ? this.addressOf(source)
+      : (this.merged.get(this.from) ?? { path: this.unit.path, symbol: this.from });
+    if (!to || !from) return false;
+    const same = (a: SymbolAddress, b: SymbolAddress): boolean => a.symbol === b.symbol && a.path === b.path;
+    for (let i = this.siteStart; i < this.edges.length; i++) {
+      const edge = this.edges[i] as EdgeRecord;
+      if (edge.kind === kind && same(edge.to, to) && same(edge.from, from)) return true;
+    }
+    const { line, column } = this.place;
+    if (kind !== 'dispatches' || !same(from, to))
+      this.edges.push({ kind, from, to, line, column, confidence: isInferred ? 'inferred' : 'exact', rule });
+    return true;
+  }
+
+  /** How many edges the current site has. */
+  get count(): number {
+    return this.edges.length - this.siteStart;
+  }
+
+  miss(kind: EdgeKind, name: string, reason: UnresolvedReason): void {
+    this.unresolved.push({ kind, from: this.from, name, line: this.place.line, column: this.place.column, reason });
+  }
+
+  /** Notes it if `decl` only declares a symbol that stands elsewhere. */
+  merge(decl: Decl): void {
+    const into = this.addressOf(decl);
+    if (into && (into.path !== this.unit.path || into.symbol !== decl.symbol)) this.merged.set(decl.symbol, into);
+  }
+
+  finish(): Omit<ResolvedFile, 'dependencies'> {
+    return {
+      edges: this.edges,
+      unresolved: this.unresolved,
+      merged: Array.from(this.merged, ([symbol, into]) => ({ symbol, into })),
+    };
+  }
+}

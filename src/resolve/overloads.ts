@@ -1,0 +1,189 @@
+// Choosing among functions of one name by a call's arguments.
+import { bare } from '../facts/expressions.js';
+import { type Decl, type Expr, isFunction, ParamFlag } from '../facts/vocabulary.js';
+import { signatureOf } from './calls.js';
+import { paramTypeOf } from './declarations.js';
+import { valueFrom } from './evaluate.js';
+import { substitute } from './generics.js';
+import { boundsOf, hierarchyOf, ownerOf } from './hierarchy.js';
+import { isPrelude } from './project.js';
+import type { Resolver } from './resolver.js';
+import { type Instance, type Named, sameType, type Type, typeArgumentsOf } from './types.js';
+
+/** How well an argument suits a parameter. Between `Converted` and `Same` lie ever nearer supertypes. */
+export const Fit = { No: -1, Unknown: 0, Generic: 20, Converted: 40, Same: 100 } as const;
+
+/** The position of the parameter that takes each argument, or undefined if they cannot be matched. */
+export function matchArguments(resolver: Resolver, decl: Decl, call: Expr): number[] | undefined {
+  const { params } = decl;
+  const { strictLabels } = resolver.rules(call);
+  const positions: number[] = [];
+  let next = 0;
+  let isSpread = false;
+  for (const arg of call.operands.slice(1)) {
+    const label = arg.kind === 'labelled' ? arg.text : '';
+    let at = next;
+    if (strictLabels)
+      while (
+        params[at] &&
+        params[at]?.name !== label &&
+        (params[at]?.flags ?? 0) & (ParamFlag.Optional | ParamFlag.Rest)
+      )
+        at++;
+    else if (label)
+      at = params.findIndex(
+        ({ name, flags }) => name === label || (flags & ParamFlag.Rest && flags & ParamFlag.LabelOnly),
+      );
+    const param = params[at];
+    isSpread ||= arg.kind === 'spread';
+    if (!param && isSpread) continue;
+    if (!param || (strictLabels ? param.name !== label : !label && param.flags & ParamFlag.LabelOnly)) return undefined;
+    positions.push(at);
+    if (at >= next && (strictLabels || at === next)) next = param.flags & ParamFlag.Rest ? at : at + 1;
+  }
+  const isMissing = params.some(
+    ({ flags }, at) => !(flags & (ParamFlag.Optional | ParamFlag.Rest)) && !positions.includes(at),
+  );
+  return isMissing && !isSpread ? undefined : positions;
+}
+
+/** The lambda written as this argument, whose type depends on the choice. */
+export function lambdaIn(arg: Expr): Decl | undefined {
+  const { kind, decl } = bare(arg);
+  return kind === 'decl' && decl?.context && isFunction(decl) ? decl : undefined;
+}
+
+function instanceFit(resolver: Resolver, argument: Instance, parameter: Type, expr: Expr): number {
+  const { layers, rest } = hierarchyOf(resolver, argument.decl);
+  if (parameter.tag === 'instance') {
+    const layer = layers.find(({ type }) => type.decl === parameter.decl);
+    if (layer) {
+      const [given, wanted] = [typeArgumentsOf(substitute(layer.type, argument.bindings)), typeArgumentsOf(parameter)];
+      const differs = (type: Type, i: number): boolean =>
+        type.tag === 'instance' &&
+        given[i]?.tag === 'instance' &&
+        fitOf(resolver, given[i], type, expr) === Fit.No &&
+        fitOf(resolver, type, given[i], expr) === Fit.No;
+      return wanted.some(differs) ? Fit.No : Math.max(Fit.Converted + 1, Fit.Same - 5 * layer.distance);
+    }
+    // What lies outside the project cannot inherit from what is in it.
+    const mayInherit = rest.some((type) => type.tag !== 'external' || isPrelude(parameter.decl.unit));
+    return mayInherit || parameter.decl.kind === 'object' || argument.decl.kind === 'object' ? Fit.Unknown : Fit.No;
+  }
+  if (parameter.tag === 'external') {
+    if (rest.some((type) => type.tag === 'external' && type.origin === parameter.origin)) return Fit.Same - 10;
+    return rest.length > 0 || isPrelude(argument.decl.unit) ? Fit.Unknown : Fit.No;
+  }
+  return parameter.tag === 'named' && !signatureOf(resolver, argument, expr.unit) ? Fit.No : Fit.Unknown;
+}
+
+export function fitOf(resolver: Resolver, argument: Type, parameter: Type, expr: Expr): number {
+  const special = resolver.rules(expr).fit?.(resolver, argument, parameter, expr);
+  if (special !== undefined) return special;
+  const best = (pairs: readonly (readonly [Type, Type])[]): number =>
+    Math.max(...pairs.map(([a, b]) => fitOf(resolver, a, b, expr)));
+  if (argument.tag === 'unknown' || argument.tag === 'nothing' || parameter.tag === 'unknown') return Fit.Unknown;
+  if (sameType(argument, parameter)) return Fit.Same;
+  if (argument.tag === 'union' || argument.tag === 'intersection')
+    return best(argument.types.map((type) => [type, parameter]));
+  if (parameter.tag === 'union') return best(parameter.types.map((type) => [argument, type]));
+  if (parameter.tag === 'variable') {
+    const isOutOfBounds = (bound: Type): boolean =>
+      bound.tag === 'instance' &&
+      argument.tag === 'instance' &&
+      instanceFit(resolver, argument, bound, expr) === Fit.No;
+    return boundsOf(resolver, parameter.decl).some(isOutOfBounds) ? Fit.No : Fit.Generic;
+  }
+  switch (argument.tag) {
+    case 'instance':
+      return instanceFit(resolver, argument, parameter, expr);
+    case 'tuple':
+      return parameter.tag === 'tuple' ? Fit.Converted : fitOf(resolver, argument.whole, parameter, expr);
+    case 'variable': {
+      const bounds = boundsOf(resolver, argument.decl).filter((bound) => bound.tag === 'instance');
+      return bounds.length > 0 ? best(bounds.map((bound) => [bound, parameter])) : Fit.Unknown;
+    }
+    case 'external':
+      if (argument.isOpaque) return Fit.Unknown;
+      if (parameter.tag === 'external' && parameter.origin === argument.origin) return Fit.Same - 1;
+      return Fit.Unknown;
+    case 'named':
+      return signatureOf(resolver, parameter, expr.unit) ? Fit.Converted : Fit.Unknown;
+    default:
+      return Fit.Unknown;
+  }
+}
+
+function lambdaFit(resolver: Resolver, lambda: Decl, parameter: Type, arg: Expr): number {
+  const special = resolver
+    .rules(arg)
+    .fit?.(resolver, { tag: 'named', decls: [lambda], bindings: new Map() }, parameter, arg);
+  if (special !== undefined) return special;
+  const signature = signatureOf(resolver, parameter, arg.unit)?.decls[0];
+  if (!signature) return parameter.tag === 'instance' ? Fit.No : Fit.Unknown;
+  if (signature.params.length === lambda.params.length) return Fit.Same;
+  return resolver.rules(arg).overloads ? Fit.No : Fit.Converted;
+}
+
+interface Candidate {
+  decl: Decl;
+  /** For the receiver of an extension, and for each argument. */
+  fits: number[];
+  types: Type[];
+  /** Defaults and rest parameters that it needs. */
+  slack: number;
+}
+
+function assess(resolver: Resolver, callee: Named, decl: Decl, positions: number[], call: Expr): Candidate {
+  const types = positions.map((at) => substitute(paramTypeOf(resolver, decl, at), callee.bindings));
+  const fits = types.map((type, i) => {
+    const arg = call.operands[i + 1] as Expr;
+    const lambda = lambdaIn(arg);
+    return lambda ? lambdaFit(resolver, lambda, type, arg) : fitOf(resolver, valueFrom(resolver, arg), type, arg);
+  });
+  const owner = decl.owner && callee.receiver && ownerOf(resolver, decl);
+  const hasRest = decl.params.some(({ flags }) => flags & ParamFlag.Rest);
+  return {
+    decl,
+    fits: [...fits, owner && callee.receiver ? fitOf(resolver, callee.receiver, owner, call) : Fit.Same],
+    types,
+    slack:
+      (hasRest ? 2 : 0) + Number(decl.params.length > positions.length) + (decl.typeParameters.length > 0 ? 0.5 : 0),
+  };
+}
+
+const total = ({ fits }: Candidate): number => fits.reduce((sum, fit) => sum + fit, 0);
+
+/** Whether two parameter types are the same but for the names of type parameters. */
+export function isAlike(a: Type, b: Type): boolean {
+  if (a.tag === 'instance' && b.tag === 'instance') return a.decl === b.decl;
+  if (a.tag === 'external' && b.tag === 'external') return a.origin === b.origin;
+  return a.tag === b.tag;
+}
+
+/**
+ * The functions among `decls` that suit `call` best: none if none applies, several if what is known of the
+ * arguments does not decide. Of a function and its override, only the first is kept.
+ */
+export function bestOverloads(resolver: Resolver, callee: Named, decls: readonly Decl[], call: Expr): Decl[] {
+  const typeCount = callee.typeArguments?.length;
+  const matched = decls.flatMap((decl) => {
+    const positions = matchArguments(resolver, decl, call);
+    const takesTypes = !typeCount || decl.kind === 'constructor' || decl.typeParameters.length >= typeCount;
+    return positions && takesTypes ? [{ decl, positions }] : [];
+  });
+  if (matched.length < 2) return matched.map(({ decl }) => decl);
+  const assessed = matched.map(({ decl, positions }) => assess(resolver, callee, decl, positions, call));
+  const applicable = assessed.filter(({ fits }) => !fits.includes(Fit.No));
+  // Without overloading, these are the signatures of one function, and the first that applies is meant.
+  if (!resolver.rules(call).overloads) return applicable.slice(0, 1).map(({ decl }) => decl);
+  const ranked = applicable.sort((a, b) => total(b) - total(a) || a.slack - b.slack);
+  const [best] = ranked;
+  if (!best) return [];
+  const isRival = (other: Candidate): boolean =>
+    total(other) === total(best) &&
+    (other.slack === best.slack ||
+      other.fits.some((fit, i) => fit === Fit.Unknown && !isAlike(other.types[i] as Type, best.types[i] as Type))) &&
+    !other.types.every((type, i) => isAlike(type, best.types[i] as Type));
+  return [best, ...ranked.slice(1).filter(isRival)].map(({ decl }) => decl);
+}

@@ -1,0 +1,203 @@
+// The one door through which the resolver sees other files. Every look-up records its key, hit or miss.
+import { decodeSummary } from '../facts/decode.js';
+import { contributionKey, hashText, presenceKey, providersKey, wideHash } from '../facts/keys.js';
+import {
+  baseNameKey,
+  CONSTRUCTOR_LIST,
+  familyKey,
+  fileKey,
+  folderKey,
+  MANIFEST_DATA,
+  MEMBER_LIST,
+  packageKey,
+  treeKey,
+} from '../facts/published.js';
+import type { Decl, Unit } from '../facts/vocabulary.js';
+import type { Tracker } from './tracker.js';
+import type { Workspace } from './workspace.js';
+
+/** Decoded summaries are dropped past this many declarations and expressions, about half a gigabyte. */
+const MOST_OBJECTS = 2_000_000;
+/** Up to here, a search through a list beats a table. */
+const SHORT_LIST = 8;
+const NONE: readonly never[] = [];
+
+export interface Family {
+  name: string;
+  preludes(): Unit[];
+}
+
+export const isPrelude = (unit: Unit): boolean => unit.path === '';
+
+export class Project {
+  private readonly units = new Map<string, Unit | undefined>();
+  private readonly providers = new Map<number, string[]>();
+  private readonly tables = new WeakMap<Decl, Map<string, Decl[]>>();
+  private objects = 0;
+
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly tracker: Tracker,
+    /** By the name of a language. */
+    private readonly families: ReadonlyMap<string, Family>,
+  ) {}
+
+  invalidate(paths: Iterable<string>): void {
+    for (const path of paths) this.units.delete(path);
+    this.providers.clear();
+    this.tracker.forget();
+  }
+
+  /** Between files: no result depends on what is cached. */
+  relieveMemory(): boolean {
+    if (this.objects < MOST_OBJECTS) return false;
+    this.objects = 0;
+    this.invalidate([...this.units.keys()]);
+    return true;
+  }
+
+  /** Records nothing: for the file being resolved, and for paths that a recorded look-up gave. */
+  unit(path: string): Unit | undefined {
+    if (this.units.has(path)) return this.units.get(path);
+    const bytes = this.workspace.summary(path);
+    const unit = bytes && decodeSummary(path, bytes);
+    this.units.set(path, unit);
+    if (unit) this.objects += unit.decls.length + unit.exprs.length;
+    return unit;
+  }
+
+  hasFile(path: string): boolean {
+    return this.isProvided(fileKey(path));
+  }
+
+  /** Whether any indexed file is at or below this folder. */
+  hasFolder(folder: string): boolean {
+    return folder === '' || this.isProvided(treeKey(folder));
+  }
+
+  /** The declaration of a source file. */
+  file(path: string): Decl | undefined {
+    const unit = this.hasFile(path) ? this.unit(path) : undefined;
+    return unit && unit.data === undefined ? this.touch(unit.file) : undefined;
+  }
+
+  filesNamed(baseName: string): readonly string[] {
+    return this.providersOf(baseNameKey(baseName));
+  }
+
+  filesIn(folder: string): readonly string[] {
+    return this.providersOf(folderKey(folder));
+  }
+
+  /** The paths, sorted, of the files and manifests in `from`'s family that publish `key`. */
+  publishers(from: Unit, key: string): readonly string[] {
+    return this.providersOf(familyKey(this.familyOf(from).name, key));
+  }
+
+  /** What the manifest at `path` says, in the shape that its language's `readManifest` gave. */
+  manifest<T>(path: string): T | undefined {
+    const unit = this.hasFile(path) ? this.unit(path) : undefined;
+    if (unit) this.tracker.ask(contributionKey(unit.pathHash, hashText(MANIFEST_DATA)));
+    return unit?.data as T | undefined;
+  }
+
+  /** The project's declarations under `key`, in order of path, and then the preludes'. */
+  published(from: Unit, key: string): Decl[] {
+    const found: Decl[] = [];
+    for (const unit of [...this.publishers(from, key).map((path) => this.unit(path)), ...this.preludes(from)]) {
+      if (!unit) continue;
+      if (!isPrelude(unit)) this.tracker.ask(contributionKey(unit.pathHash, hashText(key)));
+      for (const decl of unit.published.get(key) ?? NONE) found.push(this.touch(decl));
+    }
+    return found;
+  }
+
+  hasPackage(from: Unit, name: string): boolean {
+    const isBelow = (decl: Decl): boolean => decl.kind === 'package' && `${decl.name}.`.startsWith(`${name}.`);
+    return (
+      this.isProvided(familyKey(this.familyOf(from).name, packageKey(name))) ||
+      this.preludes(from).some((prelude) => this.packagesOf(prelude.file).some(isBelow))
+    );
+  }
+
+  /** Those of `from`'s own language first. */
+  preludes(from: Unit): Unit[] {
+    return this.familyOf(from).preludes();
+  }
+
+  /** The members of one declaration that bear `name`, hidden ones included. */
+  members(container: Decl, name: string): readonly Decl[] {
+    if (container.bucket !== 0 && !isPrelude(container.unit)) {
+      this.tracker.ask(contributionKey(container.unit.pathHash, hashText(name) || 1));
+    }
+    const { members } = container;
+    if (members.length > SHORT_LIST) return this.tableOf(container).get(name) ?? NONE;
+    let found: Decl[] | undefined;
+    for (const member of members) if (member.name === name) found = found ? [...found, member] : [member];
+    return found ?? NONE;
+  }
+
+  allMembers(container: Decl): readonly Decl[] {
+    if (container.bucket !== 0)
+      this.tracker.ask(contributionKey(container.unit.pathHash, hashText(MEMBER_LIST, container.bucket)));
+    for (const member of container.members) this.touch(member);
+    return container.members;
+  }
+
+  constructors(container: Decl): readonly Decl[] {
+    if (container.bucket !== 0)
+      this.tracker.ask(contributionKey(container.unit.pathHash, hashText(CONSTRUCTOR_LIST, container.bucket)));
+    return container.members.filter((member) => member.kind === 'constructor').map((member) => this.touch(member));
+  }
+
+  /** Records that what `decl` says is being read. Look-ups do it for what they find. */
+  touch(decl: Decl): Decl {
+    if (decl.bucket !== 0 && !isPrelude(decl.unit)) this.tracker.ask(contributionKey(decl.unit.pathHash, decl.bucket));
+    return decl;
+  }
+
+  private packagesOf(container: Decl): Decl[] {
+    return container.members
+      .filter((decl) => decl.kind === 'package')
+      .flatMap((decl) => [decl, ...this.packagesOf(decl)]);
+  }
+
+  private tableOf(container: Decl): Map<string, Decl[]> {
+    let table = this.tables.get(container);
+    if (!table) {
+      table = new Map();
+      for (const member of container.members) {
+        const list = table.get(member.name);
+        if (list) list.push(member);
+        else table.set(member.name, [member]);
+      }
+      this.tables.set(container, table);
+    }
+    return table;
+  }
+
+  private familyOf(unit: Unit): Family {
+    return this.families.get(unit.language) as Family;
+  }
+
+  private isProvided(key: string): boolean {
+    const hash = wideHash(key);
+    this.tracker.ask(presenceKey(hash));
+    return this.cachedProviders(hash).length > 0;
+  }
+
+  private providersOf(key: string): string[] {
+    const hash = wideHash(key);
+    this.tracker.ask(providersKey(hash));
+    return this.cachedProviders(hash);
+  }
+
+  private cachedProviders(hash: number): string[] {
+    let paths = this.providers.get(hash);
+    if (!paths) {
+      paths = [...this.workspace.providers(hash)].sort();
+      this.providers.set(hash, paths);
+    }
+    return paths;
+  }
+}

@@ -1,0 +1,154 @@
+// From a reference to its edges, or to the reason why it has none.
+import { bare, lastName, operand } from '../facts/expressions.js';
+import type { EdgeKind, UnresolvedReason } from '../facts/graph.js';
+import {
+  type Decl,
+  DeclFlag,
+  type Expr,
+  isClassLike,
+  isFunction,
+  isNamespace,
+  isType,
+  isVariable,
+  type Reference,
+  type Role,
+} from '../facts/vocabulary.js';
+import { calleeOf, choicesOf } from './calls.js';
+import { linkHeld } from './dispatch.js';
+import { evaluate } from './evaluate.js';
+import type { Links } from './links.js';
+import { isPrelude } from './project.js';
+import type { Resolver } from './resolver.js';
+import { optionsOf, type Type } from './types.js';
+
+const KINDS: Record<Role, EdgeKind> = {
+  call: 'calls',
+  render: 'renders',
+  value: 'references',
+  type: 'references',
+  import: 'imports',
+  extends: 'extends',
+  implements: 'implements',
+  store: 'references',
+};
+
+function ruleFor(expr: Expr, target: Decl): string {
+  if (expr.kind === 'module') return 'module-path';
+  if (expr.kind === 'super') return 'supertype';
+  if (expr.kind === 'name' || expr.kind === 'decl')
+    return target.unit === expr.unit ? 'scope' : target.parent?.kind === 'file' ? 'import' : 'visible-name';
+  if (expr.kind !== 'member') return 'held-value';
+  const { kind } = operand(expr);
+  if (kind === 'self' || kind === 'super') return kind === 'self' ? 'own-member' : 'inherited-member';
+  return !target.parent || isNamespace(target.parent) || target.has(DeclFlag.Static)
+    ? 'qualified-name'
+    : 'receiver-type';
+}
+
+const isUndecided = (type: Type): boolean =>
+  type.tag === 'unknown' || type.tag === 'deferred' || (type.tag === 'external' && type.isOpaque);
+
+function reasonFor(expr: Expr): UnresolvedReason {
+  if (expr.kind === 'member') return 'unknown-receiver';
+  if (expr.kind === 'name' || expr.kind === 'module') return 'unknown-name';
+  return expr.kind === 'local' || expr.kind === 'param' ? 'function-value' : 'computed';
+}
+
+function nameOf(expr: Expr): string {
+  return expr.kind === 'module'
+    ? expr.text
+    : expr.kind === 'param'
+      ? (expr.decl?.params[expr.slot]?.name ?? '')
+      : lastName(expr);
+}
+
+/** The symbol that a call leads to whatever its arguments and its type are, which spares working those out. */
+function plainTarget(callee: Type, call: Expr): Decl | undefined {
+  const decl =
+    callee.tag === 'named' && callee.decls.length === 1 && call.kind === 'call' ? callee.decls[0] : undefined;
+  return decl && decl.kind !== 'constructor' && decl.symbol >= 0 && (isFunction(decl) || isVariable(decl))
+    ? decl
+    : undefined;
+}
+
+function linkCall(resolver: Resolver, call: Expr, kind: EdgeKind, links: Links): void {
+  const written = bare(operand(call));
+  const callee = calleeOf(resolver, call);
+  const isIndirect =
+    written.kind !== 'name' &&
+    written.kind !== 'member' &&
+    written.kind !== 'decl' &&
+    written.kind !== 'super' &&
+    written.kind !== 'self';
+  const plain = plainTarget(callee, call);
+  if (plain) {
+    links.add(kind, plain, ruleFor(written, plain), undefined, isIndirect);
+    return;
+  }
+  let reason: UnresolvedReason | undefined;
+  for (const { targets, isAmbiguous, made, callee: runs } of choicesOf(resolver, call)) {
+    const own = targets.filter((target) => !isPrelude(target.unit));
+    if (isAmbiguous && own.length > 0 && new Set(targets.map((target) => links.canonical(target))).size > 1) {
+      reason = 'ambiguous';
+      continue;
+    }
+    const edge =
+      kind === 'calls' && (made || call.kind === 'construct') && written.kind !== 'super' ? 'instantiates' : kind;
+    const linked = own.filter((target) => links.add(edge, target, ruleFor(written, target), undefined, isIndirect));
+    const isInline = written.kind === 'decl';
+    if (
+      linked.length === 0 &&
+      !isInline &&
+      (isUndecided(runs) || own.length > 0 || (isIndirect && runs.tag !== 'external'))
+    ) {
+      reason ??= own.length > 0 && written.kind === 'member' ? 'function-value' : reasonFor(written);
+    }
+  }
+  if (links.count > 1) resolver.doubt('one-of-several');
+  if (reason && links.count > 0) resolver.doubt('one-of-several');
+  if (reason)
+    links.miss(call.kind === 'construct' && kind === 'calls' ? 'instantiates' : kind, nameOf(written), reason);
+}
+
+/** Of declarations that share a name, those that a use in this role means. */
+function meantBy(role: Role, decls: readonly Decl[]): readonly Decl[] {
+  if (decls.length < 2 || role === 'import') return decls;
+  const fitting = decls.filter((decl) =>
+    role === 'value' ? isVariable(decl) || isFunction(decl) || decl.kind === 'class' : isType(decl),
+  );
+  return fitting.length > 0 ? fitting : decls;
+}
+
+function linkUse(resolver: Resolver, { role, expr }: Reference, links: Links): void {
+  const written = bare(expr);
+  let isMissed = false;
+  for (const option of optionsOf(evaluate(resolver, written))) {
+    isMissed ||= isUndecided(option);
+    if (option.tag !== 'named') continue;
+    const arity = expr.kind === 'apply' ? expr.operands.length - 1 : 0;
+    const meant = meantBy(role, option.decls);
+    const sized = meant.every(isClassLike) ? meant.filter((decl) => decl.typeParameters.length === arity) : [];
+    for (const target of sized.length > 0 ? sized : meant) {
+      // A module's name before a dot is no use of its own.
+      if (target.kind === 'file' && role !== 'import') continue;
+      const isCall = role === 'value' && target.has(DeclFlag.AutoCall) && isFunction(target);
+      links.add(isCall ? 'calls' : KINDS[role], target, ruleFor(written, target));
+      if (isCall) break;
+    }
+  }
+  if (links.count > 1 && role !== 'import') resolver.doubt('one-of-several');
+  const name = isMissed && links.count === 0 ? nameOf(written) : '';
+  if (name) links.miss(KINDS[role], name, reasonFor(written));
+}
+
+export function linkReference(resolver: Resolver, reference: Reference, links: Links): void {
+  const { role, expr } = reference;
+  const isCall = role === 'call' || role === 'render';
+  const isDone = links.at(reference, reference.from, () => {
+    if (isCall) linkCall(resolver, expr, KINDS[role], links);
+    else if (role !== 'store') linkUse(resolver, reference, links);
+    else linkHeld(resolver, () => evaluate(resolver, operand(expr)), operand(expr, 1), links);
+  });
+  const written = bare(isCall ? operand(expr) : expr);
+  if (!isDone && role !== 'store') links.miss(KINDS[role], nameOf(written), reasonFor(written));
+}

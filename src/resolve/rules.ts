@@ -1,0 +1,88 @@
+import type { Decl, Expr, Param, Unit } from '../facts/vocabulary.js';
+import type { Choice } from './calls.js';
+import type { Layer } from './hierarchy.js';
+import type { Links } from './links.js';
+import type { Resolver } from './resolver.js';
+import type { Instance, Named, Type } from './types.js';
+
+/**
+ * Where languages differ. Every rule has a default, and a hook that gives undefined leaves the matter to it.
+ * A rule reads other files only through `resolver.project`, and keeps results only through `resolver.remember`:
+ * that is what makes an update equal a rebuild. The rules that apply are those of the file in which the
+ * expression or the declaration stands.
+ */
+export interface Rules {
+  // Modules and names
+
+  /** What a `module` expression means. Unknown says that it should be in the project and is not. */
+  module?(resolver: Resolver, expr: Expr): Type;
+  /** A member that a file or a module has without declaring it, such as a submodule. */
+  moduleMember?(resolver: Resolver, module: Decl, name: string, space: number): Type | undefined;
+  /** A bare name inside a type can mean one of its members. */
+  implicitSelf?: boolean;
+  /** Asked for each scope around a name, innermost first, before that scope's own names. */
+  scopeMember?(resolver: Resolver, scope: Decl, name: Expr): Type | undefined;
+  /** Names in a module do not see those of the modules around it. */
+  closedModules?: boolean;
+  /** Packages that every file sees, after its own scopes. '' is the global one. */
+  openPackages?: readonly string[];
+  /** A name that no scope has and the prelude lacks. By default it is external. */
+  missingName?(resolver: Resolver, name: Expr): Type | undefined;
+  /** Chooses among declarations of one name in one package. By default, of types, the nearest by path. */
+  prefer?(resolver: Resolver, decls: readonly Decl[], from: Unit): readonly Decl[];
+  /** The declaration that stands for `decl` in the graph: a prototype's body. By default, a type's first part. */
+  canonical?(resolver: Resolver, decl: Decl): Decl | undefined;
+
+  // Types and members
+
+  /** Names, in the prelude, of the types of literals, by `LiteralKind`. */
+  literalTypes?: readonly (string | undefined)[];
+  /** The meanings of `operator` expressions. */
+  operators?: Readonly<Record<string, (resolver: Resolver, expr: Expr) => Type>>;
+  /** What a declaration means where a type is expected, for special forms such as `Optional[T]`. */
+  asType?(resolver: Resolver, name: Named): Type | undefined;
+  /** The type of a variable, or the result of a function, that declares none. */
+  undeclaredType?(resolver: Resolver, decl: Decl): Type | undefined;
+  /** The type of a parameter that declares none and is given none by its context. */
+  undeclaredParam?(resolver: Resolver, owner: Decl, position: number): Type | undefined;
+  /** What an `Async` function gives, and what a `Rest` parameter holds. */
+  asyncOf?(resolver: Resolver, result: Type, owner: Decl): Type;
+  restOf?(resolver: Resolver, element: Type, owner: Decl, param: Param): Type;
+  /** Types can get members from `extension` declarations in other places. */
+  extensions?: boolean;
+  /** Static members are found only on the type, and the others only on its instances. */
+  separateStatics?: boolean;
+  /** Supertypes that `decl` has without naming them. */
+  implicitSupers?(resolver: Resolver, decl: Decl): readonly Type[];
+  /** Reorders a type's layers. By default: depth first, a shared ancestor after all that inherit from it. */
+  memberOrder?(resolver: Resolver, decl: Decl, layers: readonly Layer[]): readonly Layer[];
+  /** A member that the receiver does not have: an extension in sight, a member behind a smart pointer. */
+  missingMember?(resolver: Resolver, receiver: Type, member: Expr): Type | undefined;
+  /** The members that make an instance callable, and indexable. */
+  callMember?: string;
+  indexMember?: string;
+
+  // Calls
+
+  /** Functions of one name are told apart by their arguments, inherited ones too. Otherwise they are variants. */
+  overloads?: boolean;
+  /** A constructor is found in a supertype, and linked to, where the type declares none. */
+  linksInheritedConstructors?: boolean;
+  /** What a call's callee means, where that depends on its arguments. */
+  callee?(resolver: Resolver, call: Expr): Type | undefined;
+  /** Whether an argument's label, or its lack of one, rules out the parameter at its position. */
+  strictLabels?: boolean;
+  /** How well an argument suits a parameter, as a `Fit`. */
+  fit?(resolver: Resolver, argument: Type, parameter: Type, expr: Expr): number | undefined;
+  /** The function that a lambda stands for where this type is expected: an interface's single method. */
+  functionOf?(resolver: Resolver, expected: Instance): Type | undefined;
+  /** The result of a call, where the language knows better than the callee's declaration. */
+  callResult?(resolver: Resolver, call: Expr, choice: Choice): Type | undefined;
+
+  // Edges
+
+  /** Whether `member` overrides `inherited`, a member of the same name. By default, unless their parameters differ. */
+  overrides?(resolver: Resolver, member: Decl, inherited: Decl): boolean | undefined;
+  /** Further edges from a symbol of the file being resolved, such as to the interfaces that it satisfies. */
+  link?(resolver: Resolver, decl: Decl, links: Links): void;
+}

@@ -1,0 +1,166 @@
+// Memoises evaluation, and records the keys that each file's resolution asked for.
+//
+// No result may depend on what happens to be cached. So a memo replays its keys and its doubt whenever it is
+// used; whatever was touched by a cycle is kept for the current file only; and a memo counts with the height of
+// its own computation, so that a chain is too long whether or not its links are cached.
+
+/** Nested evaluations. Real chains stay far below this, and the stack holds a few times as many. */
+const DEEPEST_EVALUATION = 250;
+
+/** Gives up the site that is being resolved. */
+export class TooDeep extends Error {}
+const TOO_DEEP = new TooDeep();
+
+const KEPT = 0;
+const DISCARDED = -1;
+
+export class Memo {
+  value: unknown;
+  /** Keys, and the memos that were used. */
+  readonly inputs: (number | Memo)[] = [];
+  /** The rule by which the value is only inferred, or ''. */
+  doubt = '';
+  height = 1;
+  /** Its place on the stack while it is being computed; afterwards -1. */
+  depth: number;
+  /** The lowest place on the stack that a cycle through it came back to. */
+  cycle = Number.POSITIVE_INFINITY;
+  /** `KEPT`, `DISCARDED`, or the number of the only file for which it holds. */
+  life = KEPT;
+  /** The last file for which its keys were recorded. */
+  replayed: number;
+
+  constructor(
+    readonly epoch: number,
+    depth: number,
+    file: number,
+  ) {
+    this.depth = depth;
+    this.replayed = file;
+  }
+}
+
+export class Tracker {
+  private epoch = 0;
+  private file = 0;
+  private asked = new Set<number>();
+  private readonly stack: Memo[] = [];
+  /** Results inside a cycle that is still open. They hold until it closes. */
+  private readonly provisional: Memo[] = [];
+
+  /** Drops every memo. */
+  forget(): void {
+    this.epoch++;
+  }
+
+  /** Runs one file's resolution, and gives the keys that it asked for. */
+  recording(resolve: () => void): Int32Array {
+    this.file++;
+    this.asked = new Set();
+    resolve();
+    return Int32Array.from(this.asked).sort();
+  }
+
+  /** Runs the work for one site. Gives its value and its doubt, or undefined if it went too deep. */
+  site<T>(work: () => T): { value: T; doubt: string } | undefined {
+    const memo = this.start();
+    try {
+      return { value: this.finish(memo, work()), doubt: memo.doubt };
+    } catch (error) {
+      for (const open of [...this.stack.splice(0), ...this.provisional.splice(0)]) open.life = DISCARDED;
+      if (error instanceof TooDeep) return undefined;
+      throw error;
+    }
+  }
+
+  ask(key: number): void {
+    const inputs = this.stack[this.stack.length - 1]?.inputs;
+    if (inputs?.[inputs.length - 1] === key) return;
+    inputs?.push(key);
+    this.asked.add(key);
+  }
+
+  /** Marks whatever is being computed as inferred by `rule`. */
+  doubt(rule: string): void {
+    const top = this.stack[this.stack.length - 1];
+    if (top) top.doubt ||= rule;
+  }
+
+  /** Runs `work` without letting its doubts reach what is being computed. */
+  aside<T>(work: () => T): T {
+    const top = this.stack[this.stack.length - 1];
+    const doubt = top?.doubt ?? '';
+    const value = work();
+    if (top) top.doubt = doubt;
+    return value;
+  }
+
+  /** Whether `cached` may be used. If so it counts as used, and its value is undefined only inside a cycle. */
+  reuse(cached: unknown): cached is Memo {
+    const memo = cached as Memo | undefined;
+    if (!memo || memo.epoch !== this.epoch || (memo.life !== KEPT && memo.life !== this.file)) return false;
+    const top = this.stack[this.stack.length - 1];
+    if (memo.depth >= 0) {
+      if (top) top.cycle = Math.min(top.cycle, memo.depth);
+      return true;
+    }
+    if (memo.replayed !== this.file) this.replay(memo);
+    if (this.stack.length + memo.height > DEEPEST_EVALUATION) throw TOO_DEEP;
+    if (top) this.absorb(top, memo);
+    return true;
+  }
+
+  start(): Memo {
+    if (this.stack.length >= DEEPEST_EVALUATION) throw TOO_DEEP;
+    const memo = new Memo(this.epoch, this.stack.length, this.file);
+    this.stack.push(memo);
+    return memo;
+  }
+
+  finish<T>(memo: Memo, value: T): T {
+    this.stack.pop();
+    memo.value = value;
+    if (memo.cycle !== Number.POSITIVE_INFINITY) {
+      memo.life = this.file;
+      if (memo.cycle < memo.depth) this.provisional.push(memo);
+      else this.closeCycle(memo);
+    }
+    memo.depth = -1;
+    const top = this.stack[this.stack.length - 1];
+    if (top) this.absorb(top, memo);
+    return value;
+  }
+
+  /** `compute`, memoised in `table` under `key`. Inside a cycle the answer is `onCycle`. */
+  remember<K, T>(table: Map<K, Memo>, key: K, onCycle: T, compute: () => T): T {
+    const cached = table.get(key);
+    if (this.reuse(cached)) return cached.depth >= 0 ? onCycle : (cached.value as T);
+    const memo = this.start();
+    table.set(key, memo);
+    return this.finish(memo, compute());
+  }
+
+  private closeCycle(head: Memo): void {
+    for (let last = this.provisional.at(-1); last && last.cycle >= head.depth; last = this.provisional.at(-1)) {
+      last.life = DISCARDED;
+      this.provisional.pop();
+    }
+    head.cycle = Number.POSITIVE_INFINITY;
+  }
+
+  private absorb(user: Memo, used: Memo): void {
+    user.inputs.push(used);
+    user.doubt ||= used.doubt;
+    if (used.height >= user.height) user.height = used.height + 1;
+    if (used.life !== KEPT) user.life = this.file;
+    if (used.cycle < user.cycle) user.cycle = used.cycle;
+  }
+
+  private replay(memo: Memo): void {
+    memo.replayed = this.file;
+    for (const input of memo.inputs) {
+      if (typeof input === 'number') this.asked.add(input);
+      else if (input.replayed !== this.file) this.replay(input);
+    }
+  }
+}
