@@ -45,8 +45,8 @@ function memberOrder(resolver: Resolver, decl: Decl, layers: readonly Layer[]): 
   if (bases.length < 2) return layers;
   let lists = [...bases.map((base) => hierarchyOf(resolver, base).layers.map((layer) => layer.type.decl)), bases];
   const order = [decl];
-  for (; (lists = lists.filter((list) => list.length > 0)).length > 0; ) {
-    const rest = lists;
+  while (lists.some((list) => list.length > 0)) {
+    const rest = lists.filter((list) => list.length > 0);
     const next = rest.map((list) => list[0] as Decl).find((head) => rest.every((list) => list.indexOf(head) < 1));
     if (!next) return layers;
     order.push(next);

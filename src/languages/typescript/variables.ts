@@ -1,6 +1,6 @@
 import type { SyntaxNode } from '../../extract/syntax.js';
 import { either, index, integer, local, member, typed } from '../../facts/expressions.js';
-import { type Decl, DeclFlag, type Expr, LiteralKind, UNKNOWN_EXPR } from '../../facts/vocabulary.js';
+import { type Decl, type Expr, LiteralKind, UNKNOWN_EXPR } from '../../facts/vocabulary.js';
 import { lowerClass } from './classes.js';
 import { lowerExpression } from './expressions.js';
 import { ANNOTATED } from './flags.js';
