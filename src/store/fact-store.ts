@@ -3,6 +3,8 @@ import { bytesOf, inflate, int32sOf } from './blobs.js';
 import type { IndexFile } from './index-file.js';
 import { ROWS_PER_FILE } from './schema.js';
 
+const PROVIDER_LISTS_KEPT = 200_000;
+
 interface Placement {
   id: number;
   slots: Int32Array | undefined;
@@ -14,16 +16,24 @@ interface Placement {
  */
 export class FactStore {
   private readonly placements = new Map<string, Placement>();
+  private readonly providerLists = new Map<number, string[]>();
   /** Loaded by the first update that changes a key. */
   private dependencies: Map<number, Int32Array | null> | undefined;
 
   constructor(private readonly index: IndexFile) {}
 
   providers(provided: number): string[] {
-    const rows = this.index
-      .statement('SELECT path FROM providers JOIN files ON files.id = file WHERE providers.hash = ?')
-      .all(provided) as { path: string }[];
-    return rows.map((row) => row.path);
+    let paths = this.providerLists.get(provided);
+    if (!paths) {
+      const rows = this.index
+        .statement('SELECT path FROM providers JOIN files ON files.id = file WHERE providers.hash = ?')
+        .all(provided) as { path: string }[];
+      // Sorted once here, they cost the resolver little to sort after each update.
+      paths = rows.map((row) => row.path).sort();
+      if (this.providerLists.size >= PROVIDER_LISTS_KEPT) this.providerLists.clear();
+      this.providerLists.set(provided, paths);
+    }
+    return paths;
   }
 
   /** How many files provide a hash, counting no further than `limit`. */
@@ -55,7 +65,9 @@ export class FactStore {
     return [...ids].flatMap((id) => (statement.all(id) as { path: string }[]).map((row) => row.path));
   }
 
-  forget(paths: Iterable<string>): void {
+  /** To be told of the files that changed, and of the hashes whose providers did. */
+  forget(paths: Iterable<string>, provided: Iterable<number>): void {
+    for (const hash of provided) this.providerLists.delete(hash);
     for (const path of paths) this.placements.delete(path);
   }
 

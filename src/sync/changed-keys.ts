@@ -19,6 +19,11 @@ export class ChangedKeys {
     for (const hash of withdrawn) this.gain(hash, -1);
   }
 
+  /** The hashes that some file has started or stopped providing. */
+  provided(): Iterable<number> {
+    return this.gains.keys();
+  }
+
   /** The keys, sorted. The store must already hold the new providers. */
   settle(facts: FactStore): Int32Array {
     for (const [hash, gain] of this.gains) {

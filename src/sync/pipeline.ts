@@ -100,7 +100,7 @@ export class Pipeline {
   private invalidate({ added, changed, removed, parsed, keys, bereft }: Stored): string[] {
     const { facts } = this;
     const paths = [...added, ...changed, ...removed];
-    facts.forget(paths);
+    facts.forget(paths, keys.provided());
     this.resolver?.invalidate(paths);
     const ids = new Set([...facts.dependants(keys.settle(facts)), ...bereft]);
     const fresh = new Set(parsed);
