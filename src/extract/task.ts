@@ -2,6 +2,7 @@ import { deflateRawSync } from 'node:zlib';
 import type { ExtractedFile } from '../facts/extracted.js';
 import { redactSecrets } from '../project/redact.js';
 import { readSource, withoutConflictMarkers } from '../project/source.js';
+import { extractFile } from './extract-file.js';
 import { type FileWords, wordsOf } from './words.js';
 
 export interface Task {
@@ -27,7 +28,6 @@ export async function runTask({ root, maxFileSize }: Project, { path, language }
   const { hash, size } = source;
   if ('reason' in source) return { kind: 'skipped', hash, size, reason: source.reason };
   const text = redactSecrets(withoutConflictMarkers(source.text));
-  const { extractFile } = await import('./extract-file.js').catch((error) => Promise.reject(error));
   const file = await extractFile(path, text, language);
   const words = file.symbols.length > 0 ? wordsOf(path, text, file.symbols) : undefined;
   return {

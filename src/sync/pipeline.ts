@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { extractAll } from '../extract/pool.js';
-import type { ProjectResolver } from '../resolve/index.js';
+import { createResolver, type ProjectResolver } from '../resolve/index.js';
 import type { ResolvedFile } from '../resolve/workspace.js';
 import { EdgeWriter } from '../store/edge-writer.js';
 import { FactStore } from '../store/fact-store.js';
@@ -118,9 +118,7 @@ export class Pipeline {
         await nextTurn();
         turnBegan = performance.now();
       }
-      this.resolver ??= await (
-        await import('../resolve/index.js').catch((error) => Promise.reject(error))
-      ).createResolver(this.facts);
+      this.resolver ??= await createResolver(this.facts);
       options.signal?.throwIfAborted();
       if (hasOldEdges.has(path)) writer.clear(path);
       const result = this.resolve(this.resolver, path);
