@@ -16,8 +16,13 @@ export const codegraph: Program = {
     callers: () => import('./commands/callers.js'),
     callees: () => import('./commands/callees.js'),
     impact: () => import('./commands/impact.js'),
+    trace: () => import('./commands/trace.js'),
+    context: () => import('./commands/context.js'),
+    explore: () => import('./commands/explore.js'),
+    affected: () => import('./commands/affected.js'),
     files: () => import('./commands/files.js'),
     routes: () => import('./commands/routes.js'),
     export: () => import('./commands/export.js'),
+    serve: () => import('./commands/serve.js'),
   },
 };

@@ -1,3 +1,4 @@
+import { UserError } from '../errors.js';
 import { type Dependent, GREATEST_DEPTH, type ImpactOptions, type ImpactResult, impact } from '../query/impact.js';
 import type { Ambiguity } from '../query/select.js';
 import { aboutSymbol, type Question } from './respond.js';
@@ -68,6 +69,35 @@ function renderImpact(result: ImpactResult, view: View): string {
   });
 }
 
-export function impactQuestion(symbol: string, options: ImpactOptions): Question<ImpactResult | Ambiguity> {
+function impactQuestion(symbol: string, options: ImpactOptions): Question<ImpactResult | Ambiguity> {
   return aboutSymbol(symbol, (graph, selection) => impact(graph, selection, options), renderImpact, ['dependents']);
+}
+
+export interface ImpactRequest {
+  symbol?: string;
+  since?: string;
+  depth?: number;
+  include?: readonly string[];
+}
+
+/** The impact of a symbol, of a branch, or of a symbol within a branch. Git is loaded only for the last two. */
+export async function prepareImpact(
+  root: string,
+  { symbol, since, depth, include }: ImpactRequest,
+): Promise<Question<object>> {
+  const options = { depth, guesses: include?.includes('guesses') };
+  if (since === undefined) {
+    if (symbol !== undefined) return impactQuestion(symbol, options);
+    throw new UserError(
+      'bad-usage',
+      'Impact needs something to start from.',
+      'Give a symbol, or `since` with a git revision.',
+      2,
+    );
+  }
+  const { changedPaths, readBranchBase } = await import('../query/branch-base.js');
+  if (symbol !== undefined)
+    return impactQuestion(symbol, { ...options, within: { since, files: new Set(changedPaths(root, since)) } });
+  const { branchQuestion } = await import('./branch.js');
+  return branchQuestion(await readBranchBase(root, since), depth);
 }

@@ -5,15 +5,15 @@ import { clip } from './text.js';
 /** Longer lines are data. */
 const LONGEST_LINE = 240;
 
-/** Numbered lines without their common indentation, by offset in the excerpt. Blank lines are empty. */
-export function numberedLines({ startLine, lines }: Excerpt): string[] {
+/** Lines after their numbers, without their common indentation. Blank lines are empty. */
+export function numberedLines(numbers: readonly number[], lines: readonly string[]): string[] {
   const indents = lines.filter((line) => line.trim()).map(indentOf);
   const common = indents.reduce((a, b) => Math.min(a, b), Infinity);
   // One space a level: the shape stays, at a fraction of the cost.
   const step = indents.reduce((least, indent) => (indent - common > 1 ? Math.min(least, indent - common) : least), 4);
   return lines.map((line, i) => {
     const depth = Math.ceil((indentOf(line) - common) / step);
-    return line.trim() && `${startLine + i} ${' '.repeat(depth)}${clip(line.trim(), LONGEST_LINE)}`;
+    return line.trim() && `${numbers[i]} ${' '.repeat(depth)}${clip(line.trim(), LONGEST_LINE)}`;
   });
 }
 

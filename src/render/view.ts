@@ -50,7 +50,7 @@ export interface Listing<T> {
 /** Room kept for the line that says what was left out. */
 const CUT_LINE = 70;
 
-function sizeOf(lines: readonly string[]): number {
+export function sizeOf(lines: readonly string[]): number {
   return lines.reduce((sum, line) => sum + Buffer.byteLength(line) + 1, 0);
 }
 

@@ -1,4 +1,11 @@
-import { CONFIDENCES, EDGE_KINDS, type EdgeKind, SYMBOL_KINDS, UNRESOLVED_REASONS } from '../facts/graph.js';
+import {
+  CONFIDENCES,
+  EDGE_KINDS,
+  type EdgeKind,
+  SYMBOL_KINDS,
+  SymbolFlag,
+  UNRESOLVED_REASONS,
+} from '../facts/graph.js';
 import {
   compareEdges,
   compareSymbols,
@@ -163,6 +170,24 @@ export class GraphReader {
     return this.memo(`symbols ${file.row}`, () => this.readSymbols('id BETWEEN ? AND ?', ...rangeOf(file)));
   }
 
+  /** Like `symbolsIn`, with the rows that only declare a symbol of another place. */
+  declarationsIn(file: GraphFile): GraphSymbol[] {
+    return this.list<SymbolRow>(`${SYMBOLS} WHERE id BETWEEN ? AND ?`, ...rangeOf(file))
+      .map((row) => this.adopt(row))
+      .sort(compareSymbols);
+  }
+
+  /** The symbols declared directly inside a function, without reading the rest of its file. */
+  localsOf(symbol: GraphSymbol): GraphSymbol[] {
+    const where = `id BETWEEN ? AND ? AND parent = ? AND flags & ${SymbolFlag.Local}`;
+    return this.readSymbols(where, ...rangeOf(symbol.home), symbol.row % ROWS_PER_FILE);
+  }
+
+  /** The symbol in a slot of a file. A mere declaration stands for itself here. */
+  symbolAt(file: GraphFile, slot: number): GraphSymbol {
+    return this.symbol(file.row * ROWS_PER_FILE + slot);
+  }
+
   routes(): GraphSymbol[] {
     return this.memo('routes', () => this.readSymbols('kind = ?', SYMBOL_KINDS.indexOf('route')));
   }
@@ -200,6 +225,11 @@ export class GraphReader {
       .filter((row) => row !== file.row)
       .map((row) => this.file(row))
       .sort((a, b) => compareText(a.path, b.path));
+  }
+
+  filesWithSymbolFlag(flag: number): Set<GraphFile> {
+    const sql = `SELECT json_group_array(DISTINCT id / ${ROWS_PER_FILE}) v FROM symbols WHERE flags & ?`;
+    return this.memo(`flag ${flag}`, () => new Set(this.list<number>(sql, flag).map((row) => this.file(row))));
   }
 
   unresolvedNamed(name: string): UnresolvedSite[] {

@@ -1,0 +1,237 @@
+// The library. Everything exported here is a public promise.
+import { UserError } from './errors.js';
+import { type Confidence, type EdgeKind, SYMBOL_KINDS, type SymbolKind } from './facts/graph.js';
+import { findIndexedRoot, findRoot, refuseBroadRoot } from './project/root.js';
+import { affected } from './query/affected.js';
+import { askNow, type Graph } from './query/ask.js';
+import { callees } from './query/callees.js';
+import { usesOf } from './query/callers.js';
+import { DEFAULT_DEPTH, GREATEST_DEPTH, impact } from './query/impact.js';
+import { search } from './query/search.js';
+import { candidatesFor, isAmbiguous, type Selection, select } from './query/select.js';
+import { status } from './query/status.js';
+import { contextQuestion } from './render/context.js';
+import { respond } from './render/respond.js';
+import { FEWEST_TOKENS, type Voice } from './render/view.js';
+import { noIndex } from './store/index-errors.js';
+import type { CodeNode, GraphEdge, GraphSymbol } from './store/rows.js';
+import { createIndex, openIndex } from './sync/open.js';
+import type { Progress, ProjectIndex, SyncReport, WatchOptions, WorkOptions } from './sync/project-index.js';
+
+export type { CodeNode, Confidence, EdgeKind, Progress, SymbolKind, SyncReport, WatchOptions, WorkOptions };
+export { UserError };
+
+export interface CodeEdge {
+  kind: EdgeKind;
+  /** The ids of its two ends. */
+  from: string;
+  to: string;
+  /** Where the use stands. */
+  file: string;
+  line: number;
+  confidence: Confidence;
+  rule: string;
+}
+
+/** One use: the symbol at its other end, and the edge. */
+export interface Neighbour {
+  node: CodeNode;
+  edge: CodeEdge;
+}
+
+export interface SearchMatch {
+  node: CodeNode;
+  match: 'exact' | 'partial';
+}
+
+export interface ImpactRadius {
+  /** Product code, nearest first, each with the site of its use. */
+  dependents: { node: CodeNode; depth: number; file: string; line: number; confidence: Confidence }[];
+  routes: CodeNode[];
+  tests: string[];
+  isPublic: boolean;
+  /** There were too many dependents to walk them all. */
+  isCut: boolean;
+}
+
+export interface ContextOptions {
+  maxNodes?: number;
+  includeCode?: boolean;
+  format?: 'markdown' | 'json';
+  maxTokens?: number;
+  page?: number;
+}
+
+export interface Stats {
+  files: number;
+  symbols: number;
+  edges: number;
+  commit: string | null;
+}
+
+const LIBRARY: Voice = { option: (name, value) => `${name}: ${value}`, call: () => undefined };
+
+function checkRange(name: string, value: number | undefined, least: number, most: number): void {
+  if (value === undefined || (Number.isInteger(value) && value >= least && value <= most)) return;
+  throw new UserError('bad-usage', `${name} is ${value}.`, `Give a whole number from ${least} to ${most}.`, 2);
+}
+
+function neighbour(node: GraphSymbol, { kind, from, to, file, line, confidence, rule }: GraphEdge): Neighbour {
+  return { node: node.toJSON(), edge: { kind, from: from.id, to: to.id, file, line, confidence, rule } };
+}
+
+function selectOne(graph: Graph, id: string): Selection {
+  const selection = select(graph, id);
+  if (!isAmbiguous(selection)) return selection;
+  const ids = selection.matches.slice(0, 5).map(({ symbol }) => symbol.id);
+  throw new UserError(
+    'ambiguous-symbol',
+    `"${id}" fits ${selection.matches.length} symbols.`,
+    `Give an id, such as ${ids.join(', ')}.`,
+  );
+}
+
+/**
+ * One project's graph. Methods that return at once read the index as it stands; await `sync()` first to see the
+ * latest edits. Wherever an id is asked for, `Repo.save` or `src/repo.ts:42` will do.
+ */
+export class CodeGraph {
+  readonly #index: ProjectIndex;
+
+  private constructor(index: ProjectIndex) {
+    this.#index = index;
+  }
+
+  /** Prepares the project's index, which `indexAll` or `sync` then builds. One that exists is kept. */
+  static async init(path: string, options: { force?: boolean; worktree?: boolean } = {}): Promise<CodeGraph> {
+    const root = findRoot(path, options);
+    refuseBroadRoot(root, options.force ?? false);
+    return new CodeGraph(createIndex(root, options));
+  }
+
+  /** Opens the index of the project that holds `path`, and catches up with the disk. */
+  static async open(path: string, options: { sync?: boolean } = {}): Promise<CodeGraph> {
+    const root = findIndexedRoot(path);
+    if (!root) throw noIndex(findRoot(path));
+    const index = openIndex(root);
+    try {
+      if (options.sync !== false) await index.catchUp();
+    } catch (error) {
+      index.close();
+      throw error;
+    }
+    return new CodeGraph(index);
+  }
+
+  get root(): string {
+    return this.#index.root;
+  }
+
+  indexAll(options?: WorkOptions): Promise<SyncReport> {
+    return this.#index.rebuild(options);
+  }
+
+  sync(options?: WorkOptions): Promise<SyncReport> {
+    return this.#index.sync(options);
+  }
+
+  watch(options?: WatchOptions): void {
+    this.#index.watch(options);
+  }
+
+  unwatch(): void {
+    this.#index.unwatch();
+  }
+
+  close(): void {
+    this.#index.close();
+  }
+
+  /** Symbols named so, then those whose names contain the text. Product code comes before tests. */
+  searchNodes(query: string, { kind, limit = 100 }: { kind?: SymbolKind; limit?: number } = {}): SearchMatch[] {
+    checkRange('limit', limit, 1, Number.MAX_SAFE_INTEGER);
+    if (kind !== undefined && !SYMBOL_KINDS.includes(kind)) {
+      throw new UserError(
+        'bad-usage',
+        `"${kind}" is no kind of symbol.`,
+        `Choose among ${SYMBOL_KINDS.join(', ')}.`,
+        2,
+      );
+    }
+    return askNow(this.#index, (graph) => {
+      const { matches, partial } = search(graph, query, { kind });
+      return [...matches, ...partial]
+        .slice(0, limit)
+        .map(({ symbol }, i) => ({ node: symbol.toJSON(), match: i < matches.length ? 'exact' : 'partial' }));
+    });
+  }
+
+  /** Undefined if there is no such symbol. */
+  getNode(id: string): CodeNode | undefined {
+    return askNow(this.#index, (graph) =>
+      candidatesFor(graph, id).length > 0 ? selectOne(graph, id).symbols[0].toJSON() : undefined,
+    );
+  }
+
+  /** One entry for each use: calls first, then other uses, then imports. Guesses are left out. */
+  getCallers(id: string): Neighbour[] {
+    return askNow(this.#index, (graph) =>
+      usesOf(graph, selectOne(graph, id).symbols).map((edge) => neighbour(edge.from, edge)),
+    );
+  }
+
+  /** One entry for each call, and for each function passed as a value. */
+  getCallees(id: string): Neighbour[] {
+    return askNow(this.#index, (graph) =>
+      callees(graph, selectOne(graph, id)).calls.map((edge) => neighbour(edge.to, edge)),
+    );
+  }
+
+  getImpactRadius(id: string, depth: number = DEFAULT_DEPTH): ImpactRadius {
+    checkRange('depth', depth, 1, GREATEST_DEPTH);
+    return askNow(this.#index, (graph) => {
+      const { dependents, routes, tests, isPublic, isCut } = impact(graph, selectOne(graph, id), { depth });
+      return {
+        dependents: dependents.map(({ symbol, depth, file, line, confidence }) => ({
+          node: symbol.toJSON(),
+          depth,
+          file,
+          line,
+          confidence,
+        })),
+        routes: routes.map(({ symbol }) => symbol.toJSON()),
+        tests: tests.map(({ file }) => file),
+        isPublic,
+        isCut,
+      };
+    });
+  }
+
+  /** The test files that a change to these files may affect, nearest first. */
+  getAffectedTests(files: readonly string[]): string[] {
+    return askNow(this.#index, (graph) => affected(graph, files).tests.map(({ file }) => file));
+  }
+
+  getStats(): Stats {
+    return askNow(this.#index, (graph, stamp) => {
+      const { files, symbols, edges } = status(graph);
+      return { files, symbols, edges, commit: stamp().commit };
+    });
+  }
+
+  /** What the `context` command prints. It first catches up with the disk. */
+  async buildContext(task: string, options: ContextOptions = {}): Promise<string> {
+    const { maxNodes, maxTokens, page, format } = options;
+    checkRange('maxNodes', maxNodes, 1, 100);
+    checkRange('maxTokens', maxTokens, FEWEST_TOKENS, 10_000_000);
+    checkRange('page', page, 1, 100_000);
+    return respond(this.#index, contextQuestion(task, options), {
+      voice: LIBRARY,
+      maxTokens,
+      page,
+      json: format === 'json',
+    });
+  }
+}
+
+export default CodeGraph;

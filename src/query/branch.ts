@@ -1,0 +1,178 @@
+import { FileFlag, SymbolFlag, type SymbolKind, type SymbolRecord } from '../facts/graph.js';
+import { languageOf } from '../languages/registry.js';
+import type { GraphSymbol, Site } from '../store/rows.js';
+import { affected, importsOf } from './affected.js';
+import type { Graph } from './ask.js';
+import type { BranchBase } from './branch-base.js';
+import { changesIn, squeezed } from './branch-changes.js';
+import { unresolvedUsesOf, usesOf } from './callers.js';
+import { DEFAULT_DEPTH, type Dependent, reachOf } from './impact.js';
+import { mentionsOf } from './mentions.js';
+import { statementsOf } from './statements.js';
+import { familyOf, isCall, isCallable } from './symbols.js';
+import { quoted, type Use } from './uses.js';
+
+interface Reached {
+  symbol: GraphSymbol;
+  /** Its direct dependents in product code. */
+  readonly dependents: Dependent[];
+  readonly routes: GraphSymbol[];
+  readonly testFiles: number;
+}
+
+export type SymbolChange =
+  | ({ change: 'signature'; before: string; uses: number; notEdited: Use[]; guesses: number } & Reached)
+  | ({ change: 'body' | 'added' } & Reached)
+  | {
+      change: 'removed';
+      kind: SymbolKind;
+      qualifiedName: string;
+      /** At the base. */
+      file: string;
+      line: number;
+      /** A new symbol of the same name in another file. */
+      movedTo?: GraphSymbol;
+      /** Code whose use of the name binds to nothing now. */
+      stillNamed: Omit<Site, 'column'>[];
+      /** Strings, comments and uses that are not analysed. */
+      inText: Omit<Site, 'column'>[];
+    };
+
+export interface BranchResult {
+  since: string;
+  base: string;
+  files: string[];
+  /** In product code: changed signatures, removals, changed bodies, then additions. */
+  changes: SymbolChange[];
+  /** Deleted files that are still imported. */
+  brokenImports: Site[];
+  /** Tests that were edited, or that reach changed code. */
+  runFirst: { file: string; isEdited: boolean }[];
+  /** Tests that only load a changed file. */
+  otherTests: string[];
+  allTests: number;
+  notAnalysed: string[];
+}
+
+function reached(graph: Graph, symbol: GraphSymbol, depth: number): Reached {
+  let reach: ReturnType<typeof reachOf> | undefined;
+  const walk = (): ReturnType<typeof reachOf> => {
+    reach ??= reachOf(graph, [graph.reader.definition(symbol.row)], depth);
+    return reach;
+  };
+  return {
+    symbol,
+    get dependents(): Dependent[] {
+      return walk().dependents.filter((dependent) => dependent.depth === 1);
+    },
+    get routes(): GraphSymbol[] {
+      return walk().routes.map((route) => route.symbol);
+    },
+    get testFiles(): number {
+      return walk().tests.length;
+    },
+  };
+}
+
+/** A use is edited if its statement, from its line on, is nowhere in the old text of its file. */
+function isEdited({ sources }: Graph, oldTexts: ReadonlyMap<string, string>, { file, line }: Site): boolean {
+  const old = oldTexts.get(file);
+  if (old === undefined) return false;
+  const lines = sources.lines(file).slice(line - 1, line + 10);
+  const [[, last] = [0, 0]] = statementsOf(lines);
+  return !old.includes(squeezed(lines.slice(0, last + 1).join('')));
+}
+
+function removal(graph: Graph, file: string, old: SymbolRecord, added: readonly GraphSymbol[]): SymbolChange {
+  const { reader } = graph;
+  const { kind, qualifiedName, name, line } = old;
+  const family = languageOf(file)?.family;
+  const isMember = kind === 'method' || kind === 'property';
+  const unbound = reader
+    .unresolvedNamed(name)
+    .filter((site) => familyOf(site.from.home) === family && (isMember || site.reason !== 'function-value'));
+  const namesakes = reader.symbolsNamed(name);
+  const known = (): Site[] => [...unbound, ...namesakes, ...namesakes.flatMap((other) => usesOf(graph, [other]))];
+  const movedTo = added.find((symbol) => symbol.qualifiedName === qualifiedName);
+  const inText = namesakes.length > 20 || kind === 'constructor' ? [] : mentionsOf(graph, name, known()).lines;
+  const stillNamed = unbound.map((site) => ({ file: site.file, line: site.line }));
+  return { change: 'removed', kind, qualifiedName, file, line, movedTo, stillNamed, inText };
+}
+
+export function branchImpact(graph: Graph, { since, base, files }: BranchBase, depth = DEFAULT_DEPTH): BranchResult {
+  const { reader } = graph;
+  const oldTexts = new Map(files.map(({ path, text }) => [path, squeezed(text)]));
+  const compared = files.map((old) => {
+    const file = reader.fileAt(old.path);
+    const isSource = file
+      ? file.state !== 'skipped' && !(file.flags & FileFlag.Manifest)
+      : old.status === 'deleted' && old.symbols.length > 0;
+    const isTest = file ? file.flags & FileFlag.Test : languageOf(old.path)?.testPaths.test(old.path);
+    return {
+      old,
+      isSource,
+      ...changesIn(graph, isSource && !isTest ? old : { ...old, symbols: [] }, isSource && !isTest ? file : undefined),
+    };
+  });
+  const inProduct = (symbol: GraphSymbol): boolean => !symbol.isTest;
+  const added = compared.flatMap((one) => one.added).filter(inProduct);
+  const isNew = new Set(added.map((symbol) => symbol.row));
+  const signatures = compared.flatMap((one) => one.signatures).filter(({ symbol }) => inProduct(symbol));
+  const bodies = compared.flatMap((one) => one.bodies).filter(inProduct);
+  // The members of a class that came or went are part of that one change.
+  const removed = compared.flatMap(({ old, removed: gone }) =>
+    gone
+      .filter(
+        (symbol) => !gone.includes(old.symbols[symbol.parent] as SymbolRecord) && !(symbol.flags & SymbolFlag.Test),
+      )
+      .map((symbol) => removal(graph, old.path, symbol, added)),
+  );
+  const moved = new Set(removed.map((change) => change.change === 'removed' && change.movedTo));
+  const changes: SymbolChange[] = [
+    ...signatures.map(({ symbol, before }): SymbolChange => {
+      const all = usesOf(graph, [reader.definition(symbol.row)]);
+      const uses = all.filter((edge) =>
+        isCallable(symbol) ? edge.kind !== 'imports' : isCall(edge) || edge.kind === 'references',
+      );
+      const notEdited = uses.filter((edge) => !isEdited(graph, oldTexts, edge)).map((edge) => quoted(graph, edge));
+      const guesses = unresolvedUsesOf(graph, symbol).guesses.length;
+      return Object.assign(reached(graph, symbol, depth), {
+        change: 'signature' as const,
+        before,
+        uses: uses.length,
+        notEdited,
+        guesses,
+      });
+    }),
+    ...removed,
+    ...bodies.map((symbol) => Object.assign(reached(graph, symbol, depth), { change: 'body' as const })),
+    ...added
+      .filter((symbol) => !isNew.has(symbol.parentRow ?? -1) && !moved.has(symbol))
+      .map((symbol) => Object.assign(reached(graph, symbol, depth), { change: 'added' as const })),
+  ];
+
+  const paths = files.map(({ path }) => path);
+  const loading = affected(graph, paths);
+  const changed = [...signatures.map(({ symbol }) => symbol), ...bodies, ...added].map((symbol) =>
+    reader.definition(symbol.row),
+  );
+  const naming = new Set(
+    removed.flatMap((change) => (change.change === 'removed' ? change.stillNamed.map(({ file }) => file) : [])),
+  );
+  const runFirst = new Set([
+    ...loading.tests.filter((test) => test.depth === 0 || naming.has(test.file)).map((test) => test.file),
+    ...reachOf(graph, [...new Set(changed)], depth).tests.map((test) => test.file),
+  ]);
+  const deleted = files.filter((file) => file.status === 'deleted').map((file) => file.path);
+  return {
+    since,
+    base,
+    files: paths,
+    changes,
+    brokenImports: importsOf(graph, deleted).map(({ file, line, column }) => ({ file, line, column })),
+    runFirst: [...runFirst].map((file) => ({ file, isEdited: oldTexts.has(file) })),
+    otherTests: loading.tests.map((test) => test.file).filter((file) => !runFirst.has(file)),
+    allTests: loading.allTests,
+    notAnalysed: compared.filter(({ isSource }) => !isSource).map(({ old }) => old.path),
+  };
+}

@@ -1,0 +1,217 @@
+import { FileFlag } from '../facts/graph.js';
+import { compareSymbols, type GraphEdge, type GraphSymbol } from '../store/rows.js';
+import type { Graph } from './ask.js';
+import { type Excerpt, excerptOf } from './node.js';
+import { conceptsOf, coverage, type Passage, type QueryTerm, rank, weighLines, wordsMatched } from './rank.js';
+import { candidatesFor, selectorOf } from './select.js';
+import { groupBy, isCall, isType, standing } from './symbols.js';
+import { T } from './tune.js';
+
+const CANDIDATES = 80;
+/** Below this share of the question's words, the best match is called weak. */
+const WEAK = 0.3;
+const MOST_NAMESAKES = 6;
+
+export interface Source extends Excerpt {
+  /** For each line, how strongly it matches the question. */
+  matches: number[];
+}
+
+export interface Place {
+  symbol: GraphSymbol;
+  selector: string;
+  /** Against 1 for the best place. */
+  score: number;
+  matched: string[];
+  /** The question names it. */
+  isNamed: boolean;
+  /** A use of it by a better place, or of a better place by it. */
+  link?: GraphEdge;
+  /** The passages that matched, each with a score like the place's. */
+  passages: { score: number; source: Source }[];
+  /** The line that declares it, for a passage that begins further down. */
+  opening: string;
+}
+
+/** What is said of the question's words, whatever was found. */
+export interface Reading {
+  /** Words that are nowhere in the code. */
+  unmatched: string[];
+  isWeak: boolean;
+  /** When nothing matched: the largest folders. */
+  modules: { folder: string; files: number }[];
+}
+
+export interface ContextResult extends Reading {
+  task: string;
+  places: Place[];
+  /** Further places, on later pages. */
+  weaker: number;
+  /** Routes and outside callers by which the best places are reached. */
+  entries: GraphEdge[];
+  related: GraphSymbol[];
+  /** Uses of the best places in tests. */
+  tests: GraphEdge[];
+}
+
+export interface ContextOptions {
+  maxNodes?: number;
+  includeCode?: boolean;
+  page?: number;
+}
+
+/** The symbols that a question names in so many words: `Cart.total`, `applyCoupon`, `src/cart.ts`, `POST /orders`. */
+export function namedIn(graph: Graph, question: string): GraphSymbol[] {
+  const tokens =
+    question.match(/\b[A-Z]{3,7} \/\S*|`[^`]+`|[\p{L}\p{N}_$][\p{L}\p{N}_$.:#/-]*[\p{L}\p{N}_$](?:\(\))?/gu) ?? [];
+  const isCode = (token: string): boolean => tokens.length === 1 || /[\p{Ll}\d]\p{Lu}|[_.:#/`(]/u.test(token);
+  return [...new Set(tokens.filter(isCode).slice(0, 20))].flatMap((token) => {
+    const found = candidatesFor(graph, token.replaceAll('`', ''));
+    const best = Math.min(...found.slice(0, 1000).map(standing));
+    const meant = found.filter((symbol) => standing(symbol) === best);
+    return meant.length > MOST_NAMESAKES ? [] : meant;
+  });
+}
+
+export function readingOf({ reader }: Graph, terms: readonly QueryTerm[], bits: number, isEmpty: boolean): Reading {
+  const sources = isEmpty ? reader.files().filter((file) => !(file.flags & (FileFlag.Test | FileFlag.Manifest))) : [];
+  const folders = groupBy(sources, ({ path }) => path.split('/').slice(0, -1).slice(0, 2).join('/') || '.');
+  return {
+    unmatched: conceptsOf(terms).flatMap(({ word, weight }) => (weight === 0 ? [word] : [])),
+    isWeak: coverage(terms, bits) < WEAK,
+    modules: [...folders]
+      .map(([folder, files]) => ({ folder, files: files.length }))
+      .sort((a, b) => b.files - a.files)
+      .slice(0, 12),
+  };
+}
+
+export function sourceOf(
+  graph: Graph,
+  terms: readonly QueryTerm[],
+  file: string,
+  startLine: number,
+  endLine: number,
+): Source {
+  const excerpt = excerptOf(graph, file, startLine, endLine);
+  return { ...excerpt, matches: weighLines(terms, excerpt.lines).map((weight) => Math.round(weight * 10) / 10) };
+}
+
+interface Candidate {
+  symbol: GraphSymbol;
+  passages: Passage[];
+  score: number;
+  isNamed: boolean;
+}
+
+function usesBetween({ reader }: Graph, candidates: readonly Candidate[]): GraphEdge[] {
+  const symbols = new Set(candidates.map(({ symbol }) => symbol));
+  return [...symbols]
+    .flatMap((symbol) => reader.outgoing(symbol))
+    .filter((edge) => edge.kind !== 'imports' && edge.to !== edge.from && symbols.has(edge.to));
+}
+
+/** Text finds the candidates; the graph then favours those that work together, and those that much else relies on. */
+function reranked(graph: Graph, candidates: readonly Candidate[], edges: readonly GraphEdge[]): Candidate[] {
+  const scores = new Map(candidates.map(({ symbol, score }) => [symbol, score]));
+  const support = new Map<GraphSymbol, number>();
+  for (const { from, to } of edges.filter((edge) => !isType(edge.to) && edge.from.isTest === edge.to.isTest)) {
+    support.set(from, Math.max(support.get(from) ?? 0, scores.get(to) ?? 0));
+    support.set(to, Math.max(support.get(to) ?? 0, scores.get(from) ?? 0));
+  }
+  return candidates
+    .map((candidate) => {
+      const { symbol, score } = candidate;
+      const uses = symbol.kind === 'file' ? 0 : Math.min(20, graph.reader.useCount(symbol));
+      const backed = score + T.link * Math.min(score * 1.5, support.get(symbol) ?? 0);
+      return { ...candidate, score: backed * (symbol.kind === 'file' ? T.top : 1 + T.central * Math.log2(1 + uses)) };
+    })
+    .sort((a, b) => b.score - a.score || compareSymbols(a.symbol, b.symbol));
+}
+
+function candidatesOf(passages: readonly Passage[], named: readonly GraphSymbol[]): Candidate[] {
+  const groups = groupBy(passages, ({ symbol }) => symbol);
+  const best = passages[0]?.score ?? 1;
+  for (const symbol of named.filter((one) => !groups.has(one))) {
+    const endLine = Math.min(symbol.endLine, symbol.startLine + 60);
+    groups.set(symbol, [
+      { symbol, startLine: symbol.startLine, endLine, score: best / 2, inText: 0, inName: 0, inPath: 0 },
+    ]);
+  }
+  return [...groups].map(([symbol, own]) => {
+    const isNamed = named.includes(symbol);
+    return { symbol, passages: own, isNamed, score: (own[0]?.score ?? 0) + (isNamed ? T.named * best : 0) };
+  });
+}
+
+export function context(
+  graph: Graph,
+  task: string,
+  { maxNodes = T.places, includeCode = true, page = 1 }: ContextOptions = {},
+): ContextResult {
+  const { reader } = graph;
+  const { terms, passages } = rank(graph, task, { count: Math.max(CANDIDATES, maxNodes * 3), nameWeight: T.name });
+  const found = candidatesOf(passages, namedIn(graph, task));
+  const edges = usesBetween(graph, found);
+  const ranked = reranked(graph, found, edges);
+  const top = ranked[0]?.score ?? 1;
+  const bitsOf = ({ passages: own }: Candidate): number => own.reduce((bits, one) => bits | one.inText | one.inPath, 0);
+  const reading = readingOf(
+    graph,
+    terms,
+    ranked.slice(0, 3).reduce((bits, one) => bits | bitsOf(one), 0),
+    ranked.length === 0,
+  );
+  const isWeak = reading.isWeak && !ranked[0]?.isNamed;
+  const size = isWeak ? Math.min(3, maxNodes) : maxNodes;
+  const worthy = ranked.filter(({ score }) => score >= top * T.floor);
+  const shown = worthy.slice((page - 1) * size, page * size);
+
+  const places = shown.map((candidate, i): Place => {
+    const { symbol, score, isNamed, passages: own } = candidate;
+    const better = new Set(shown.slice(0, i).map((other) => other.symbol));
+    const links = edges.filter(
+      ({ from, to }) => (from === symbol && better.has(to)) || (to === symbol && better.has(from)),
+    );
+    return {
+      symbol,
+      selector: selectorOf(graph, symbol),
+      score: Math.round((score / top) * 1000) / 1000,
+      matched: wordsMatched(terms, bitsOf(candidate)),
+      isNamed,
+      link: links.find(isCall) ?? links[0],
+      passages: (includeCode ? own.slice(0, 4) : []).map((passage) => ({
+        score: Math.round(((score / top) * passage.score * 1000) / (own[0]?.score ?? 1)) / 1000,
+        source: sourceOf(graph, terms, symbol.file, passage.startLine, passage.endLine),
+      })),
+      opening: symbol.kind === 'file' ? '' : graph.sources.line(symbol.file, symbol.line),
+    };
+  });
+  const symbols = new Set(places.map(({ symbol }) => symbol));
+  const leading = [...symbols].filter((symbol) => symbol.kind !== 'file').slice(0, 3);
+  const incoming = leading
+    .flatMap((symbol) => reader.incoming(symbol))
+    .filter((edge) => edge.kind !== 'imports' && !symbols.has(edge.from));
+  const firstBy = (uses: GraphEdge[], keyOf: (edge: GraphEdge) => unknown): GraphEdge[] =>
+    [...groupBy(uses, keyOf).values()].flatMap((group) => group.slice(0, 1)).slice(0, 10);
+  const entries = incoming.filter(
+    (edge) => !edge.from.isTest && (isCall(edge) || edge.kind === 'handles' || edge.kind === 'bridges'),
+  );
+  const types = leading.flatMap((symbol) => reader.outgoing(symbol)).filter(({ to }) => isType(to) && !symbols.has(to));
+  return {
+    task,
+    places,
+    weaker: Math.max(0, worthy.length - page * size),
+    entries: firstBy(
+      entries.sort((a, b) => Number(isCall(a)) - Number(isCall(b))),
+      (edge) => edge.from,
+    ),
+    related: firstBy(types, (edge) => edge.to).map((edge) => edge.to),
+    tests: firstBy(
+      incoming.filter((edge) => edge.from.isTest),
+      (edge) => edge.file,
+    ),
+    ...reading,
+    isWeak,
+  };
+}

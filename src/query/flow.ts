@@ -1,0 +1,92 @@
+// How control passes from one symbol to the next: by call, dispatch, route, bridge or callback.
+import type { GraphEdge, GraphSymbol } from '../store/rows.js';
+import type { Graph } from './ask.js';
+import { guardOf } from './statements.js';
+import { isCall, isCallable, isHolding, isType } from './symbols.js';
+import type { Use } from './uses.js';
+
+export interface Hop extends Use {
+  /** The nearest condition around the site, as written. */
+  readonly guard: { line: number; text: string } | undefined;
+  /** For a dispatch: the other places to which it may go. */
+  alternatives: GraphSymbol[];
+}
+
+/** A function, or a constant or a field that holds or wraps one. */
+export function runs(graph: Graph, symbol: GraphSymbol): boolean {
+  if (isCallable(symbol) || symbol.kind === 'route') return true;
+  if (isType(symbol) || symbol.kind === 'module' || symbol.kind === 'file') return false;
+  return graph.reader.outgoing(symbol).some((edge) => edge.kind === 'dispatches');
+}
+
+function passesControl(graph: Graph, edge: GraphEdge): boolean {
+  if (edge.kind === 'references') return runs(graph, edge.to);
+  return isCall(edge) || edge.kind === 'dispatches' || edge.kind === 'handles' || edge.kind === 'bridges';
+}
+
+/** A function that nothing names, such as a method of an object literal, is handed on by the code around it. */
+function definition(graph: Graph, from: GraphSymbol, to: GraphSymbol): GraphEdge[] {
+  if (!to.isLocal || !isCallable(to) || isType(from) || graph.reader.useCount(to) > 0) return [];
+  const { file, line, column } = to;
+  return [{ kind: 'references', from, to, file, line, column, confidence: 'inferred', rule: 'defined-here' }];
+}
+
+/** A function that is only passed may never be called, and a dispatch may go elsewhere: neither is certain. */
+function asFlow(edge: GraphEdge): GraphEdge {
+  if (edge.kind === 'references' && edge.confidence === 'exact') {
+    return { ...edge, confidence: 'inferred', rule: 'passed-as-a-value' };
+  }
+  return edge.kind === 'dispatches' ? { ...edge, confidence: 'inferred' } : edge;
+}
+
+/** How much a hop lengthens a path. */
+export function costOf(edge: GraphEdge): number {
+  return edge.kind === 'references' ? 5 : edge.confidence === 'exact' || edge.kind === 'dispatches' ? 2 : 3;
+}
+
+function cheapestBy(edges: readonly GraphEdge[], end: 'from' | 'to'): GraphEdge[] {
+  const best = new Map<GraphSymbol, GraphEdge>();
+  for (const edge of edges) {
+    const known = best.get(edge[end]);
+    if (edge.from !== edge.to && (!known || costOf(edge) < costOf(known))) best.set(edge[end], edge);
+  }
+  return [...best.values()];
+}
+
+/** One edge for each symbol that may run next, in the order of the source. */
+export function flowsFrom(graph: Graph, symbol: GraphSymbol): GraphEdge[] {
+  return graph.reader.memo(`flows from ${symbol.row}`, () => {
+    const edges = graph.reader.outgoing(symbol).filter((edge) => passesControl(graph, edge));
+    const inner = symbol.endLine - symbol.startLine > 1 && symbol.kind !== 'file' ? graph.reader.localsOf(symbol) : [];
+    return cheapestBy([...edges.map(asFlow), ...inner.flatMap((to) => definition(graph, symbol, to))], 'to');
+  });
+}
+
+/** One edge for each symbol that may run just before. */
+export function flowsInto(graph: Graph, symbol: GraphSymbol): GraphEdge[] {
+  return graph.reader.memo(`flows into ${symbol.row}`, () => {
+    const edges = graph.reader.incoming(symbol).filter((edge) => passesControl(graph, edge));
+    const around = graph.reader.parentOf(symbol);
+    return cheapestBy([...edges.map(asFlow), ...(around ? definition(graph, around, symbol) : [])], 'from');
+  });
+}
+
+/** An edge with its line of code, its condition and its alternatives. */
+export function hopOf(graph: Graph, edge: GraphEdge): Hop {
+  const { sources, reader } = graph;
+  const { from, to, kind } = edge;
+  const isDispatch = kind === 'dispatches';
+  const siblings = isDispatch ? reader.outgoing(from).filter((other) => other.kind === kind && other.to !== to) : [];
+  return {
+    ...edge,
+    alternatives: [...new Set(siblings.map((other) => other.to))].filter((other) => to.isTest || !other.isTest),
+    get text(): string {
+      return sources.line(edge.file, edge.line);
+    },
+    get guard(): Hop['guard'] {
+      if (edge.file !== from.file || (isDispatch && !isHolding(edge))) return undefined;
+      const guard = guardOf(sources.lines(edge.file), edge.line - 1, from.line);
+      return guard && { line: guard.offset + 1, text: guard.text };
+    },
+  };
+}

@@ -1,0 +1,119 @@
+// Spends a budget on the statements, among many places, that are most likely to matter.
+import type { Source } from '../query/context.js';
+import { enclosingLines, statementsOf } from '../query/statements.js';
+import { T } from '../query/tune.js';
+import type { GraphSymbol } from '../store/rows.js';
+import { numberedLines } from './source.js';
+
+const COMMENT = /^\s*(\/\/|\/\*|\*( |\/|$)|#( |$)|-- |"""|:\w+[^:]*:)/;
+/** A line that only closes or continues what is around it. */
+const PUNCTUATION = /^[\s()[\]{};,<>/]*(end|else)?[\s{};]*$/;
+/** How many lines away a match still lends interest. */
+const REACH = 6;
+
+export interface Quotable {
+  symbol: GraphSymbol;
+  /** The line that declares the symbol. It is shown whenever anything is. */
+  opening: string;
+  passages: readonly { score: number; source: Source }[];
+  /** What showing any of it costs besides its lines, such as a heading. */
+  overhead: number;
+}
+
+interface Piece {
+  owner: Quoting;
+  lines: number[];
+  /** The lines that open the blocks around it, without which it would mislead. */
+  around: number[];
+  worth: number;
+}
+
+interface Quoting {
+  quotable: Quotable;
+  text: Map<number, string>;
+  raw: Map<number, string>;
+  chosen: Set<number>;
+}
+
+function prepare(quotable: Quotable): Quoting {
+  const { symbol, opening, passages } = quotable;
+  const raw = new Map<number, string>();
+  for (const { source } of passages)
+    for (const [i, line] of source.lines.entries()) raw.set(source.startLine + i, line);
+  const numbers = [...raw.keys()];
+  const numbered = numberedLines(numbers, [...raw.values()]);
+  const text = new Map(numbers.map((line, i) => [line, numbered[i] ?? '']));
+  if (opening && !text.has(symbol.line)) text.set(symbol.line, numberedLines([symbol.line], [opening])[0] ?? '');
+  return { quotable, text, raw, chosen: new Set() };
+}
+
+function piecesOf(owner: Quoting): Piece[] {
+  const { passages, symbol } = owner.quotable;
+  const strongest = Math.max(1, ...passages.flatMap(({ source }) => source.matches));
+  return passages.flatMap(({ score, source: { startLine, lines, matches } }) => {
+    let isInDoc = false;
+    const isComment = lines.map((line) => {
+      const wasInDoc = isInDoc;
+      if (line.split('"""').length === 2) isInDoc = wasInDoc ? false : /^\s*r?"""/.test(line);
+      return wasInDoc || COMMENT.test(line);
+    });
+    const interest = matches.map((own, i) => {
+      let near = 0;
+      for (let d = 1; d <= REACH; d++)
+        near = Math.max(near, Math.max(matches[i - d] ?? 0, matches[i + d] ?? 0) * (1 - d / (REACH + 1)));
+      return isComment[i] ? T.comment * (T.base + (2 * own) / strongest) : T.base + (own + T.near * near) / strongest;
+    });
+    const runs = statementsOf(lines.map((line, i) => (isComment[i] ? '' : line)));
+    return runs
+      .filter(([first]) => lines[first]?.trim() && !PUNCTUATION.test(lines[first] ?? ''))
+      .map(([first, last]) => {
+        const around = enclosingLines(lines, first, Math.max(0, symbol.line - startLine)).slice(0, 2);
+        const peak = Math.max(...interest.slice(first, last + 1));
+        return {
+          owner,
+          lines: Array.from({ length: last - first + 1 }, (_, i) => startLine + first + i),
+          around: around.map((offset) => startLine + offset),
+          worth: score ** T.power * peak,
+        };
+      });
+  });
+}
+
+/** The chosen lines in order, with a mark wherever code was skipped. */
+function finish({ text, raw, chosen }: Quoting): string[] {
+  const shown: string[] = [];
+  let previous: number | undefined;
+  for (const line of [...chosen].sort((a, b) => a - b)) {
+    let isGap = false;
+    for (let between = (previous ?? line) + 1; between < line && !isGap; between++)
+      isGap = raw.get(between)?.trim() !== '';
+    if (isGap) shown.push('..');
+    shown.push(text.get(line) ?? '');
+    previous = line;
+  }
+  return shown.filter(Boolean);
+}
+
+/** The lines to show of each place, numbered, in at most `budget` bytes in all. A place may get none. */
+export function quote(quotables: readonly Quotable[], budget: number): string[][] {
+  const owners = quotables.map(prepare);
+  const pieces = owners.flatMap(piecesOf).sort((a, b) => b.worth - a.worth);
+  let room = budget;
+  for (const { owner, lines, around } of pieces) {
+    const { chosen, text, raw, quotable } = owner;
+    const wanted = new Set([...lines, ...around, ...(quotable.opening ? [quotable.symbol.line] : [])]);
+    for (let next = (lines.at(-1) ?? 0) + 1; raw.has(next) && PUNCTUATION.test(raw.get(next) ?? ''); next++)
+      wanted.add(next);
+    const fresh = [...wanted].filter((line) => !chosen.has(line));
+    const isShown = (line: number): boolean => chosen.has(line) || wanted.has(line);
+    // A run of lines that touches nothing shown needs a mark before it, and one that joins two runs saves one.
+    const marks =
+      fresh.filter((line) => !isShown(line - 1)).length - fresh.filter((line) => chosen.has(line + 1)).length;
+    const size = (line: number): number => (text.get(line) ? Buffer.byteLength(text.get(line) ?? '') + 1 : 0);
+    const cost = fresh.reduce((sum, line) => sum + size(line), 3 * marks + (chosen.size === 0 ? quotable.overhead : 0));
+    if (cost > room || (chosen.size === 0 && room < cost + 120)) continue;
+    room -= cost;
+    for (const line of fresh) chosen.add(line);
+  }
+  return owners.map(finish);
+}

@@ -1,0 +1,112 @@
+import type { Graph } from '../query/ask.js';
+import type { Hop } from '../query/flow.js';
+import { type Ambiguity, isAmbiguous, type Selection, select } from '../query/select.js';
+import { isHolding } from '../query/symbols.js';
+import { type FlowStep, type FlowsResult, mainFlows, type Path, type TraceResult, trace } from '../query/trace.js';
+import { aboutSymbol, type Question } from './respond.js';
+import { codeOf, passedOverNote, subject, sureness, symbolsNote, unknownCallsNote } from './rows.js';
+import { clip, count, join, some } from './text.js';
+import type { View } from './view.js';
+
+/** `exact`, or `inferred: 1 of 2 implementations`. */
+export function hopSureness(hop: Hop): string {
+  if (hop.kind !== 'dispatches') return sureness(hop);
+  const choices = hop.alternatives.length + 1;
+  const what = isHolding(hop) ? 'function it holds' : 'implementation';
+  return choices > 1
+    ? `inferred: 1 of ${choices} ${isHolding(hop) ? 'functions it holds' : 'implementations'}`
+    : `inferred: the one ${what}`;
+}
+
+function hopRow(view: View, hop: Hop): string {
+  const code = (hop.kind !== 'dispatches' || isHolding(hop)) && codeOf(hop, hop.to.name);
+  const { guard } = hop;
+  return ` ${join([view.at(hop), code, `-> ${hop.to.qualifiedName}`, hopSureness(hop), guard && `[${clip(guard.text, 100)}]`], '  ')}`;
+}
+
+function renderPath({ paths, passedOver }: TraceResult, path: Path, title: string, view: View): string {
+  const { hops } = path;
+  const [first, last] = [hops[0]?.from, hops.at(-1)?.to];
+  const later = paths.length - view.page;
+  const sure = path.weakest === 'exact' ? 'all exact' : `weakest ${path.weakest}`;
+  // A page is a path, so the list itself is never paged.
+  return view.text(
+    `${title}: ${count(hops.length, 'hop')}, ${sure}${paths.length > 1 ? `; path ${view.page} of ${paths.length}` : ''}`,
+    [
+      first && view.named(first),
+      ...hops.map((hop) => hopRow(view, hop)),
+      last && `Ends at ${view.named(last)}`,
+      ...hops.map((hop) => symbolsNote(view, `Instead of ${hop.to.qualifiedName}`, hop.alternatives, 160)),
+      later > 0 && `${count(later, 'other path')}, no shorter (${view.voice.option('page', view.page + 1)})`,
+      passedOverNote(view, passedOver),
+    ].filter((line): line is string => Boolean(line)),
+  );
+}
+
+function renderTrace(result: TraceResult, view: View): string {
+  const { from, to, paths, broken } = result;
+  const title = `trace ${from[0].qualifiedName} -> ${to[0].qualifiedName}`;
+  const path = paths[view.page - 1];
+  if (path) return renderPath(result, path, title, view);
+  if (!broken)
+    return view.text(`${title}: ${count(paths.length, 'path')}`, [
+      `No page ${view.page}: the last is ${paths.length}.`,
+    ]);
+  const { reached, reaching, gaps, stops, isCut } = broken;
+  return view.list({
+    head: `${title}: no path found${isCut ? ', but the search stopped at its limit' : ''}`,
+    lead: [
+      `${subject(view, from)} reaches ${count(reached, 'symbol')}; ${subject(view, to)} is reached from ${reaching}.`,
+    ],
+    notes: [
+      broken.hasReversePath && 'There is a path the other way round.',
+      ...gaps.slice(0, 3).map(({ site, guess, path: steps }) => {
+        const way = some(steps, 200, (symbol) => symbol.qualifiedName, ' -> ');
+        return `Guess: ${way} stops at ${view.at(site)} ${codeOf(site, site.name)}; if that is ${view.named(guess)}, it leads there`;
+      }),
+      ...stops
+        .slice(0, gaps.length > 0 ? 2 : 5)
+        .map((site) => `Stops at ${view.at(site)} ${codeOf(site, site.name)}, target unknown`),
+      symbolsNote(view, 'The ways to the target begin at', broken.entries),
+      passedOverNote(view, result.passedOver),
+    ],
+  });
+}
+
+function renderFlows({ from, steps, more, unresolved, passedOver }: FlowsResult, view: View): string {
+  const stepRow = ({ hop, depth, more: hidden }: FlowStep): string =>
+    ' '.repeat(depth) +
+    join(
+      [
+        view.at(hop),
+        `-> ${hop.to.qualifiedName}${hidden > 0 ? ` (+${hidden})` : ''}`,
+        hopSureness(hop),
+        hop.guard && `[${clip(hop.guard.text, 60)}]`,
+      ],
+      '  ',
+    );
+  const isCut = more > 0 || steps.some((step) => step.more > 0);
+  return view.list({
+    head: `trace ${subject(view, from)}: ${steps.length > 0 ? `its main flows, ${count(steps.length, 'step')}` : 'no known call into this repository'}`,
+    rows: steps,
+    show: stepRow,
+    noun: 'step',
+    notes: [
+      isCut &&
+        `Left out: ${count(more, 'lesser direct callee')}, and those counted in brackets${view.callHint('callees', `${from[0].file}:${from[0].line}`)}`,
+      unknownCallsNote(view, unresolved),
+      passedOverNote(view, passedOver),
+    ],
+  });
+}
+
+export function traceQuestion(from: string, to: string | undefined): Question<TraceResult | FlowsResult | Ambiguity> {
+  const answer = (graph: Graph, start: Selection): TraceResult | FlowsResult | Ambiguity => {
+    if (to === undefined) return mainFlows(graph, start);
+    const end = select(graph, to);
+    return isAmbiguous(end) ? end : trace(graph, start, end);
+  };
+  return aboutSymbol<TraceResult | FlowsResult>(from, answer, (result, view) =>
+    'paths' in result ? renderTrace(result, view) : renderFlows(result, view),
+  );
+}
