@@ -56,7 +56,8 @@ function lowerCall(walk: Walk, node: SyntaxNode): Expr {
   const word = lastWord(callee);
   if (word === 'super' && callee?.type === 'identifier' && method) {
     const named = args[0]?.text;
-    return !named || named === method.owner.name ? superOf(method.owner, method.receiver.slot === 1) : UNKNOWN_EXPR;
+    if (!named || named === method.owner.name) return superOf(method.owner, method.receiver.slot === 1);
+    return facts.operator('after', lowerExpression(walk, args[0]), method.receiver);
   }
   if (word === 'cast' && args.length === 2 && /^((typing|t)\.)?cast$/.test(callee?.text ?? ''))
     return typed(lowerAnnotation(walk, args[0]), lowerExpression(walk, args[1]));

@@ -11,7 +11,7 @@ import { excluded, narrowed } from '../../resolve/narrowing.js';
 import { isPrelude } from '../../resolve/project.js';
 import type { Resolver } from '../../resolve/resolver.js';
 import type { Rules } from '../../resolve/rules.js';
-import { constantText, deferred, external, mapOptions, named, type Type, UNKNOWN, union } from '../../resolve/types.js';
+import { constantText, deferred, external, intersection, mapOptions, named, type Type, UNKNOWN, union } from '../../resolve/types.js';
 import { ASSIGNED } from './flags.js';
 import { findModule, moduleAt } from './module-paths.js';
 
@@ -53,6 +53,15 @@ function memberOrder(resolver: Resolver, decl: Decl, layers: readonly Layer[]): 
     lists = rest.map((list) => list.filter((entry) => entry !== next));
   }
   return order.flatMap((entry) => layers.find((layer) => layer.type.decl === entry) ?? []);
+}
+
+/** `super(Other, self)`: the classes that follow `Other` in the receiver's order. */
+function ancestorsAfter(resolver: Resolver, expr: Expr): Type {
+  const [start, receiver] = expr.operands.map((part) => typeFrom(resolver, part));
+  if (start?.tag !== 'instance' || receiver?.tag !== 'instance') return UNKNOWN;
+  const order = hierarchyOf(resolver, receiver.decl).layers.map((layer) => layer.type);
+  const at = order.findIndex((type) => type.decl === start.decl);
+  return at < 0 ? UNKNOWN : intersection(order.slice(at + 1));
 }
 
 /** What a special method gives for a value of `type`. */
@@ -181,6 +190,7 @@ export const rules: Rules = {
         type.tag === 'tuple' ? type.whole : type.tag === 'instance' ? { ...type, constant: undefined } : undefined,
       ),
     binary,
+    after: ancestorsAfter,
     collection: (resolver, expr) =>
       builtin(
         resolver,

@@ -11,17 +11,22 @@ function bindImport(walk: Walk, name: string, target: Expr): void {
   else walk.facts.locals.bind(name, target);
 }
 
+function isOwnPackage(path: string, specifier: string): boolean {
+  const own = `/${path}`.replace(/\/__init__\.pyi?$/, '/');
+  return own.endsWith(specifier === '.' ? '/' : `/${specifier.replaceAll('.', '/')}/`);
+}
+
 function lowerImport(walk: Walk, node: SyntaxNode): void {
   const { facts } = walk;
   const source = node.get('module_name');
   const from = source && facts.use('import', facts.module(source.text.replace(/\s/g, '')), source);
   if (from && node.find('wildcard_import'))
-    facts.file.opens.push({ target: from, flags: OpenFlag.Inside | OpenFlag.Outside, names: [] });
+    facts.file.opens.unshift({ target: from, flags: OpenFlag.Inside | OpenFlag.Outside, names: [] });
   for (const item of node.all('name')) {
     const [name, alias] = [item.get('name') ?? item, item.get('alias')];
     const target = facts.use('import', from ? member(from, name.text) : facts.module(name.text), name);
     // A package that imports its own submodule by name would otherwise be an alias of itself.
-    if (from?.text === '.' && !alias && walk.container && /(^|\/)__init__\.pyi?$/.test(facts.path)) continue;
+    if (from && !alias && walk.container && isOwnPackage(facts.path, from.text)) continue;
     const head = name.first?.text ?? name.text;
     if (alias || from) bindImport(walk, alias?.text ?? name.text, target);
     else if (walk.memberNamed(facts.scope, head)?.kind !== 'alias') bindImport(walk, head, facts.module(head));

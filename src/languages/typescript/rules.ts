@@ -27,6 +27,8 @@ import { findModule, isRelative } from './module-paths.js';
 const ASSET =
   /\.(?![cm]?[jt]sx?$|vue$|svelte$)(s?css|less|json|svg|png|jpe?g|gif|webp|woff2?|ttf|wasm|html|md|txt|node|ya?ml|graphql)(\?.*)?$/;
 
+const LOCATOR = /\.(get|getNamed|resolve|inject)$/;
+
 function moduleOf(resolver: Resolver, expr: Expr): Type {
   const path = isPrelude(expr.unit) ? undefined : findModule(resolver, expr.unit, expr.text);
   const file = path === undefined ? undefined : resolver.project.file(path);
@@ -111,15 +113,17 @@ function callResult(resolver: Resolver, call: Expr, { callee }: Choice): Type | 
     if (target.tag === 'named' && target.decls.some(isFunction))
       return written.text === 'bind' ? target : resultOfNamed(resolver, target);
   }
-  // Outside functions that are given one type nearly always give a value of it: `container.get<Service>(id)`.
-  const [only, ...others] = callee.tag === 'external' && call.kind === 'call' ? (callee.typeArguments ?? []) : [];
-  if (
-    only?.tag !== 'instance' ||
-    others.length > 0 ||
-    !/\.(get|getNamed|resolve|inject|create\w*)$|^inject$/.test(callee.tag === 'external' ? callee.origin : '')
-  )
-    return undefined;
-  resolver.doubt('type-argument');
+  return callee.tag === 'external' && call.kind === 'call' && LOCATOR.test(callee.origin) ? located(resolver, call, callee.typeArguments) : undefined;
+}
+
+/** A service locator that is asked for one type gives a value of it: `container.get(Service)`, `inject<Service>(id)`. */
+function located(resolver: Resolver, call: Expr, typeArguments: readonly Type[] | undefined): Type | undefined {
+  const token = operand(call, 1);
+  const asked = !typeArguments && token.kind === 'name' ? evaluate(resolver, token) : undefined;
+  const isClass = asked?.tag === 'named' && asked.decls.some((decl) => decl.kind === 'class');
+  const [only, ...others] = isClass ? [asType(resolver, asked)] : (typeArguments ?? []);
+  if (only?.tag !== 'instance' || others.length > 0) return undefined;
+  resolver.doubt('located-service');
   return only;
 }
 
