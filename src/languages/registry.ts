@@ -1,9 +1,11 @@
+import { go } from './go/index.js';
 import type { Language } from './language.js';
 import { python } from './python/index.js';
 import { javascript, typescript } from './typescript/index.js';
 
 export const LANGUAGES: readonly Language[] = [
   // One line a language.
+  go,
   javascript,
   python,
   typescript,

@@ -11,7 +11,17 @@ import { excluded, narrowed } from '../../resolve/narrowing.js';
 import { isPrelude } from '../../resolve/project.js';
 import type { Resolver } from '../../resolve/resolver.js';
 import type { Rules } from '../../resolve/rules.js';
-import { constantText, deferred, external, intersection, mapOptions, named, type Type, UNKNOWN, union } from '../../resolve/types.js';
+import {
+  constantText,
+  deferred,
+  external,
+  intersection,
+  mapOptions,
+  named,
+  type Type,
+  UNKNOWN,
+  union,
+} from '../../resolve/types.js';
 import { ASSIGNED } from './flags.js';
 import { findModule, moduleAt } from './module-paths.js';
 

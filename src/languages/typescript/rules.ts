@@ -113,7 +113,9 @@ function callResult(resolver: Resolver, call: Expr, { callee }: Choice): Type | 
     if (target.tag === 'named' && target.decls.some(isFunction))
       return written.text === 'bind' ? target : resultOfNamed(resolver, target);
   }
-  return callee.tag === 'external' && call.kind === 'call' && LOCATOR.test(callee.origin) ? located(resolver, call, callee.typeArguments) : undefined;
+  return callee.tag === 'external' && call.kind === 'call' && LOCATOR.test(callee.origin)
+    ? located(resolver, call, callee.typeArguments)
+    : undefined;
 }
 
 /** A service locator that is asked for one type gives a value of it: `container.get(Service)`, `inject<Service>(id)`. */

@@ -39,7 +39,8 @@ function hoistDeclaration(walk: Walk, node: SyntaxNode, kind: Decl['kind'], flag
   const parts = merges(decl)
     ? earlier.filter((other) => merges(other) && (other.kind === 'interface' || kind === 'interface'))
     : [];
-  if (parts.length > 0 || (kind === 'interface' && facts.scope.kind === 'package')) for (const part of [decl, ...parts]) part.flags |= DeclFlag.Partial;
+  if (parts.length > 0 || (kind === 'interface' && facts.scope.kind === 'package'))
+    for (const part of [decl, ...parts]) part.flags |= DeclFlag.Partial;
   walk.hoisted.set(node, decl);
 }
 

@@ -1,0 +1,123 @@
+import { operand } from '../../facts/expressions.js';
+import { folderOf, foldersUp, joinPath } from '../../facts/published.js';
+import { type Decl, type Expr, enclosing, isFunction, isType, type Unit } from '../../facts/vocabulary.js';
+import { signatureOf } from '../../resolve/calls.js';
+import { paramTypeOf } from '../../resolve/declarations.js';
+import { argumentAs, asType, asValue, builtin, evaluate, typeFrom, valueFrom } from '../../resolve/evaluate.js';
+import { substitute } from '../../resolve/generics.js';
+import { hierarchyOf } from '../../resolve/hierarchy.js';
+import type { Resolver } from '../../resolve/resolver.js';
+import type { Rules } from '../../resolve/rules.js';
+import { constantText, external, type Named, type Type, UNKNOWN } from '../../resolve/types.js';
+import { linkSatisfied } from './interfaces.js';
+import { clauseKey, modulePathKey, packageOf, UNNAMED } from './keys.js';
+import type { GoModule } from './manifests.js';
+
+/** The folder of the module with this path: a replacement, else the project's nearest module of that name. */
+function moduleFolder(resolver: Resolver, from: Unit, path: string): string | undefined {
+  const { project } = resolver;
+  const homes = project.publishers(from, modulePathKey(path)).map(folderOf);
+  for (const above of foldersUp(folderOf(from.path))) {
+    const manifests = ['go.work', 'go.mod'].map((name) => project.manifest<GoModule>(joinPath(above, name) ?? ''));
+    const [, replacement] =
+      manifests.flatMap((manifest) => manifest?.replaced ?? []).find(([replaced]) => replaced === path) ?? [];
+    if (replacement !== undefined) return joinPath(above, replacement);
+    const home = homes.find((folder) => `${folder}/`.startsWith(above && `${above}/`));
+    if (home !== undefined) return home;
+  }
+  return undefined;
+}
+
+function packageAt(resolver: Resolver, expr: Expr): Type {
+  const { unit, text } = expr;
+  return resolver.remember(undefined, `go ${folderOf(unit.path)} ${text}`, UNKNOWN, () => {
+    const at = (folder: string | undefined): Type | undefined =>
+      folder !== undefined && resolver.project.hasPackage(unit, packageOf(folder))
+        ? { tag: 'package', name: packageOf(folder) }
+        : undefined;
+    let isOurs = false;
+    for (const prefix of foldersUp(text).slice(0, -1)) {
+      const home = moduleFolder(resolver, unit, prefix);
+      const found = home === undefined ? undefined : at(joinPath(home, text.slice(prefix.length)));
+      if (found) return found;
+      isOurs ||= home !== undefined;
+    }
+    return at(`vendor/${text}`) ?? (isOurs ? UNKNOWN : external(text));
+  });
+}
+
+/** A package whose clause is not what its path suggests. */
+function importedAs(resolver: Resolver, expr: Expr): Type | undefined {
+  const scope = enclosing(expr.decl, (decl) => decl.kind === 'package');
+  const imports = scope
+    ? resolver.remember(scope, 'imports', [], () =>
+        resolver.project.allMembers(scope).filter((decl) => decl.has(UNNAMED)),
+      )
+    : [];
+  const targets = imports.flatMap((decl) => (decl.value ? [evaluate(resolver, decl.value)] : []));
+  return targets.find(
+    (target) =>
+      target.tag === 'package' && resolver.project.publishers(expr.unit, clauseKey(target.name, expr.text)).length > 0,
+  );
+}
+
+function paramOf(resolver: Resolver, signature: Named | undefined, position: number): Type | undefined {
+  return signature?.decls[0] && substitute(paramTypeOf(resolver, signature.decls[0], position), signature.bindings);
+}
+
+/** The first or second variable of a `range` over a container, a channel or an iterator function. */
+function ranged(resolver: Resolver, from: Unit, over: Type, position: number): Type {
+  if (over.tag === 'external')
+    return (/^iter\.Seq/.test(over.origin) && over.typeArguments?.[position]) || external(`${over.origin}[]`, true);
+  const element = argumentAs(resolver, from, over, 'container', position);
+  const yielded = element ? undefined : paramOf(resolver, signatureOf(resolver, over, from), 0);
+  return element ?? (yielded && paramOf(resolver, signatureOf(resolver, yielded, from), position)) ?? UNKNOWN;
+}
+
+/** `x[i]`: an element, or a generic function or type with its argument. */
+function indexed(resolver: Resolver, expr: Expr): Type {
+  const base = evaluate(resolver, operand(expr));
+  const isGeneric = (decl: Decl): boolean => decl.typeParameters.length > 0 && (isFunction(decl) || isType(decl));
+  if (base.tag === 'named' && base.decls.some(isGeneric))
+    return { ...base, typeArguments: [asType(resolver, evaluate(resolver, operand(expr, 1)))] };
+  return ranged(resolver, expr.unit, asValue(resolver, base), 1);
+}
+
+function arithmetic(resolver: Resolver, expr: Expr): Type {
+  const [left = UNKNOWN, right = UNKNOWN] = expr.operands.map((part) => valueFrom(resolver, part));
+  const [head, tail] = [constantText(left), constantText(right)];
+  // An untyped constant takes the type of the other side.
+  if (left.tag !== 'instance' || head === undefined) return left;
+  if (tail === undefined) return right;
+  return { ...left, constant: left.decl.name === 'string' ? (head + tail).slice(0, 1000) : '' };
+}
+
+export const rules: Rules = {
+  module: packageAt,
+  missingName: importedAs,
+  literalTypes: ['string', 'int'],
+  extensions: true,
+  // The shallowest embedded member wins.
+  memberOrder: (_, __, layers) => [...layers].sort((a, b) => a.distance - b.distance),
+  functionOf(resolver, type) {
+    const underlying = hierarchyOf(resolver, type.decl).rest.find(({ tag }) => tag === 'named');
+    return underlying && substitute(underlying, type.bindings);
+  },
+  restOf: (resolver, element, owner) => builtin(resolver, owner.unit, 'slice', element),
+  // A method hides an embedded one; it does not override it.
+  overrides: () => false,
+  link: linkSatisfied,
+  operators: {
+    builtin: (resolver, expr) =>
+      builtin(
+        resolver,
+        expr.unit,
+        operand(expr).text,
+        ...expr.operands.slice(1).map((type) => typeFrom(resolver, type)),
+      ),
+    ranged: (resolver, expr) =>
+      ranged(resolver, expr.unit, valueFrom(resolver, operand(expr)), Number(operand(expr, 1).text)),
+    indexed,
+    arithmetic,
+  },
+};

@@ -1,0 +1,99 @@
+// Every file below test/cases is a test: adding a case needs no code.
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { expect, test } from 'vitest';
+import { askNow } from '../src/query/ask.js';
+import { allEdges, allSymbols } from '../src/query/whole-graph.js';
+import { createIndex } from '../src/sync/open.js';
+import { loadCases, type Mark } from './support/marker-case.js';
+
+const CALLS = new Set(['calls', 'instantiates', 'renders']);
+const FLOWS = new Set([...CALLS, 'dispatches', 'handles', 'bridges']);
+const PARAMETER =
+  /\((?![\w-]+\))(?:[^()]|\([^()]*\))*\)|\{(?:[^{}]|\{[^{}]*\})*\}|<[^>]*>|\[+[^\]]*\]+|[:$]\w+|\.?\*\w*/g;
+
+/** A route's name without what frameworks spell differently. */
+function routeKey(name: string) {
+  const [method, ...rest] = name.split(' ');
+  const path = rest
+    .join(' ')
+    .replace(PARAMETER, ':')
+    .replace(/:[:+]+/g, ':')
+    .replace(/\\[AZz]\b|[\\^$?]/g, '');
+  return `${method === 'PAGE' ? 'ANY' : method} /${path.split('/').filter(Boolean).join('/')}`;
+}
+
+async function graphOf(files: Record<string, string>) {
+  const root = mkdtempSync(join(tmpdir(), 'case-'));
+  for (const [path, text] of Object.entries(files)) {
+    mkdirSync(dirname(join(root, path)), { recursive: true });
+    writeFileSync(join(root, path), text);
+  }
+  const index = createIndex(root);
+  try {
+    await index.sync();
+    return askNow(index, (graph) => ({
+      symbols: [...allSymbols(graph)],
+      edges: [...allEdges(graph)].filter((edge) => edge.confidence !== 'guess'),
+      unresolved: [...graph.reader.files()].flatMap((file) => graph.reader.unresolvedIn(file)),
+      faults: [...graph.reader.files()].filter((file) => /fail/.test(file.reason ?? '')).map((file) => file.reason),
+    }));
+  } finally {
+    index.close();
+    rmSync(root, { recursive: true, force: true });
+  }
+}
+
+test.each(loadCases())('$name', async ({ files, marks }) => {
+  const { symbols, edges, unresolved, faults } = await graphOf(files);
+  const at = (mark: Mark) => (item: { file: string; line: number }) =>
+    item.file === mark.file && item.line === mark.line;
+  const declaredAt = (mark: Mark) =>
+    symbols
+      .filter(at(mark))
+      .filter(({ kind }) => kind !== 'file' && kind !== 'route')
+      .map(({ id }) => id);
+  const labelled = ({ value }: Mark) => {
+    const definition = marks.find((mark) => mark.kind === 'def' && mark.value === value);
+    if (!definition) throw new Error(`the case has no @def:${value}`);
+    return declaredAt(definition);
+  };
+  const links = (mark: Mark) => edges.filter(at(mark)).filter((edge) => labelled(mark).includes(edge.to.id));
+  const holds: Record<string, (mark: Mark) => boolean> = {
+    def: (mark) => declaredAt(mark).length > 0,
+    calls: (mark) => links(mark).some((edge) => CALLS.has(edge.kind)),
+    refs: (mark) => links(mark).length > 0,
+    never: (mark) => links(mark).length === 0,
+    exact: (mark) => links(mark).some((edge) => edge.confidence === 'exact'),
+    inferred: (mark) => links(mark).length > 0 && links(mark).every((edge) => edge.confidence === 'inferred'),
+    unresolved: (mark) => unresolved.filter(at(mark)).some((site) => site.name === mark.value),
+    reaches(mark) {
+      const seen = new Set(declaredAt(mark));
+      for (let hop = 0; hop < 4; hop++) {
+        for (const edge of edges.filter(({ from, kind }) => seen.has(from.id) && FLOWS.has(kind))) seen.add(edge.to.id);
+      }
+      return labelled(mark).some((id) => seen.has(id));
+    },
+    route(mark) {
+      const handled = edges.filter((edge) => edge.kind === 'handles' && declaredAt(mark).includes(edge.to.id));
+      const bound = handled.map((edge) => routeKey(edge.from.name));
+      const wanted = marks
+        .filter(at(mark))
+        .filter(({ kind }) => kind === 'route')
+        .map(({ value }) => routeKey(value));
+      const [method] = routeKey(mark.value).split(' ');
+      return (
+        bound.includes(routeKey(mark.value)) &&
+        bound.every((key) => !key.startsWith(`${method} `) || wanted.includes(key))
+      );
+    },
+  };
+  expect(faults).toEqual([]);
+  expect(marks.length).toBeGreaterThan(0);
+  expect(
+    marks
+      .filter((mark) => !holds[mark.kind](mark))
+      .map(({ file, line, kind, value }) => `${file}:${line} @${kind}:${value}`),
+  ).toEqual([]);
+});
