@@ -21,6 +21,8 @@ export function linesWithWord(text: string, word: string): number[] {
   let lineEnd = text.indexOf('\n');
   for (let at = text.indexOf(word); at >= 0; at = text.indexOf(word, at + word.length)) {
     if (isWordAt(at - 1) || isWordAt(at + word.length)) continue;
+    // A file or a folder of that name, as in `from './total'`, is another thing.
+    if (text[at - 1] === '/' && /[\w.]/.test(text[at - 2] ?? '')) continue;
     for (; lineEnd >= 0 && lineEnd < at; lineEnd = text.indexOf('\n', lineEnd + 1)) line++;
     if (lines.at(-1) !== line) lines.push(line);
   }

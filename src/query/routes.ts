@@ -47,10 +47,10 @@ function literalsMatched(path: string, url: string): number {
 }
 
 /** The routes that a name or a concrete URL means: those spelled so, else the most specific that fit. */
-export function routesMatching({ reader }: Graph, text: string): GraphSymbol[] {
+export function routesAmong<T extends { name: string }>(all: readonly T[], text: string): T[] {
   const wanted = split(text);
   const url = trimmed(wanted.path.replace(/^https?:\/\/[^/]*/, ''));
-  const routes = reader.routes().filter((route) => {
+  const routes = all.filter((route) => {
     const { method } = split(route.name);
     const answers = method === wanted.method || method === 'ANY' || (method === 'PAGE' && wanted.method === 'GET');
     return !wanted.method || answers;
@@ -77,7 +77,7 @@ export interface RoutesResult {
 
 /** The route table. `filter` is a part of a route's name or file, or a concrete URL. */
 export function listRoutes(graph: Graph, filter = ''): RoutesResult {
-  const fitting = new Set(looksLikeRoute(filter) ? routesMatching(graph, filter) : []);
+  const fitting = new Set(looksLikeRoute(filter) ? routesAmong(graph.reader.routes(), filter) : []);
   const part = filter.toLowerCase();
   const routes = graph.reader
     .routes()

@@ -3,7 +3,7 @@ import { UserError } from '../errors.js';
 import type { GraphFile, GraphSymbol } from '../store/rows.js';
 import { allNames, namesContaining } from '../store/search-reader.js';
 import type { Graph } from './ask.js';
-import { looksLikeRoute, routesMatching } from './routes.js';
+import { looksLikeRoute, routesAmong } from './routes.js';
 import { productFirst, standing, symbolAround } from './symbols.js';
 
 const SEPARATOR = /::|->|[.#:\\/]/g;
@@ -121,7 +121,7 @@ export function candidatesFor(graph: Graph, selector: string): GraphSymbol[] {
     });
     if (found.length > 0) return found;
   }
-  return looksLikeRoute(text) ? routesMatching(graph, text) : symbolsCalled(graph, text);
+  return looksLikeRoute(text) ? routesAmong(reader.routes(), text) : symbolsCalled(graph, text);
 }
 
 /** Whether `a` becomes `b` by one or two slips of the hand. */

@@ -1,0 +1,76 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { pathsIn } from '../../src/cli/git-paths.js';
+import { affectedQuestion } from '../../src/render/affected.js';
+import { prepareImpact } from '../../src/render/impact.js';
+import { git, write } from '../sync/support.js';
+import { commitAll, project, SHOP, sharedShop } from './shop.js';
+
+const edited = (path, from, to) => ({ [path]: SHOP[path].replace(from, to) });
+const testsOf = async ({ ask }, paths, options = {}) =>
+  JSON.parse(await ask(affectedQuestion(paths, options), { json: true })).tests.map(({ file }) => file);
+
+test('impact --since finds changed signatures, removals and bodies, committed or not', async () => {
+  const { root, commit, ask } = await project();
+  git(root, 'checkout', '--quiet', '-b', 'topic');
+  write(root, {
+    ...edited('src/cart.ts', 'total(tax: number)', 'total(tax: number, tip: number)'),
+    ...edited('src/checkout.ts', 'total(0.2)', 'total(0.2, 1)'),
+    ...edited('src/notify.ts', 'export function', '// Only a comment.\n\nexport function'),
+  });
+  commitAll(root);
+  write(root, { ...edited('src/money.ts', /export function roundUp.*/s, ''), 'README.md': 'New.\n' });
+  const text = await ask(await prepareImpact(root, { since: 'main' }));
+  expect(text).toContain(`impact since main: 5 files, 3 symbols changed (base ${commit})`);
+  expect(text).toContain('signature  Cart.total src/cart.ts:8  added `tip: number`; 1 of 3 uses edited');
+  expect(text).toContain('  not edited: src/badge.ts:4');
+  expect(text).toMatch(new RegExp(`removed +roundUp src/money.ts:5 @ ${commit}; still named at src/badge.ts:2,4`));
+  expect(text).toMatch(/body +Checkout\.pay src\/checkout\.ts:8 <- postOrder/);
+  expect(text).toContain('Run first (reach changed code): test/cart.test.ts, test/order.test.ts');
+  expect(text).toContain('No symbols, not analysed: README.md');
+
+  const within = await ask(await prepareImpact(root, { symbol: 'Cart.total', since: 'main' }));
+  expect(within).toContain('Checkout.pay');
+  expect(within).not.toContain('drawBadge');
+  await expect(prepareImpact(root, { since: 'nowhere' })).rejects.toThrow('nowhere');
+});
+
+describe('affected', () => {
+  const shop = sharedShop();
+
+  test('follows uses to any depth, unless limited', async () => {
+    expect(await testsOf(shop, ['src/money.ts'])).toEqual(['test/cart.test.ts', 'test/order.test.ts']);
+    expect(await testsOf(shop, ['./src/money.ts'], { depth: 2 })).toEqual(['test/cart.test.ts']);
+    expect(await testsOf(shop, ['src/money.ts'], { filter: '**/order.*' })).toEqual(['test/order.test.ts']);
+    expect(await testsOf(shop, ['README.md'])).toEqual([]);
+  });
+
+  test('selects a changed test, a test that loads a file by its path, and all tests for a lock file', async () => {
+    expect(await testsOf(shop, ['test/cart.test.ts'])).toEqual(['test/cart.test.ts']);
+    expect(await testsOf(shop, ['src/invoice.ts'])).toEqual(['test/mocked.test.js']);
+    expect(await testsOf(shop, ['package-lock.json'])).toHaveLength(3);
+  });
+
+  test('finds the importers of a deleted file', async () => {
+    const changed = await project();
+    rmSync(join(changed.root, 'src/coupon.ts'));
+    expect(await testsOf(changed, ['src/coupon.ts'])).toEqual(['test/order.test.ts']);
+  });
+
+  test('a file that the runner loads stands for the tests around it', async () => {
+    const python = await project({
+      'app.py': 'def make():\n    pass\n',
+      'tests/api/conftest.py': 'from app import make\n',
+      'tests/api/test_a.py': 'def test_a(client):\n    pass\n',
+      'tests/test_b.py': 'def test_b():\n    pass\n',
+    });
+    expect(await testsOf(python, ['app.py'])).toEqual(['tests/api/test_a.py']);
+  });
+
+  test("reads git's lists of paths", () => {
+    expect(pathsIn('a.ts\r\n"caf\\303\\251 \\"x\\".ts"\n\n')).toEqual(['a.ts', 'café "x".ts']);
+    expect(pathsIn('a b.ts\0c.ts\0')).toEqual(['a b.ts', 'c.ts']);
+    expect(pathsIn('')).toEqual([]);
+  });
+});
