@@ -4,6 +4,10 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { PASSAGE_FIELDS } from '../../src/extract/words.js';
+import { askNow } from '../../src/query/ask.js';
+import { rank } from '../../src/query/rank.js';
+import { allEdges, allSymbols } from '../../src/query/whole-graph.js';
+import { exportGraph } from '../../src/render/export.js';
 import { ROWS_PER_FILE } from '../../src/store/schema.js';
 import { unpackTerms } from '../../src/store/search-index.js';
 import { createIndex } from '../../src/sync/open.js';
@@ -54,6 +58,17 @@ export function callersOfTarget(index) {
   return rowsOf(index, sql).map((row) => row.name);
 }
 
+/** The export, and the ranking of a search for some of the project's own names. */
+function answersOf(graph) {
+  const symbols = [...allSymbols(graph)];
+  const question = symbols.flatMap(({ name }, at) => (at % 5 ? [] : [name])).join(' ');
+  const { passages } = rank(graph, question, { count: 20, nameWeight: 1 });
+  return {
+    exported: [...exportGraph({ commit: null, symbols, edges: allEdges(graph) }, 'jsonl')],
+    ranking: passages.map(({ symbol, startLine, score }) => `${symbol.qualifiedName}:${startLine} ${score.toFixed(6)}`),
+  };
+}
+
 /** Everything that a question can read, with names in place of the ids, which depend on history. */
 export function contentsOf(index) {
   return index.read((database) => {
@@ -66,6 +81,7 @@ export function contentsOf(index) {
     const lines = (rows, change) => rows.map((row) => JSON.stringify({ ...row, ...change(row) })).sort();
     database.exec('CREATE VIRTUAL TABLE temp.vocabulary USING fts5vocab(main, file_words, instance)');
     return {
+      ...askNow(index, answersOf),
       files: lines(all('SELECT path, language, flags, state, reason, size, lines, hash FROM files'), () => ({})),
       symbols: lines(symbols, (s) => ({
         id: nameOf(s.id),
@@ -82,7 +98,6 @@ export function contentsOf(index) {
         source: nameOf(site.source),
       })),
       providers: lines(all('SELECT * FROM providers'), (row) => ({ file: paths.get(row.file) })),
-      // A search's ranking is a function of these two.
       words: lines(all("SELECT doc, group_concat(term, ' ') AS terms FROM vocabulary GROUP BY doc"), (row) => ({
         doc: paths.get(row.doc),
         terms: row.terms.split(' ').sort().join(' '),

@@ -158,6 +158,7 @@ test('the commit, the branch and whether the tree is dirty follow git', async ()
 
 test('one worker and four give the same index, in any folder', async () => {
   const one = await freshContentsOf(largeProject(), { workers: 1 });
+  expect(one.ranking[0]).toMatch(/^step/);
   expect(one.edges.length).toBeGreaterThanOrEqual(60 * 12);
   expect(await freshContentsOf(largeProject(), { workers: 4 })).toEqual(one);
 });
