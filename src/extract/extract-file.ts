@@ -44,10 +44,11 @@ export async function extractFile(path: string, text: string, languageName: stri
 
   await frontEnd.lower(facts);
   const { symbols, declared } = facts.finish();
-  const summary = { language: language.name, file: facts.file, published: facts.published };
+  const summary = { language: facts.language ?? language.name, file: facts.file, published: facts.published };
   const isGenerated = language.generatedPaths?.test(path) || GENERATED_MARK.test(text.slice(0, GENERATED_MARK_WITHIN));
   return {
     ...common,
+    language: summary.language,
     flags: (language.testPaths.test(path) ? FileFlag.Test : 0) | (isGenerated ? FileFlag.Generated : 0),
     symbols,
     problem: facts.problem,

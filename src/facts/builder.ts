@@ -52,6 +52,8 @@ export class FactsBuilder {
   readonly published: [key: string, decl: Decl | undefined][] = [];
   /** The declaration being walked: the scope of new names, and the parent of new declarations. */
   scope = this.file;
+  /** Set where the text shows the file to be in another language of its family than its extension says. */
+  language: string | undefined;
   /** Why the file is only partly understood. */
   problem: string | undefined;
   private readonly drafts: { decl: Decl; kind: SymbolKind; site: Site }[] = [];

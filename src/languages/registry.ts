@@ -1,3 +1,5 @@
+import { c } from './c/index.js';
+import { cpp } from './cpp/index.js';
 import { go } from './go/index.js';
 import type { Language } from './language.js';
 import { python } from './python/index.js';
@@ -5,6 +7,8 @@ import { javascript, typescript } from './typescript/index.js';
 
 export const LANGUAGES: readonly Language[] = [
   // One line a language.
+  c,
+  cpp,
   go,
   javascript,
   python,

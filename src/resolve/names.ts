@@ -124,7 +124,7 @@ export function moduleMember(resolver: Resolver, module: Decl, name: string, spa
   );
 }
 
-function sharedFolders(a: string, b: string): number {
+export function sharedFolders(a: string, b: string): number {
   let [at, shared] = [0, 0];
   for (; at < a.length && a[at] === b[at]; at++) if (a[at] === '/') shared++;
   return a === b ? shared + 1 : shared;
@@ -138,10 +138,11 @@ export function nearest(decls: readonly Decl[], from: Unit): readonly Decl[] {
 }
 
 function preferred(resolver: Resolver, all: readonly Decl[], from: Unit): readonly Decl[] {
-  if (all.length < 2) return all;
+  const { prefer } = resolver.rules({ unit: from });
+  if (all.length < (prefer ? 1 : 2)) return all;
   const own = all.filter((decl) => !isPrelude(decl.unit));
   const decls = own.length > 0 ? own : all;
-  const chosen = resolver.rules({ unit: from }).prefer?.(resolver, decls, from);
+  const chosen = prefer?.(resolver, decls, from);
   if (chosen) return chosen;
   const types = nearest(decls.filter(isType), from);
   return decls.filter((decl) => !isType(decl) || decl.has(DeclFlag.Partial) || types.includes(decl));

@@ -151,7 +151,7 @@ function lowerCall(facts: FactsBuilder, node: SyntaxNode): Expr {
 function lowerElements(facts: FactsBuilder, body: SyntaxNode | undefined, type: Expr): Expr[] {
   const whole = typed(type);
   const isContainer = type.kind === 'operator' && type.text === 'builtin';
-  const valueOf = (element: SyntaxNode | undefined, position: number): Expr => {
+  const lowerItem = (element: SyntaxNode | undefined, position: number): Expr => {
     const inner = element?.first;
     if (inner?.type !== 'literal_value') return lowerExpression(facts, inner);
     const elided = isContainer
@@ -160,11 +160,11 @@ function lowerElements(facts: FactsBuilder, body: SyntaxNode | undefined, type: 
     return typed(elided, tuple(lowerElements(facts, inner, elided)));
   };
   return (body?.children ?? []).map((element) => {
-    if (element.type !== 'keyed_element') return valueOf(element, 1);
+    if (element.type !== 'keyed_element') return lowerItem(element, 1);
     const key = element.first?.first;
     if (key?.type !== 'identifier' || isContainer)
-      return labelled(valueOf(element.first, 0).text, valueOf(element.last, 1));
-    const [field, value] = [facts.use('value', member(whole, key.text), key), valueOf(element.last, 1)];
+      return labelled(lowerItem(element.first, 0).text, lowerItem(element.last, 1));
+    const [field, value] = [facts.use('value', member(whole, key.text), key), lowerItem(element.last, 1)];
     store(facts, field, value, key);
     return labelled(key.text, value);
   });

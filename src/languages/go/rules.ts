@@ -107,6 +107,11 @@ export const rules: Rules = {
   // A method hides an embedded one; it does not override it.
   overrides: () => false,
   link: linkSatisfied,
+  // These give a function like the one that they are handed.
+  callResult: (resolver, call, { callee }) =>
+    callee.tag === 'external' && callee.origin.startsWith('sync.Once') && /(Func|Values?)$/.test(callee.origin)
+      ? valueFrom(resolver, operand(call, 1))
+      : undefined,
   operators: {
     builtin: (resolver, expr) =>
       builtin(

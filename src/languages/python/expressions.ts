@@ -160,10 +160,9 @@ function quotedType(walk: Walk, text: string, depth = 0): Expr {
   if (!path || depth > 8) return UNKNOWN_EXPR;
   if (path === 'None') return literal(LiteralKind.Null);
   const [head = '', ...rest] = path.split('.');
-  return apply(
-    memberPath(walk.facts.lookUp(head), rest),
-    inner ? split(inner, ',').map((part) => quotedType(walk, part, depth + 1)) : [],
-  );
+  const types = inner ? split(inner, ',').map((part) => quotedType(walk, part, depth + 1)) : [];
+  if (/\b(Optional|Union)$/.test(path)) return either(types.map((type) => typed(type)));
+  return apply(memberPath(walk.facts.lookUp(head), rest), types);
 }
 
 function subscripted(walk: Walk, base: SyntaxNode | undefined, args: readonly SyntaxNode[], role: Role): Expr {

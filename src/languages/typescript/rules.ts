@@ -14,6 +14,7 @@ import {
   constantText,
   deferred,
   external,
+  instance,
   mapOptions,
   type Named,
   NOTHING,
@@ -149,7 +150,10 @@ export const rules: Rules = {
   literalTypes: ['String', 'Number', 'Number', 'Boolean'],
   extensions: true,
   separateStatics: true,
-  asType: utilityType,
+  asType: (resolver, name) =>
+    name.decls[0]?.kind === 'function' && name.decls[0].members.length > 0
+      ? instance(name.decls[0])
+      : utilityType(resolver, name),
   callResult,
   fit,
   asyncOf: (resolver, result, owner) =>
@@ -161,10 +165,7 @@ export const rules: Rules = {
   },
   missingMember(resolver, receiver, { text, unit }) {
     const maker = text === 'prototype' && receiver.tag === 'named' ? receiver.decls[0] : undefined;
-    if (maker)
-      return isFunction(maker)
-        ? { tag: 'instance', decl: maker, bindings: new Map() }
-        : asType(resolver, named([maker]));
+    if (maker) return isFunction(maker) ? instance(maker) : asType(resolver, named([maker]));
     // A record's entries can be read as members.
     const entry =
       receiver.tag === 'instance' && receiver.decl.kind === 'object'

@@ -67,7 +67,7 @@ function typeName(walk: Walk, node: SyntaxNode): Expr {
     (bound.kind === 'unknown' ||
       (bound.kind === 'decl' && bound.decl?.kind !== 'function') ||
       (bound.kind === 'local' && bound.slot === 1));
-  return bound && isType ? bound : facts.name(node.text, Space.Type);
+  return bound && isType ? bound : facts.name(node.text, walk.isJavaScript ? Space.Any : Space.Type);
 }
 
 function conditional(walk: Walk, node: SyntaxNode): Expr {

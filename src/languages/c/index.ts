@@ -1,0 +1,13 @@
+import type { Language } from '../language.js';
+
+export const c: Language = {
+  name: 'c',
+  family: 'c',
+  extensions: ['.c', '.h'],
+  lockFiles: /(^|\/)(CMakeLists\.txt|Makefile(\.am)?|meson\.build|configure\.ac|conanfile\.txt|vcpkg\.json)$/,
+  testPaths: /(^|\/)(tests?|unittests?|selftests)\/|(^|\/)test[-_][^/]*$|[-_.](unit)?tests?\.\w+$/i,
+  runnableTests: /(^|\/)test[-_][^/]*\.c\w*$|[-_.](unit)?tests?\.c\w*$|(^|\/)(tests?|unittests?)\/.*\.c\w*$/i,
+  generatedPaths: /\.pb(-c)?\.\w+$|(^|\/)moc_[^/]*$/,
+  frontEnd: async () => (await import('./front-end.js')).frontEnd,
+  rules: async () => (await import('./rules.js')).rules,
+};

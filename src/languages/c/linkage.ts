@@ -1,0 +1,100 @@
+// Global names are found by linkage and ranked by what a file includes. A prototype and its body are one symbol.
+import { extensionKey, memberKey } from '../../facts/published.js';
+import {
+  type Decl,
+  DeclFlag,
+  isClassLike,
+  isFunction,
+  isVariable,
+  ParamFlag,
+  type Unit,
+} from '../../facts/vocabulary.js';
+import { paramTypeOf } from '../../resolve/declarations.js';
+import { hierarchyOf } from '../../resolve/hierarchy.js';
+import type { Links } from '../../resolve/links.js';
+import { nearest, publishedUnder } from '../../resolve/names.js';
+import { isAlike } from '../../resolve/overloads.js';
+import { isPrelude } from '../../resolve/project.js';
+import type { Resolver } from '../../resolve/resolver.js';
+import { CONST, isHeader, PROTOTYPE, TEXTUAL } from './flags.js';
+import { sightOf } from './includes.js';
+
+const hasDefaults = (decl: Decl): boolean => decl.params.some(({ flags }) => flags & ParamFlag.Optional);
+
+export function visibleAmong(resolver: Resolver, decls: readonly Decl[], from: Unit): readonly Decl[] {
+  if (decls.every((decl) => isPrelude(decl.unit))) return decls;
+  const { files, isComplete } = sightOf(resolver, from);
+  let seen: readonly Decl[] = decls.filter((decl) => files.has(decl.unit));
+  // A header may rely on what its includer has included.
+  if (seen.length === 0 && (!isComplete || isHeader(from.path))) {
+    seen = nearest(
+      decls.filter((decl) => isHeader(decl.unit.path)),
+      from,
+    );
+    if (new Set(seen.map(({ unit }) => unit)).size > 1) {
+      resolver.doubt('nearest-header');
+      seen = seen.filter(({ unit }) => unit === seen[0]?.unit);
+    }
+  }
+  // A macro that stands beside a function is its variant on another platform.
+  const code = seen.filter(
+    (decl) => decl.kind !== 'macro' && !(decl.kind === 'constant' && decl.has(TEXTUAL) && !decl.type),
+  );
+  const rank = (decl: Decl): number => (hasDefaults(decl) ? 0 : decl.has(PROTOTYPE) ? 2 : 1);
+  return code.length > 0 ? code.sort((a, b) => rank(a) - rank(b)) : seen;
+}
+
+function definesSame(resolver: Resolver, body: Decl, prototype: Decl): boolean {
+  if (body.has(PROTOTYPE) || body.kind === 'macro' || body.has(TEXTUAL) !== prototype.has(TEXTUAL)) return false;
+  if (!isFunction(prototype)) return isVariable(body);
+  if (!isFunction(body) || body.unit.language === 'c') return isFunction(body);
+  const agrees = (i: number): boolean => {
+    const [a, b] = [paramTypeOf(resolver, body, i), paramTypeOf(resolver, prototype, i)];
+    return a.tag === 'unknown' || b.tag === 'unknown' || isAlike(a, b);
+  };
+  return (
+    body.has(CONST) === prototype.has(CONST) &&
+    body.params.length === prototype.params.length &&
+    body.params.every((_, i) => agrees(i))
+  );
+}
+
+function namesakesOf(resolver: Resolver, decl: Decl, container: Decl): readonly Decl[] {
+  const inAll = (holders: readonly Decl[]): Decl[] =>
+    holders.flatMap((holder) => resolver.project.members(holder, decl.name));
+  if (isClassLike(container)) return inAll(hierarchyOf(resolver, container).layers[0]?.holders ?? []);
+  const own = inAll([container]);
+  if (decl.has(DeclFlag.Hidden | TEXTUAL) || own.some((other) => !other.has(PROTOTYPE) && other.has(DeclFlag.Hidden)))
+    return own;
+  const word = container.name.split('.').at(-1);
+  const qualified = word ? inAll(publishedUnder(resolver, decl.unit, extensionKey(word))) : [];
+  return [...publishedUnder(resolver, decl.unit, memberKey(container.name, decl.name)), ...qualified];
+}
+
+/** The bodies of a prototype: one, or one for each platform or program. */
+function bodiesOf(resolver: Resolver, decl: Decl): readonly Decl[] {
+  const { parent } = decl;
+  if (!decl.has(PROTOTYPE) || !parent) return [];
+  return resolver.remember(decl, 'bodies', [], () => {
+    const bodies = resolver.tracker.aside(() =>
+      namesakesOf(resolver, decl, parent).filter((body) => definesSame(resolver, body, decl)),
+    );
+    const own = bodies.filter((body) => body.unit === decl.unit);
+    return own.length > 0 ? own : bodies;
+  });
+}
+
+export function soleBody(resolver: Resolver, decl: Decl): Decl | undefined {
+  const [body, other] = bodiesOf(resolver, decl);
+  return other ? undefined : body;
+}
+
+/** More bodies than this are unrelated programs that share a name, such as `main`. */
+const MOST_VARIANTS = 40;
+
+/** A prototype with several bodies stays a symbol, and leads on to each. */
+export function linkVariants(resolver: Resolver, decl: Decl, links: Links): void {
+  const bodies = bodiesOf(resolver, decl);
+  if (bodies.length > 1 && bodies.length <= MOST_VARIANTS)
+    for (const body of bodies) links.add('dispatches', body, 'platform-variant', decl, true);
+}
