@@ -41,6 +41,8 @@ export const DeclFlag = {
   Flow: 1 << 9,
   /** Public API although `Hidden`: it is exported by another declaration. */
   Exported: 1 << 10,
+  /** A constant that the name means as a value, although a class shares that name. */
+  Singleton: 1 << 15,
   /** The first of the bits, up to 1 << 30, that a language may use for its own rules. */
   Own: 1 << 16,
 } as const;
@@ -84,6 +86,8 @@ export interface Open {
 export const CALL_MEMBER = '()';
 export const CONSTRUCT_MEMBER = 'new()';
 export const INDEX_MEMBER = '[]';
+/** The label of an argument that goes to the last parameter, whichever are left out before it. */
+export const LAST_LABEL = '{}';
 
 export class Decl {
   flags = 0;

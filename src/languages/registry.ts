@@ -1,6 +1,7 @@
 import { c } from './c/index.js';
 import { cpp } from './cpp/index.js';
 import { go } from './go/index.js';
+import { java } from './java/index.js';
 import type { Language } from './language.js';
 import { python } from './python/index.js';
 import { javascript, typescript } from './typescript/index.js';
@@ -10,6 +11,7 @@ export const LANGUAGES: readonly Language[] = [
   c,
   cpp,
   go,
+  java,
   javascript,
   python,
   typescript,

@@ -93,6 +93,8 @@ function chooseConstructor(resolver: Resolver, callee: Named, decl: Decl, call: 
   );
   const linksToIt =
     (isOwn || resolver.rules(call).linksInheritedConstructors) && first && first.symbol >= 0 && !isPrelude(first.unit);
+  // Whichever of several constructors runs, it is this type that is made.
+  if (choice.isAmbiguous) return { ...choice, targets: [principal], made };
   return linksToIt ? { ...choice, made } : { ...choice, targets: [principal], isAmbiguous: false, made };
 }
 

@@ -60,6 +60,8 @@ export function asValue(resolver: Resolver, type: Type): Type {
   if (type.tag !== 'named') return type;
   const [first] = type.decls;
   if (first?.has(DeclFlag.AutoCall) && isFunction(first)) return resultOfNamed(resolver, type);
+  const singleton = type.decls.find((decl) => decl.has(DeclFlag.Singleton));
+  if (singleton) return substitute(typeOfDecl(resolver, singleton), type.bindings);
   if (!type.decls.some(isVariable) || type.decls.some((decl) => isFunction(decl) || decl.kind === 'class')) return type;
   const variables = type.decls.filter(isVariable);
   const written = variables.find((decl) => decl.type);
@@ -108,6 +110,7 @@ function namedAsType(resolver: Resolver, type: Named): Type {
 /** Classes give way to their instances, and type aliases to what they stand for. */
 export function asType(resolver: Resolver, type: Type): Type {
   if (type.tag === 'union') return union(type.types.map((option) => asType(resolver, option)));
+  if (type.tag === 'external') return type.isOpaque || type.isType ? type : { ...type, isType: true };
   return type.tag === 'named' && !type.isMeta ? namedAsType(resolver, type) : type;
 }
 

@@ -112,7 +112,12 @@ function searchInstance(
 }
 
 function searchNamed(resolver: Resolver, type: Named, search: Search): Type | undefined {
-  for (const decl of type.decls) {
+  const arity = type.typeArguments?.length ?? 0;
+  const sized =
+    type.decls.length > 1 && type.decls.every(isClassLike)
+      ? type.decls.filter((decl) => decl.typeParameters.length === arity)
+      : [];
+  for (const decl of sized.length > 0 ? sized : type.decls) {
     let found: Type | undefined;
     if (isNamespace(decl)) found = moduleMember(resolver, decl, search.name, search.space);
     else if (isVariable(decl) || decl.has(DeclFlag.AutoCall)) {

@@ -1,6 +1,6 @@
 // Choosing among functions of one name by a call's arguments.
 import { bare } from '../facts/expressions.js';
-import { type Decl, type Expr, isFunction, ParamFlag } from '../facts/vocabulary.js';
+import { type Decl, type Expr, isFunction, LAST_LABEL, ParamFlag } from '../facts/vocabulary.js';
 import { signatureOf } from './calls.js';
 import { paramTypeOf } from './declarations.js';
 import { valueFrom } from './evaluate.js';
@@ -8,7 +8,7 @@ import { substitute } from './generics.js';
 import { boundsOf, hierarchyOf, ownerOf } from './hierarchy.js';
 import { isPrelude } from './project.js';
 import type { Resolver } from './resolver.js';
-import { type Instance, type Named, sameType, type Type, typeArgumentsOf } from './types.js';
+import { type Instance, type Named, sameType, type Type, typeArgumentsOf, UNKNOWN } from './types.js';
 
 /** How well an argument suits a parameter. Between `Converted` and `Same` lie ever nearer supertypes. */
 export const Fit = { No: -1, Unknown: 0, Generic: 20, Converted: 40, Same: 100 } as const;
@@ -30,6 +30,7 @@ export function matchArguments(resolver: Resolver, decl: Decl, call: Expr): numb
         (params[at]?.flags ?? 0) & (ParamFlag.Optional | ParamFlag.Rest)
       )
         at++;
+    else if (label === LAST_LABEL) at = params.length > next ? params.length - 1 : -1;
     else if (label)
       at = params.findIndex(
         ({ name, flags }) => name === label || (flags & ParamFlag.Rest && flags & ParamFlag.LabelOnly),
@@ -139,14 +140,21 @@ function assess(resolver: Resolver, callee: Named, decl: Decl, positions: number
   const fits = types.map((type, i) => {
     const arg = call.operands[i + 1] as Expr;
     const lambda = lambdaIn(arg);
-    return lambda ? lambdaFit(resolver, lambda, type, arg) : fitOf(resolver, valueFrom(resolver, arg), type, arg);
+    if (lambda) return lambdaFit(resolver, lambda, type, arg);
+    const value = valueFrom(resolver, arg);
+    const fit = fitOf(resolver, value, type, arg);
+    // A list may stand for all the arguments of a rest parameter.
+    const param = decl.params[positions[i] ?? -1];
+    const isSole = param && param.flags & ParamFlag.Rest && positions.length === decl.params.length;
+    const list = isSole && fit === Fit.No && resolver.rules(decl).restOf?.(resolver, type, decl, param);
+    return list ? fitOf(resolver, value, list, arg) : fit;
   });
   const owner = decl.owner && callee.receiver && ownerOf(resolver, decl);
   const hasRest = decl.params.some(({ flags }) => flags & ParamFlag.Rest);
   return {
     decl,
     fits: [...fits, owner && callee.receiver ? fitOf(resolver, callee.receiver, owner, call) : Fit.Same],
-    types,
+    types: [...types, owner || UNKNOWN],
     slack:
       (hasRest ? 2 : 0) + Number(decl.params.length > positions.length) + (decl.typeParameters.length > 0 ? 0.5 : 0),
   };
@@ -161,29 +169,63 @@ export function isAlike(a: Type, b: Type): boolean {
   return a.tag === b.tag;
 }
 
+/** Whether every call that `a` takes would suit `b` too. */
+function isAsSpecific(resolver: Resolver, a: Candidate, b: Candidate, call: Expr): boolean {
+  const suits = (own: Type, other: Type, depth: number): boolean => {
+    if (other.tag === 'variable' || sameType(own, other)) return true;
+    if (!isAlike(own, other)) return fitOf(resolver, own, other, call) > Fit.Unknown;
+    const [mine, theirs] = [typeArgumentsOf(own), typeArgumentsOf(other)];
+    return depth > 2 || mine.every((type, i) => !theirs[i] || suits(type, theirs[i], depth + 1));
+  };
+  return a.types.every((type, i) => suits(type, b.types[i] as Type, 0));
+}
+
+function matching(resolver: Resolver, callee: Named, decls: readonly Decl[], call: Expr): [Decl, number[]][] {
+  const typeCount = callee.typeArguments?.length;
+  return decls.flatMap((decl): [Decl, number[]][] => {
+    const positions = matchArguments(resolver, decl, call);
+    const takesTypes = !typeCount || decl.kind === 'constructor' || decl.typeParameters.length >= typeCount;
+    return positions && takesTypes ? [[decl, positions]] : [];
+  });
+}
+
+/** The functions among `decls` that nothing known of the call rules out. It leaves no doubt behind. */
+export function applicableOverloads(resolver: Resolver, callee: Named, decls: readonly Decl[], call: Expr): Decl[] {
+  return resolver.tracker.aside(() =>
+    matching(resolver, callee, decls, call)
+      .filter(([decl, positions]) => !assess(resolver, callee, decl, positions, call).fits.includes(Fit.No))
+      .map(([decl]) => decl),
+  );
+}
+
 /**
  * The functions among `decls` that suit `call` best: none if none applies, several if what is known of the
  * arguments does not decide. Of a function and its override, only the first is kept.
  */
 export function bestOverloads(resolver: Resolver, callee: Named, decls: readonly Decl[], call: Expr): Decl[] {
-  const typeCount = callee.typeArguments?.length;
-  const matched = decls.flatMap((decl) => {
-    const positions = matchArguments(resolver, decl, call);
-    const takesTypes = !typeCount || decl.kind === 'constructor' || decl.typeParameters.length >= typeCount;
-    return positions && takesTypes ? [{ decl, positions }] : [];
-  });
-  if (matched.length < 2) return matched.map(({ decl }) => decl);
-  const assessed = matched.map(({ decl, positions }) => assess(resolver, callee, decl, positions, call));
+  const matched = matching(resolver, callee, decls, call);
+  if (matched.length < 2) return matched.map(([decl]) => decl);
+  const assessed = matched.map(([decl, positions]) => assess(resolver, callee, decl, positions, call));
   const applicable = assessed.filter(({ fits }) => !fits.includes(Fit.No));
   // Without overloading, these are the signatures of one function, and the first that applies is meant.
   if (!resolver.rules(call).overloads) return applicable.slice(0, 1).map(({ decl }) => decl);
   const ranked = applicable.sort((a, b) => total(b) - total(a) || a.slack - b.slack);
-  const [best] = ranked;
-  if (!best) return [];
+  const [first] = ranked;
+  if (!first) return [];
+  const isUndecided = (a: Candidate, b: Candidate): boolean =>
+    a.fits.some((fit, i) => fit === Fit.Unknown && !isAlike(a.types[i] as Type, b.types[i] as Type));
+  const beats = (a: Candidate, b: Candidate): boolean =>
+    !isUndecided(a, b) && isAsSpecific(resolver, a, b, call) && !isAsSpecific(resolver, b, a, call);
+  const tied = ranked.filter((other) => total(other) === total(first));
+  const [best = first, ...others] = tied.filter(
+    (one) => !tied.some((other) => other !== one && other.slack <= one.slack && beats(other, one)),
+  );
   const isRival = (other: Candidate): boolean =>
-    total(other) === total(best) &&
-    (other.slack === best.slack ||
-      other.fits.some((fit, i) => fit === Fit.Unknown && !isAlike(other.types[i] as Type, best.types[i] as Type))) &&
+    (other.slack === best.slack || isUndecided(other, best)) &&
     !other.types.every((type, i) => isAlike(type, best.types[i] as Type));
-  return [best, ...ranked.slice(1).filter(isRival)].map(({ decl }) => decl);
+  // A parameter that takes anything wins only for want of knowing that a narrower one does not apply.
+  const mayBeat = (other: Candidate): boolean =>
+    other.fits.some((fit, i) => fit === Fit.Unknown && fit < (best.fits[i] ?? 0) && (best.fits[i] ?? 0) <= Fit.Generic);
+  if (ranked.some(mayBeat)) resolver.doubt('likely-overload');
+  return [best, ...others.filter(isRival)].map(({ decl }) => decl);
 }

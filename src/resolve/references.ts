@@ -92,8 +92,8 @@ function linkCall(resolver: Resolver, call: Expr, kind: EdgeKind, links: Links):
       reason = 'ambiguous';
       continue;
     }
-    const edge =
-      kind === 'calls' && (made || call.kind === 'construct') && written.kind !== 'super' ? 'instantiates' : kind;
+    const delegates = written.kind === 'super' || (written.kind === 'self' && written.slot === 0);
+    const edge = kind === 'calls' && (made || call.kind === 'construct') && !delegates ? 'instantiates' : kind;
     const linked = own.filter((target) => links.add(edge, target, ruleFor(written, target), undefined, isIndirect));
     const isInline = written.kind === 'decl';
     if (

@@ -37,6 +37,8 @@ export interface External {
   readonly origin: string;
   /** It came out of outside code, and so could be anything, one of the project's own objects included. */
   readonly isOpaque: boolean;
+  /** `origin` names its type, as a declaration wrote it, rather than the member that holds it. */
+  readonly isType?: boolean;
   readonly typeArguments?: readonly Type[];
 }
 
