@@ -3,6 +3,7 @@ import { cpp } from './cpp/index.js';
 import { go } from './go/index.js';
 import { java } from './java/index.js';
 import type { Language } from './language.js';
+import { objc } from './objc/index.js';
 import { python } from './python/index.js';
 import { javascript, typescript } from './typescript/index.js';
 
@@ -13,6 +14,7 @@ export const LANGUAGES: readonly Language[] = [
   go,
   java,
   javascript,
+  objc,
   python,
   typescript,
 ];

@@ -48,7 +48,7 @@ export function partsOf(resolver: Resolver, decl: Decl): readonly Decl[] {
       other.has(DeclFlag.Partial) &&
       isClassLike(other) === isClassLike(decl) &&
       isPrelude(other.unit) === isPrelude(decl.unit) &&
-      other.typeParameters.length === decl.typeParameters.length;
+      (other.typeParameters.length === decl.typeParameters.length || !resolver.rules(decl).overloads);
     return namesakes.includes(decl) ? namesakes.filter(isPart) : [decl];
   });
 }

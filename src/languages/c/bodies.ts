@@ -113,7 +113,7 @@ export function lowerStatement(walk: Walk, node: SyntaxNode | undefined, mayDecl
   if (!node) return;
   if (SCOPES.has(node.type)) {
     facts.locals.scoped(() => {
-      for (const child of node.children) lowerStatement(walk, child);
+      if (!walk.lowerOther?.(node)) for (const child of node.children) lowerStatement(walk, child);
     });
   } else if (node.type === 'for_range_loop' || node.type === 'catch_clause') {
     facts.locals.scoped(() => {

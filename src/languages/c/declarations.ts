@@ -64,7 +64,7 @@ export function lowerCode(walk: Walk, decl: Decl, node: SyntaxNode, declarator: 
   facts.within(decl, () => {
     const written = declarator.signature?.find('trailing_return_type') ?? node.get('type');
     if (written && !isAuto(written)) decl.type = result ?? lowerType(walk, written, 'type', declarator.isPointer);
-    lowerParameters(walk, decl, declarator.signature);
+    lowerParameters(walk, decl, declarator.signature?.get('parameters'));
     if (node.type !== 'function_definition' && node.type !== 'lambda_expression') return;
     for (const [i, { name }] of decl.params.entries()) facts.locals.bind(name, param(decl, i));
     for (const initialiser of node.find('field_initializer_list')?.children ?? []) {
@@ -251,7 +251,10 @@ function lowerNamespace(walk: Walk, node: SyntaxNode, names: readonly string[]):
     return;
   }
   const outer = walk.namespace?.name;
-  facts.within(facts.package(outer ? `${outer}.${name}` : name), () => lowerNamespace(walk, node, rest));
+  const whole = outer ? `${outer}.${name}` : name;
+  // A namespace that is opened again sees what it kept to this file before.
+  const earlier = facts.scope.members.findLast((decl) => decl.kind === 'package' && decl.name === whole);
+  facts.within(earlier ?? facts.package(whole), () => lowerNamespace(walk, node, rest));
 }
 
 function lowerUsing(walk: Walk, node: SyntaxNode): void {

@@ -1,5 +1,6 @@
 import type { FrontEnd } from '../../extract/front-end.js';
 import { parseFile } from '../../extract/parser.js';
+import type { SyntaxNode } from '../../extract/syntax.js';
 import type { FactsBuilder } from '../../facts/builder.js';
 import { spread } from '../../facts/expressions.js';
 import { DeclFlag, ParamFlag, Space, UNKNOWN_EXPR } from '../../facts/vocabulary.js';
@@ -9,9 +10,10 @@ import { respellMacros } from './macros.js';
 import { type Directive, preprocess } from './preprocess.js';
 import { Walk } from './walk.js';
 
+const OBJC_IN_HEADER = /^[ \t]*(@(interface|protocol|class|import)\s|#import\s)/m;
 const CPP_IN_HEADER =
   /^\s*(template\s*<|namespace\s*[\w:]*\s*\{|class\s+\w+[^;(]*[{;]|using\s+\w|(public|private|protected):)|\bstd::|\b(constexpr|nullptr|virtual)\s|struct \w+[ \w]* : \w/m;
-const CALL_IN_MACRO = /"(?:[^"\\]|\\.)*"|\/\*[^]*?\*\/|(?<![\w.>#:]|##\s)([A-Za-z_]\w*)[ \t]*\(/g;
+const CALL_IN_MACRO = /"(?:[^"\\]|\\.)*"|\/\*[\s\S]*?\*\/|(?<![\w.>#:]|##\s)([A-Za-z_]\w*)[ \t]*\(/g;
 const NOT_CALLS = new Set(
   'if while for switch return sizeof typeof defined void int char do else __attribute__ __typeof__ __declspec'.split(
     ' ',
@@ -59,13 +61,9 @@ function lowerDefine(facts: FactsBuilder, directive: Directive): void {
   });
 }
 
-/** Lowers a file of C, or of a language built on it, with `grammar`. */
-export async function lowerUnit(facts: FactsBuilder, grammar: string, prepare?: (walk: Walk) => void): Promise<void> {
-  const { code, directives } = preprocess(facts.source.text);
-  const respelled = respellMacros(code);
-  const root = await parseFile(facts, grammar, respelled.code);
-  const walk = new Walk(facts, grammar === 'cpp', respelled.functions);
-  prepare?.(walk);
+/** Lowers a file of C, or of a language built on it. */
+export function lowerUnit(walk: Walk, root: SyntaxNode, directives: readonly Directive[]): void {
+  const { facts } = walk;
   facts.within(facts.package(''), () => {
     for (const directive of directives) {
       if (directive.word === 'define') lowerDefine(facts, directive);
@@ -75,10 +73,19 @@ export async function lowerUnit(facts: FactsBuilder, grammar: string, prepare?: 
   });
 }
 
-export const frontEnd: FrontEnd = {
-  lower(facts) {
-    const isC = /\.c$/i.test(facts.path) || (/\.h$/i.test(facts.path) && !CPP_IN_HEADER.test(facts.source.text));
-    if (!isC) facts.language = 'cpp';
-    return lowerUnit(facts, isC ? 'c' : 'cpp');
-  },
-};
+async function lower(facts: FactsBuilder): Promise<void> {
+  const { text } = facts.source;
+  const isShared = /\.h$/i.test(facts.path);
+  if (isShared && OBJC_IN_HEADER.test(text)) return (await import('../objc/front-end.js')).frontEnd.lower(facts);
+  const isCpp = isShared ? CPP_IN_HEADER.test(text) : !/\.c$/i.test(facts.path);
+  if (isCpp) facts.language = 'cpp';
+  const { code, directives } = preprocess(text);
+  const respelled = respellMacros(code);
+  lowerUnit(
+    new Walk(facts, isCpp, respelled.functions),
+    await parseFile(facts, isCpp ? 'cpp' : 'c', respelled.code),
+    directives,
+  );
+}
+
+export const frontEnd: FrontEnd = { lower };

@@ -41,7 +41,10 @@ export function visibleAmong(resolver: Resolver, decls: readonly Decl[], from: U
     (decl) => decl.kind !== 'macro' && !(decl.kind === 'constant' && decl.has(TEXTUAL) && !decl.type),
   );
   const rank = (decl: Decl): number => (hasDefaults(decl) ? 0 : decl.has(PROTOTYPE) ? 2 : 1);
-  return code.length > 0 ? code.sort((a, b) => rank(a) - rank(b)) : seen;
+  const [first] = code.sort((a, b) => rank(a) - rank(b));
+  if (!first || from.language === 'cpp' || !isFunction(first)) return first ? code : seen;
+  // Without overloading, whatever else bears the name is the same function.
+  return code.filter((decl) => decl === first || !isFunction(decl));
 }
 
 function definesSame(resolver: Resolver, body: Decl, prototype: Decl): boolean {

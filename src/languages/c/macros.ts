@@ -15,7 +15,7 @@ interface Token extends Span {
 
 const TOKEN = new RegExp(String.raw`${COMMENT}|${QUOTED}|\w+|::|\S`, 'g');
 const IN_BODY = new RegExp(
-  String.raw`${COMMENT}|${QUOTED}|[{}]|\b\w*(?:each|EACH)\w*[ \t]*\(|\b__(?!attribute|asm|typeof|func|extension)[a-z_]+(?=[ \t]+[*\w]|[ \t]*\*+\w)`,
+  String.raw`${COMMENT}|${QUOTED}|[{}]|(?<=, ?)(?:struct|union)(?= \w+[,)])|\b\w*(?:each|EACH)\w*[ \t]*\(|\b__(?!attribute|asm|typeof|func|extension)[a-z_]+(?=[ \t]+[*\w]|[ \t]*\*+\w)`,
   'g',
 );
 const MACRO_LIKE =
@@ -42,8 +42,8 @@ const NOT_DECLARATIONS = new Set([
   'sizeof',
 ]);
 
-const isWord = (token: Token | undefined): token is Token => token !== undefined && /^[A-Za-z_]\w*$/.test(token.text);
-const isMacro = (token: Token | undefined): token is Token =>
+const isWord = (token: Token | undefined): boolean => token !== undefined && /^[A-Za-z_]\w*$/.test(token.text);
+const isMacro = (token: Token | undefined): boolean =>
   token !== undefined && MACRO_LIKE.test(token.text) && !UNDERSTOOD.test(token.text) && !QUALIFIERS.has(token.text);
 
 /** One declaration at file, namespace or class level, up to its `;` or its brace. */
@@ -82,6 +82,12 @@ class Head {
       const isType =
         last === 0 && (this.text(1) === '*' || this.text(2) === '(' || this.text(2) === '::') && !isMacro(next);
       const isDeclarator = isWord(next) && /^[(;=]$/.test(this.text(last + 2)) && !isMacro(next);
+      // `UNUSED(static int f(void))` wraps a declaration.
+      if (last > 5 && isWord(this.tokens[2]) && /^[\w*]+$/.test(this.text(3)) && this.text(last - 1) === ')') {
+        this.drop(last, last);
+        this.drop(0, 1);
+        return;
+      }
       if (last > 0 ? !isWord(next) || (isDeclarator && !endsLine) : !endsLine || isType) return;
       this.drop(0, last);
     }
@@ -95,7 +101,7 @@ class Head {
     if (ending !== '{' && this.text(at) !== 'class') return false;
     const rest = this.tokens.slice(at + 1);
     if (rest.some(({ text }) => text === '=')) return false;
-    const isName = (token: Token | undefined): boolean => isWord(token) && token.text !== 'final';
+    const isName = (token: Token | undefined): boolean => isWord(token) && token?.text !== 'final';
     const opens = (from: number): boolean => /^([{:;<]|final|::)$/.test(this.text(from));
     while (isMacro(this.tokens[at + 1]) && isName(this.tokens[this.extent(at + 1) + 1])) {
       const last = this.extent(at + 1);
@@ -161,6 +167,7 @@ class Head {
     const [first, last] = [this.tokens[at], this.tokens.at(-2)];
     if (
       enclosingType ||
+      !first ||
       !isMacro(first) ||
       !last ||
       this.extent(at) !== this.tokens.length - 2 ||
@@ -192,6 +199,8 @@ function passBody(edits: Respelling, from: number): number {
       /^__(user|iomem|rcu|force|percpu|kernel|maybe_unused|always_unused|unused|weak|strong|block)$/.test(found)
     )
       edits.replace(match.index, end);
+    // A type as a macro's argument.
+    if (found === 'struct' || found === 'union') edits.replace(match.index, end);
     if (!/^\w.*\($/.test(found)) continue;
     const [head] =
       /^(?:[^();{}]|\((?:[^();{}]|\([^();{}]*\))*\))*\)(?=\s+[{\w])/.exec(text.slice(end, end + 400)) ?? [];

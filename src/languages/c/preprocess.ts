@@ -32,10 +32,10 @@ export class Respelling {
   }
 }
 
-export const COMMENT = String.raw`\/\/[^\n]*|\/\*[^]*?(?:\*\/|$(?![^]))`;
-export const QUOTED = String.raw`R"(?<fence>\w{0,16})\([^]*?(?:\)\k<fence>"|$(?![^]))|"(?:[^"\\\n]|\\[^])*"?|(?<!\d)'(?:[^'\\\n]|\\.){1,10}'`;
+export const COMMENT = String.raw`\/\/[^\n]*|\/\*[\s\S]*?(?:\*\/|$(?![\s\S]))`;
+export const QUOTED = String.raw`R"(?<fence>\w{0,16})\([\s\S]*?(?:\)\k<fence>"|$(?![\s\S]))|"(?:[^"\\\n]|\\[\s\S])*"?|(?<!\d)'(?:[^'\\\n]|\\.){1,10}'`;
 const DIRECTIVE_OR_SKIPPED = new RegExp(String.raw`^[ \t]*#[ \t]*(?<word>\w*)|${COMMENT}|${QUOTED}`, 'gm');
-const IN_DIRECTIVE = /\\\n|\/\*[^]*?(?:\*\/|$)|\/\/[^\n]*|"(?:[^"\\\n]|\\[^])*"|\n/g;
+const IN_DIRECTIVE = /\\\n|\/\*[\s\S]*?(?:\*\/|$)|\/\/[^\n]*|"(?:[^"\\\n]|\\[\s\S])*"|\n/g;
 const NOT_CODE = new RegExp(`${COMMENT}|${QUOTED}`, 'g');
 
 function endOfDirective(text: string, from: number): number {

@@ -16,7 +16,7 @@ import { paramTypeOf } from '../../resolve/declarations.js';
 import { builtin, evaluate, selfOf, valueFrom } from '../../resolve/evaluate.js';
 import { upcast } from '../../resolve/hierarchy.js';
 import { findMember } from '../../resolve/members.js';
-import { packageMember } from '../../resolve/names.js';
+import { meaningOf, packageMember } from '../../resolve/names.js';
 import { Fit } from '../../resolve/overloads.js';
 import { isPrelude } from '../../resolve/project.js';
 import type { Resolver } from '../../resolve/resolver.js';
@@ -100,6 +100,20 @@ function scopeMember(resolver: Resolver, scope: Decl, name: Expr): Type | undefi
   return undefined;
 }
 
+/** A qualified name may mean something that its own file keeps to itself. */
+function keptToFile(resolver: Resolver, receiver: Type, { unit, text, slot }: Expr): Type | undefined {
+  if (receiver.tag !== 'package') return undefined;
+  let scopes: readonly Decl[] = resolver.project.members(unit.file, '');
+  const words = receiver.name ? receiver.name.split('.') : [];
+  for (const i of words.keys())
+    scopes = scopes.flatMap((scope) => resolver.project.members(scope, words.slice(0, i + 1).join('.')));
+  return meaningOf(
+    resolver,
+    scopes.flatMap((scope) => resolver.project.members(scope, text)),
+    slot,
+  );
+}
+
 /** A function that no scope has may stand in the namespace of an argument's type. */
 function callee(resolver: Resolver, call: Expr): Type | undefined {
   const name = operand(call);
@@ -130,6 +144,7 @@ export const rules: Rules = {
   canonical: soleBody,
   link: linkVariants,
   scopeMember,
+  missingMember: keptToFile,
   callee,
   fit,
   overrides: (_, member, inherited) =>

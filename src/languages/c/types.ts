@@ -144,12 +144,11 @@ export function lowerType(
     case 'decltype':
       return typeOf(lowerExpression(walk, node.first));
     default:
-      return UNKNOWN_EXPR;
+      return (node && walk.lowerOtherType?.(node)) ?? UNKNOWN_EXPR;
   }
 }
 
-export function lowerParameters(walk: Walk, owner: Decl, signature: SyntaxNode | undefined): void {
-  const list = signature?.get('parameters');
+export function lowerParameters(walk: Walk, owner: Decl, list: SyntaxNode | undefined): void {
   for (const node of list?.children ?? []) {
     const declarator = readDeclarator(node.get('declarator'));
     const written = node.get('type');
@@ -173,7 +172,7 @@ export function declaredType(walk: Walk, base: Expr, { signature }: Declarator):
   if (!signature) return base;
   const type = walk.facts.anonymous('lambda');
   type.type = base;
-  lowerParameters(walk, type, signature);
+  lowerParameters(walk, type, signature.get('parameters'));
   return declared(type);
 }
 

@@ -12,6 +12,7 @@ export class Walk {
   templates: SyntaxNode[] = [];
   /** A language built on this one lowers its own nodes here. */
   lowerOther: ((node: SyntaxNode) => Expr | undefined) | undefined;
+  lowerOtherType: ((node: SyntaxNode) => Expr | undefined) | undefined;
 
   constructor(
     readonly facts: FactsBuilder,
