@@ -73,11 +73,13 @@ export function wholeTerm(parts: readonly string[]): string {
   return parts.slice(0, -1).join('') + cachedStem(parts.at(-1) ?? '');
 }
 
-/** The terms of one word: those of its parts, then, if it has several, that of the whole. */
+/** The terms of one word: those of its parts, of each pair of neighbouring parts, and of the whole. */
 export function termsOf(word: string): string[] {
   const parts = partsOf(word);
   const terms = parts.filter((part) => (part.length > 1 || part > '\x7f') && !STOP_WORDS.has(part)).map(cachedStem);
-  if (parts.length > 1 && !parts.some((part) => IS_UNSPACED.test(part))) terms.push(wholeTerm(parts));
+  if (parts.length < 2 || parts.some((part) => IS_UNSPACED.test(part))) return terms;
+  for (let at = 0; parts.length > 2 && at + 1 < parts.length; at++) terms.push(wholeTerm(parts.slice(at, at + 2)));
+  terms.push(wholeTerm(parts));
   return terms;
 }
 

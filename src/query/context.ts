@@ -1,13 +1,22 @@
 import { FileFlag } from '../facts/graph.js';
-import { compareSymbols, type GraphEdge, type GraphSymbol } from '../store/rows.js';
+import type { GraphEdge, GraphSymbol } from '../store/rows.js';
 import type { Graph } from './ask.js';
 import { type Excerpt, excerptOf } from './node.js';
-import { conceptsOf, coverage, type Passage, type QueryTerm, rank, weighLines, wordsMatched } from './rank.js';
+import {
+  conceptsOf,
+  coverage,
+  type Passage,
+  type QueryTerm,
+  type Ranking,
+  rank,
+  weighLines,
+  wordsMatched,
+} from './rank.js';
 import { candidatesFor, selectorOf } from './select.js';
 import { groupBy, isCall, isType, standing } from './symbols.js';
 import { T } from './tune.js';
 
-const CANDIDATES = 80;
+const CANDIDATES = 100;
 /** Below this share of the question's words, the best match is called weak. */
 const WEAK = 0.3;
 const MOST_NAMESAKES = 6;
@@ -20,7 +29,7 @@ export interface Source extends Excerpt {
 export interface Place {
   symbol: GraphSymbol;
   selector: string;
-  /** Against 1 for the best place. */
+  /** Its odds of being the place that is wanted, against 1 for the best. */
   score: number;
   matched: string[];
   /** The question names it. */
@@ -97,51 +106,66 @@ export function sourceOf(
   return { ...excerpt, matches: weighLines(terms, excerpt.lines).map((weight) => Math.round(weight * 10) / 10) };
 }
 
+function rounded(score: number): number {
+  return Math.round(score * 1000) / 1000;
+}
+
 interface Candidate {
   symbol: GraphSymbol;
+  /** The likeliest first, each with its odds against the likeliest of all for a score. */
   passages: Passage[];
   score: number;
   isNamed: boolean;
 }
 
-function usesBetween({ reader }: Graph, candidates: readonly Candidate[]): GraphEdge[] {
-  const symbols = new Set(candidates.map(({ symbol }) => symbol));
-  return [...symbols]
-    .flatMap((symbol) => reader.outgoing(symbol))
-    .filter((edge) => edge.kind !== 'imports' && edge.to !== edge.from && symbols.has(edge.to));
+/** Text finds the passages, and a named symbol is among them whatever its words. */
+function withNamed(passages: readonly Passage[], named: readonly GraphSymbol[]): Passage[] {
+  const { score = 1, fileScore = 0 } = passages[0] ?? {};
+  const missing = named.filter((symbol) => !passages.some((passage) => passage.symbol === symbol));
+  return passages.concat(
+    missing.map((symbol) => {
+      const { startLine } = symbol;
+      const endLine = Math.min(symbol.endLine, startLine + 60);
+      return { symbol, startLine, endLine, score, fileScore, length: 50, inText: 0, inName: 0, inPath: 0 };
+    }),
+  );
 }
 
-/** Text finds the candidates; the graph then favours those that work together, and those that much else relies on. */
-function reranked(graph: Graph, candidates: readonly Candidate[], edges: readonly GraphEdge[]): Candidate[] {
-  const scores = new Map(candidates.map(({ symbol, score }) => [symbol, score]));
-  const support = new Map<GraphSymbol, number>();
-  for (const { from, to } of edges.filter((edge) => !isType(edge.to) && edge.from.isTest === edge.to.isTest)) {
-    support.set(from, Math.max(support.get(from) ?? 0, scores.get(to) ?? 0));
-    support.set(to, Math.max(support.get(to) ?? 0, scores.get(from) ?? 0));
+/** Weighs what the text and the graph say of each passage. A callee of a good match is often where the change belongs. */
+function candidatesOf(
+  { terms, passages }: Ranking,
+  edges: readonly GraphEdge[],
+  named: readonly GraphSymbol[],
+): Candidate[] {
+  const top = passages[0]?.score ?? 1;
+  const matches = new Map(passages.toReversed().map(({ symbol, score }) => [symbol, score / top]));
+  const [byCaller, byCallee] = [new Map<GraphSymbol, number>(), new Map<GraphSymbol, number>()];
+  for (const { from, to } of edges.filter((edge) => !isType(edge.to))) {
+    byCaller.set(to, Math.max(byCaller.get(to) ?? 0, matches.get(from) ?? 0));
+    byCallee.set(from, Math.max(byCallee.get(from) ?? 0, matches.get(to) ?? 0));
   }
-  return candidates
-    .map((candidate) => {
-      const { symbol, score } = candidate;
-      const uses = symbol.kind === 'file' ? 0 : Math.min(20, graph.reader.useCount(symbol));
-      const backed = score + T.link * Math.min(score * 1.5, support.get(symbol) ?? 0);
-      return { ...candidate, score: backed * (symbol.kind === 'file' ? T.top : 1 + T.central * Math.log2(1 + uses)) };
-    })
-    .sort((a, b) => b.score - a.score || compareSymbols(a.symbol, b.symbol));
-}
-
-function candidatesOf(passages: readonly Passage[], named: readonly GraphSymbol[]): Candidate[] {
-  const groups = groupBy(passages, ({ symbol }) => symbol);
-  const best = passages[0]?.score ?? 1;
-  for (const symbol of named.filter((one) => !groups.has(one))) {
-    const endLine = Math.min(symbol.endLine, symbol.startLine + 60);
-    groups.set(symbol, [
-      { symbol, startLine: symbol.startLine, endLine, score: best / 2, inText: 0, inName: 0, inPath: 0 },
-    ]);
-  }
-  return [...groups].map(([symbol, own]) => {
-    const isNamed = named.includes(symbol);
-    return { symbol, passages: own, isNamed, score: (own[0]?.score ?? 0) + (isNamed ? T.named * best : 0) };
-  });
+  const wantsTests = terms.some(({ term }) => term === 'test');
+  const logOdds = passages.map(
+    ({ symbol, score, fileScore, length, inText, inName, inPath }) =>
+      (T.wText * score + T.wFile * fileScore) / top +
+      T.wCover * coverage(terms, inText | inPath) +
+      T.wName * coverage(terms, inName) +
+      T.wSize * Math.log(length) +
+      T.wCaller * (byCaller.get(symbol) ?? 0) +
+      T.wCallee * (byCallee.get(symbol) ?? 0) +
+      (named.includes(symbol) ? T.wNamed : 0) +
+      (symbol.isTest && !wantsTests ? T.wTest : 0),
+  );
+  const best = Math.max(...logOdds);
+  const weighed = passages
+    .map((passage, i) => ({ ...passage, score: Math.exp((logOdds[i] ?? 0) - best) }))
+    .sort((a, b) => b.score - a.score);
+  return [...groupBy(weighed, ({ symbol }) => symbol)].map(([symbol, own]) => ({
+    symbol,
+    passages: own,
+    score: own[0]?.score ?? 0,
+    isNamed: named.includes(symbol),
+  }));
 }
 
 export function context(
@@ -150,11 +174,14 @@ export function context(
   { maxNodes = T.places, includeCode = true, page = 1 }: ContextOptions = {},
 ): ContextResult {
   const { reader } = graph;
-  const { terms, passages } = rank(graph, task, { count: Math.max(CANDIDATES, maxNodes * 3), nameWeight: T.name });
-  const found = candidatesOf(passages, namedIn(graph, task));
-  const edges = usesBetween(graph, found);
-  const ranked = reranked(graph, found, edges);
-  const top = ranked[0]?.score ?? 1;
+  const { terms, passages: found } = rank(graph, task, {
+    count: Math.max(CANDIDATES, maxNodes * 3),
+    nameWeight: T.name,
+  });
+  const named = namedIn(graph, task);
+  const passages = withNamed(found, named);
+  const edges = reader.edgesAmong(passages.map(({ symbol }) => symbol));
+  const ranked = candidatesOf({ terms, passages }, edges, named);
   const bitsOf = ({ passages: own }: Candidate): number => own.reduce((bits, one) => bits | one.inText | one.inPath, 0);
   const reading = readingOf(
     graph,
@@ -164,7 +191,7 @@ export function context(
   );
   const isWeak = reading.isWeak && !ranked[0]?.isNamed;
   const size = isWeak ? Math.min(3, maxNodes) : maxNodes;
-  const worthy = ranked.filter(({ score }) => score >= top * T.floor);
+  const worthy = ranked.filter(({ score }) => score >= T.floor);
   const shown = worthy.slice((page - 1) * size, page * size);
 
   const places = shown.map((candidate, i): Place => {
@@ -176,12 +203,12 @@ export function context(
     return {
       symbol,
       selector: selectorOf(graph, symbol),
-      score: Math.round((score / top) * 1000) / 1000,
+      score: rounded(score),
       matched: wordsMatched(terms, bitsOf(candidate)),
       isNamed,
       link: links.find(isCall) ?? links[0],
       passages: (includeCode ? own.slice(0, 4) : []).map((passage) => ({
-        score: Math.round(((score / top) * passage.score * 1000) / (own[0]?.score ?? 1)) / 1000,
+        score: rounded(passage.score),
         source: sourceOf(graph, terms, symbol.file, passage.startLine, passage.endLine),
       })),
       opening: symbol.kind === 'file' ? '' : graph.sources.line(symbol.file, symbol.line),

@@ -1,9 +1,10 @@
-import type { GraphEdge, GraphSymbol } from '../store/rows.js';
+import { compareSites, type GraphEdge, type GraphSymbol } from '../store/rows.js';
 import type { Graph } from './ask.js';
 import { namedIn, type Reading, readingOf, type Source, sourceOf } from './context.js';
 import { type Hop, hopOf, runs } from './flow.js';
-import { type Chain, FlowSearch } from './flow-search.js';
+import { type Flow, FlowSearch } from './flow-search.js';
 import { type QueryTerm, rank } from './rank.js';
+import { Relevance } from './relevance.js';
 import { candidatesFor, selectorOf } from './select.js';
 import { productFirst, standing } from './symbols.js';
 import { shortestPath } from './trace.js';
@@ -11,9 +12,9 @@ import { T } from './tune.js';
 import { type UnknownCall, unknownCallsIn } from './uses.js';
 
 const CANDIDATES = 400;
-const FLOWS_A_PAGE = 2;
+const FLOWS_A_PAGE = 3;
 const MOST_NAMED = 12;
-/** Of a longer function, only the lines around its call of the next step and its best passage are read. */
+/** Of a longer function, only the lines around its call of the next step are read. */
 const LONGEST_STEP = 150;
 /** The call of the next step counts as a match this many times stronger than any word. */
 const NEXT_CALL = 1.5;
@@ -26,7 +27,7 @@ export interface Shown {
 }
 
 export interface Step extends Shown {
-  /** How the step before leads here. */
+  /** How an earlier step leads here. */
   hop?: Hop;
 }
 
@@ -40,14 +41,21 @@ export interface ExploreResult extends Reading {
   anotherReading?: GraphSymbol;
 }
 
-function shown(graph: Graph, terms: readonly QueryTerm[], symbol: GraphSymbol, score: number, next?: GraphEdge): Shown {
-  const site =
-    next?.file === symbol.file && next.line >= symbol.startLine && next.line <= symbol.endLine ? next.line : undefined;
-  const isLong = symbol.endLine - symbol.startLine > LONGEST_STEP;
-  const first = isLong && site ? Math.max(symbol.startLine, site - LONGEST_STEP / 2) : symbol.startLine;
-  const source = sourceOf(graph, terms, symbol.file, first, Math.min(symbol.endLine, first + LONGEST_STEP));
-  if (site && site - first < source.matches.length)
-    source.matches[site - first] = NEXT_CALL * Math.max(1, ...source.matches);
+function shown(
+  graph: Graph,
+  terms: readonly QueryTerm[],
+  symbol: GraphSymbol,
+  score: number,
+  calls: readonly GraphEdge[],
+): Shown {
+  const { file, startLine, endLine } = symbol;
+  const sites = calls
+    .filter((call) => call.file === file && call.line >= startLine && call.line <= endLine)
+    .map(({ line }) => line);
+  const first = Math.max(startLine, Math.min((sites[0] ?? 0) - LONGEST_STEP / 3, endLine - LONGEST_STEP));
+  const source = sourceOf(graph, terms, file, first, Math.min(endLine, first + LONGEST_STEP));
+  const strength = NEXT_CALL * Math.max(1, ...source.matches);
+  for (const line of sites) if (line - first < source.matches.length) source.matches[line - first] = strength;
   const opening = symbol.kind === 'file' ? '' : graph.sources.line(symbol.file, symbol.line);
   return {
     symbol,
@@ -70,7 +78,7 @@ function namesIn(graph: Graph, query: string): GraphSymbol[] {
 }
 
 /** The paths that join named symbols, each to the nearest of the others, strung together where they meet. */
-function chainsBetween(graph: Graph, named: readonly GraphSymbol[]): Chain[] {
+function chainsBetween(graph: Graph, named: readonly GraphSymbol[]): Flow[] {
   const paths = named
     .map((from) =>
       shortestPath(
@@ -96,77 +104,82 @@ function chainsBetween(graph: Graph, named: readonly GraphSymbol[]): Chain[] {
     symbols: [...edges.slice(0, 1).map((edge) => edge.from), ...edges.map((edge) => edge.to)],
     edges,
     score: 1,
+    branches: [],
   }));
+}
+
+/** A flow's steps in the order in which they run: each step's calls by their lines, depth first. */
+function inOrder({ symbols, edges, branches }: Flow): { symbol: GraphSymbol; by?: GraphEdge; calls: GraphEdge[] }[] {
+  const from = (position: number): ReturnType<typeof inOrder> => {
+    const [symbol, trunk] = [symbols[position], edges[position]];
+    if (!symbol) return [];
+    const calls = [...branches.filter((edge) => edge.from === symbol), ...(trunk ? [trunk] : [])].sort(compareSites);
+    return [
+      { symbol, by: edges[position - 1], calls },
+      ...calls.flatMap((edge) => (edge === trunk ? from(position + 1) : [{ symbol: edge.to, by: edge, calls: [] }])),
+    ];
+  };
+  return from(0);
+}
+
+/** The flows of one page, and the first of the next. A page ends where its steps run out or the flows get much worse. */
+function flowsOn(search: FlowSearch, page: number, most: number): { flows: Flow[]; next: Flow | undefined } {
+  let flows: Flow[] = [];
+  let next = search.next();
+  for (let at = 1; at <= page && (next || flows.length > 0); at++) {
+    flows = [];
+    for (let steps = 0; next && flows.length < most; next = search.next()) {
+      steps += next.symbols.length + next.branches.length;
+      if (flows[0] && (steps > T.steps || next.score < T.second * flows[0].score)) break;
+      if (flows.length === 0 || next.symbols.length > 1) flows.push(next);
+    }
+  }
+  return { flows, next };
 }
 
 export function explore(graph: Graph, query: string, page = 1): ExploreResult {
   const named = namesIn(graph, query);
   const ranking = rank(graph, query, { count: CANDIDATES, nameWeight: T.eName, isLoose: true });
   const { terms, passages } = ranking;
-  const search = new FlowSearch(
+  const relevance = new Relevance(
     graph,
     ranking,
     named.filter((symbol) => runs(graph, symbol)),
   );
-  const reading = readingOf(
-    graph,
-    terms,
-    passages.slice(0, 5).reduce((bits, one) => bits | one.inText | one.inPath, 0),
-    passages.length + named.length === 0,
-  );
+  const matched = passages.slice(0, 5).reduce((bits, one) => bits | one.inText | one.inPath, 0);
+  const reading = readingOf(graph, terms, matched, passages.length + named.length === 0);
   const isWeak = reading.isWeak && named.length === 0;
+  const isList = named.length > 1;
+  const { flows, next } = isList
+    ? { flows: page === 1 ? chainsBetween(graph, named) : [], next: undefined }
+    : flowsOn(new FlowSearch(graph, relevance), page, isWeak ? 1 : FLOWS_A_PAGE);
 
-  let chains: Chain[] = [];
-  let next: Chain | undefined;
-  if (named.length > 1) chains = page === 1 ? chainsBetween(graph, named) : [];
-  else next = search.next();
-  for (let at = 1; at <= page && named.length <= 1; at++) {
-    chains = [];
-    while (
-      next &&
-      chains.length < (isWeak ? 1 : FLOWS_A_PAGE) &&
-      next.score >= T.second * (chains[0]?.score ?? -Infinity)
-    ) {
-      chains.push(next);
-      next = search.next();
-    }
-  }
   // "How is a task spawned and polled" is told in that order.
-  const place = ({ symbols }: Chain): number => {
-    const shares = search.concepts.map(
-      (_, i) => symbols.filter((symbol) => search.appraise(symbol).about[i] === 1).length,
+  const place = ({ symbols }: Flow): number => {
+    const positions = symbols.flatMap((symbol) =>
+      relevance.of(symbol).about.flatMap((share, i) => (share === 1 ? [i] : [])),
     );
-    return (
-      shares.reduce((sum, share, i) => sum + share * i, 0) /
-      Math.max(
-        1,
-        shares.reduce((a, b) => a + b, 0),
-      )
-    );
+    return positions.reduce((a, b) => a + b, 0) / Math.max(1, positions.length);
   };
-  const worthOf = (symbol: GraphSymbol, chain?: Chain): number =>
-    named.includes(symbol)
-      ? 1
-      : (0.55 + 0.4 * Math.min(1, search.appraise(symbol).relevance)) * (chain === chains[0] ? 1 : 0.9);
-  const flows = (named.length > 1 ? chains : [...chains].sort((a, b) => place(a) - place(b))).map((chain) =>
-    chain.symbols.map((symbol, i): Step => {
-      const before = chain.edges[i - 1];
-      return {
-        ...shown(graph, terms, symbol, worthOf(symbol, chain), chain.edges[i]),
-        hop: before && hopOf(graph, before),
-      };
-    }),
+  const worthOf = (symbol: GraphSymbol): number =>
+    named.includes(symbol) ? 1 : 0.2 + 0.6 * Math.min(1, relevance.of(symbol).relevance) ** 2;
+  const stepsOf = (flow: Flow): Step[] =>
+    inOrder(flow).map(({ symbol, by, calls }) => ({
+      ...shown(graph, terms, symbol, worthOf(symbol), calls),
+      hop: by && hopOf(graph, by),
+    }));
+  const told = (isList || !/\b(and|then)\b/.test(query) ? flows : flows.toSorted((a, b) => place(a) - place(b))).map(
+    stepsOf,
   );
-  const steps = new Set(chains.flatMap((chain) => chain.symbols));
+  const steps = new Set(told.flat().map(({ symbol }) => symbol));
   const fallback = steps.size === 0 && named.length === 0 ? passages.slice(0, 3).map(({ symbol }) => symbol) : [];
   const others = page === 1 ? [...new Set([...named, ...fallback])].filter((symbol) => !steps.has(symbol)) : [];
-  const relevance = (symbol: GraphSymbol): number => search.appraise(symbol).relevance;
   return {
     query,
-    flows,
-    others: others.map((symbol) => shown(graph, terms, symbol, worthOf(symbol))),
+    flows: told,
+    others: others.map((symbol) => shown(graph, terms, symbol, worthOf(symbol), [])),
     unresolved: [...steps].flatMap((symbol) => unknownCallsIn(graph, [symbol])),
-    anotherReading: next && [...next.symbols].sort((a, b) => relevance(b) - relevance(a))[0],
+    anotherReading: next?.symbols.toSorted((a, b) => worthOf(b) - worthOf(a))[0],
     ...reading,
     isWeak,
   };

@@ -2,21 +2,22 @@
 // which of them run one after another.
 import type { GraphEdge, GraphSymbol } from '../store/rows.js';
 import type { Graph } from './ask.js';
-import { costOf, flowsFrom, flowsInto, runs } from './flow.js';
-import { type Concept, conceptsOf, matcherOf, type Ranking } from './rank.js';
-import { isCall, standing } from './symbols.js';
+import { costOf, flowsFrom, flowsInto } from './flow.js';
+import type { Relevance } from './relevance.js';
+import { isCall, isType, standing } from './symbols.js';
 import { T } from './tune.js';
-import { couldMean, guessesFor } from './uses.js';
 
-const SEEDS = 10;
-const BEAM = 4;
-const STEPS_EACH_WAY = 5;
+const ANCHORS_WEIGHED = 40;
+const BEAM = 3;
+const STEPS_EACH_WAY = 4;
 /** How many neighbours of one symbol are weighed. */
-const BREADTH = 80;
-/** A name that more symbols bear than this is no ground for even a guess. */
-const MOST_GUESSES = 6;
+const BREADTH = 300;
 /** How many callers are added before a flow's first relevant step, to reach an entry point. */
 const LEAD_IN = 3;
+/** The call of a shorter helper tells all that there is to know of it. */
+const SHORTEST_BRANCH = 6;
+
+type End = 'from' | 'to';
 
 export interface Chain {
   symbols: GraphSymbol[];
@@ -25,75 +26,54 @@ export interface Chain {
   score: number;
 }
 
-interface Appraisal {
-  /** From 0 to about 1. */
-  relevance: number;
-  /** For each concept, from 0 to 1: how plainly the symbol is about it. */
-  about: number[];
+export interface Flow extends Chain {
+  /** Further calls that the chain's steps make, and that matter to the question. */
+  branches: GraphEdge[];
 }
 
 export class FlowSearch {
-  readonly concepts: Concept[];
-  /** What each concept is still worth. One that an earlier flow has covered is worth little. */
+  /** What each concept is still worth. One that an earlier flow has covered is worth less. */
   private readonly wanted: number[];
-  private readonly matched = new Map<GraphSymbol, { score: number; bits: number }>();
-  private readonly appraised = new Map<GraphSymbol, Appraisal>();
   private readonly merits = new Map<GraphSymbol, number>();
   private readonly taken = new Set<GraphSymbol>();
-  private readonly bitsIn: (text: string) => number;
 
   constructor(
     private readonly graph: Graph,
-    { terms, passages }: Ranking,
-    private readonly named: readonly GraphSymbol[],
+    private readonly relevance: Relevance,
   ) {
-    this.concepts = conceptsOf(terms);
-    this.bitsIn = matcherOf(terms);
-    const total = this.concepts.reduce((sum, { weight }) => sum + weight, 0) || 1;
-    this.wanted = this.concepts.map(({ weight }) => weight / total);
-    const running = passages.filter(({ symbol }) => !symbol.isTest && runs(graph, symbol));
-    const top = running[0]?.score ?? 1;
-    for (const { symbol, score, inText } of running) {
-      const known = this.matched.get(symbol);
-      this.matched.set(symbol, { score: known?.score ?? score / top, bits: (known?.bits ?? 0) | inText });
-    }
-    for (const symbol of named) this.matched.set(symbol, { score: 1.5, bits: this.matched.get(symbol)?.bits ?? 0 });
+    this.wanted = [...relevance.shares];
   }
 
-  appraise(symbol: GraphSymbol): Appraisal {
-    let appraisal = this.appraised.get(symbol);
-    if (!appraisal) {
-      const { score = 0, bits = 0 } = this.matched.get(symbol) ?? {};
-      const [name, around] = [this.bitsIn(symbol.name), this.bitsIn(`${symbol.qualifiedName} ${symbol.file}`)];
-      const about = this.concepts.map((concept): number =>
-        concept.bits & name ? 1 : concept.bits & around ? 0.6 : concept.bits & bits ? 0.35 : 0,
-      );
-      const byName = about.reduce((sum, share, i) => sum + share * (this.wanted[i] ?? 0), 0);
-      appraisal = { relevance: Math.max(score, byName * 0.7), about };
-      this.appraised.set(symbol, appraisal);
-    }
-    return appraisal;
-  }
-
-  /** The best chain that shares no step with those found before. */
-  next(): Chain | undefined {
-    const seeds = [...this.matched.keys()]
+  /** The best flow through the best match that is still untold. It shares no step with those found before. */
+  next(): Flow | undefined {
+    const anchors = this.relevance
+      .matches()
       .filter((symbol) => !this.taken.has(symbol))
-      .slice(0, SEEDS * 8)
-      .concat(this.named.filter((symbol) => !this.taken.has(symbol)))
-      .map((symbol) => this.scored([symbol], []))
-      .sort((a, b) => b.score - a.score)
-      .slice(0, SEEDS);
-    const [best] = seeds
-      .map((seed) => this.extended(this.extended(seed, 'to'), 'from'))
-      .sort((a, b) => b.score - a.score);
+      .slice(0, ANCHORS_WEIGHED)
+      .map((symbol) => ({ symbol, promise: (this.merit(symbol) + T.toll) * this.novelty(symbol) }))
+      .sort((a, b) => b.promise - a.promise)
+      .slice(0, T.anchors);
+    const [best] = anchors
+      .map(({ symbol, promise }) => {
+        const chain = this.extended(this.extended(this.scored([symbol], []), 'to'), 'from');
+        return { symbol, chain, worth: chain.score * promise ** T.anchored };
+      })
+      .sort((a, b) => b.worth - a.worth);
     if (!best) return undefined;
-    const chain = this.withLeadIn(best);
+    const chain = this.withLeadIn(this.withBusiestEntry(best.chain, best.symbol));
     for (const symbol of chain.symbols) this.taken.add(symbol);
-    for (const i of this.wanted.keys()) {
-      if (chain.symbols.some((symbol) => this.appraise(symbol).about[i] === 1)) (this.wanted[i] as number) *= 0.4;
-    }
-    return chain;
+    const branches = this.branchesOf(chain);
+    for (const [i, share] of this.relevance.of(best.symbol).about.entries())
+      (this.wanted[i] as number) *= 1 - (1 - T.spent) * share;
+    return { ...chain, branches, score: anchors[0]?.promise ?? 0 };
+  }
+
+  /** From 0 to 1: how much of what the symbol is about has not been told yet. */
+  private novelty(symbol: GraphSymbol): number {
+    const { about } = this.relevance.of(symbol);
+    const sum = (worths: readonly number[]): number =>
+      worths.reduce((all, worth, i) => all + worth * (about[i] ?? 0) ** 2, 0);
+    return sum(this.wanted) / (sum(this.relevance.shares) || 1) || 1;
   }
 
   /** What a step adds to a flow: its relevance and its substance, less a toll. Helpers that everything calls pay more. */
@@ -101,85 +81,89 @@ export class FlowSearch {
     let merit = this.merits.get(symbol);
     if (merit === undefined) {
       const lines = symbol.endLine - symbol.startLine + 1;
-      const uses = this.graph.reader.useCount(symbol);
-      const hub = lines < 15 ? Math.log2(1 + Math.max(0, uses - 8) / 8) : 0;
-      const flesh = Math.log2(Math.min(lines, 64) / 8);
+      const { relevance } = this.relevance.of(symbol);
+      const renown = Math.log2(1 + Math.min(30, this.graph.reader.useCount(symbol))) / 5;
+      const flesh = Math.log2(Math.min(lines, 48) / 12);
       merit =
-        this.appraise(symbol).relevance ** 1.5 -
+        relevance ** T.ePower * (1 + T.renown * renown + T.flesh * flesh) -
         T.toll -
-        T.hub * hub +
-        T.flesh * flesh -
-        (standing(symbol) > 1 ? 0.2 : 0);
+        (standing(symbol) > 1 ? T.toll : 0);
       this.merits.set(symbol, merit);
     }
     return merit;
   }
 
+  /** A hop that is unsure, or is one choice among many, makes a flow less likely to be the one that runs. */
+  private doubt(edge: GraphEdge): number {
+    if (edge.confidence === 'guess') return T.guess;
+    const isChoice = edge.kind === 'dispatches' || edge.kind === 'references';
+    const choices = isChoice ? flowsFrom(this.graph, edge.from).filter(({ kind }) => kind === edge.kind).length : 1;
+    return (costOf(edge) - 2) * T.value + T.choice * Math.log2(Math.max(1, choices));
+  }
+
   private scored(symbols: GraphSymbol[], edges: GraphEdge[]): Chain {
-    const merits = symbols.map((symbol) => this.merit(symbol)).sort((a, b) => b - a);
-    // Each further good step adds less, so that a long chain of namesakes does not beat one that covers the question.
-    const steps = merits.reduce((sum, merit, i) => sum + (merit > 0 ? merit * 0.8 ** i : merit), 0);
+    // Each further step about the same words adds less, so that a chain of namesakes does not beat one that covers the question.
+    const repeats = new Map<string, number>();
+    let steps = 0;
+    for (const symbol of symbols.toSorted((a, b) => this.merit(b) - this.merit(a))) {
+      const topic = this.relevance
+        .of(symbol)
+        .about.map((share) => Number(share > 0.5))
+        .join('');
+      const before = repeats.get(topic) ?? 0;
+      repeats.set(topic, before + 1);
+      steps += (this.merit(symbol) + T.toll) * T.decay ** before - T.toll;
+    }
+    const about = symbols
+      .map((symbol) => this.relevance.of(symbol))
+      .map((one) => one.about.map((share) => share * Math.min(1, one.relevance)));
     const covered = this.wanted.reduce(
-      (sum, worth, i) => sum + worth * Math.max(...symbols.map((symbol) => this.appraise(symbol).about[i] ?? 0)),
+      (sum, worth, i) => sum + worth * Math.max(...about.map((shares) => shares[i] ?? 0)),
       0,
     );
-    const doubt = edges.reduce(
-      (sum, edge) => sum + (edge.confidence === 'guess' ? T.guess : (costOf(edge) - 2) * 0.02),
-      0,
-    );
-    return { symbols, edges, score: steps + T.cover * covered - doubt };
+    return {
+      symbols,
+      edges,
+      score: steps + T.cover * covered - edges.reduce((sum, edge) => sum + this.doubt(edge), 0),
+    };
   }
 
-  /** Calls that could not be resolved are followed to the few symbols of their name, and marked as guesses. */
-  private guesses(symbol: GraphSymbol, end: 'from' | 'to'): GraphEdge[] {
-    const { graph } = this;
-    if (!this.matched.has(symbol)) return [];
-    const sites =
-      end === 'to'
-        ? graph.reader.unresolvedIn(symbol.home).filter((site) => site.from === symbol)
-        : graph.reader.unresolvedNamed(symbol.name).filter((site) => couldMean(site, symbol));
-    return sites
-      .filter((site) => isCall(site) && site.name.length > 3)
-      .slice(0, BREADTH)
-      .flatMap((site) => {
-        const { kind, from, file, line, column } = site;
-        const candidates = guessesFor(graph, site);
-        const targets =
-          candidates.length > MOST_GUESSES
-            ? []
-            : candidates.filter((to) => (end === 'to' ? this.matched.has(to) : to === symbol));
-        return targets.map(
-          (to): GraphEdge => ({ kind, from, to, file, line, column, confidence: 'guess', rule: 'same-name' }),
-        );
-      });
-  }
-
-  private neighbours({ symbols, edges }: Chain, end: 'from' | 'to'): GraphEdge[] {
-    const symbol = (end === 'to' ? symbols.at(-1) : symbols[0]) as GraphSymbol;
+  private edgesAt(symbol: GraphSymbol, end: End, mayGuess: boolean): GraphEdge[] {
     const known = end === 'to' ? flowsFrom(this.graph, symbol) : flowsInto(this.graph, symbol);
-    const mayGuess = !edges.some((edge) => edge.confidence === 'guess');
-    return [...known, ...(mayGuess ? this.guesses(symbol, end) : [])]
-      .filter(
-        ({ [end]: next }) => !next.isTest && next.kind !== 'file' && !this.taken.has(next) && !symbols.includes(next),
-      )
-      .slice(0, BREADTH * 4)
-      .sort((a, b) => this.appraise(b[end]).relevance - this.appraise(a[end]).relevance)
+    const guessed = mayGuess
+      ? this.relevance.guesses.filter((edge) => edge[end === 'to' ? 'from' : 'to'] === symbol)
+      : [];
+    return [...known, ...guessed]
+      .filter(({ [end]: next }) => !next.isTest && next.kind !== 'file' && !isType(next) && !this.taken.has(next))
+      .slice(0, BREADTH);
+  }
+
+  private neighbours({ symbols, edges }: Chain, end: End): GraphEdge[] {
+    const symbol = (end === 'to' ? symbols.at(-1) : symbols[0]) as GraphSymbol;
+    // A call of an overridden method from its override does not dispatch again.
+    const turnsBack = (edge: GraphEdge): boolean => {
+      const [first, second] = end === 'to' ? [edges.at(-1), edge] : [edge, edges[0]];
+      return second?.kind === 'dispatches' && first?.kind === 'calls' && first.from.name === first.to.name;
+    };
+    return this.edgesAt(symbol, end, !edges.some((edge) => edge.confidence === 'guess'))
+      .filter((edge) => !symbols.includes(edge[end]) && !turnsBack(edge))
+      .sort((a, b) => this.relevance.of(b[end]).relevance - this.relevance.of(a[end]).relevance)
       .slice(0, BEAM * 3);
   }
 
-  private longer({ symbols, edges }: Chain, edge: GraphEdge, end: 'from' | 'to'): Chain {
+  private longer({ symbols, edges }: Chain, edge: GraphEdge, end: End): Chain {
     return end === 'to'
       ? this.scored([...symbols, edge.to], [...edges, edge])
       : this.scored([edge.from, ...symbols], [edge, ...edges]);
   }
 
-  private extended(chain: Chain, end: 'from' | 'to'): Chain {
+  private extended(chain: Chain, end: End): Chain {
     let best = chain;
     let beam = [chain];
     for (let step = 0; step < STEPS_EACH_WAY && beam.length > 0; step++) {
       beam = beam
         .flatMap((one) => this.neighbours(one, end).map((edge) => this.longer(one, edge, end)))
-        .filter(({ score }) => score > best.score - 2.5 * T.toll)
+        .filter(({ score }) => score > best.score - 3 * T.toll)
         .sort((a, b) => b.score - a.score)
         .slice(0, BEAM);
       if (beam[0] && beam[0].score > best.score) best = beam[0];
@@ -187,17 +171,67 @@ export class FlowSearch {
     return best;
   }
 
-  /** Goes back towards an entry point while one caller stands out. */
+  /** Of several relevant callers that could begin a flow, the entry is the one through which most code arrives. */
+  private withBusiestEntry(chain: Chain, anchor: GraphSymbol): Chain {
+    const { reader } = this.graph;
+    const [first] = chain.symbols;
+    if (!first || first === anchor || chain.edges[0]?.confidence === 'guess') return chain;
+    const rest = { ...chain, symbols: chain.symbols.slice(1), edges: chain.edges.slice(1) };
+    const worthOf = ({ from }: GraphEdge): number => {
+      const arriving = flowsInto(this.graph, from)
+        .slice(0, 20)
+        .reduce((sum, edge) => sum + 1 + reader.useCount(edge.from), 0);
+      return this.relevance.of(from).relevance * Math.log2(8 + arriving);
+    };
+    const [best] = this.neighbours(rest, 'from')
+      .filter(
+        (edge) =>
+          edge.confidence !== 'guess' &&
+          this.relevance.of(edge.from).relevance >= 0.75 * this.relevance.of(first).relevance,
+      )
+      .map((edge) => ({ edge, worth: worthOf(edge) }))
+      .sort((a, b) => b.worth - a.worth);
+    return best ? this.longer(rest, best.edge, 'from') : chain;
+  }
+
+  /** Goes back towards an entry point while a caller is relevant, or is the only one and close by. */
   private withLeadIn(chain: Chain): Chain {
     let led = chain;
     for (let step = 0; step < LEAD_IN && led.symbols[0]?.kind !== 'route'; step++) {
       const callers = this.neighbours(led, 'from').filter((edge) => edge.confidence !== 'guess');
       const [best] = callers.map((edge) => this.longer(led, edge, 'from')).sort((a, b) => b.score - a.score);
-      const first = best?.symbols[0];
-      if (!best || !first || (callers.length > 3 && this.appraise(first).relevance < 0.3 && first.kind !== 'route'))
+      const [first, second] = best?.symbols ?? [];
+      if (!best || !first || !second) break;
+      // A twin that only passes the call on, such as an asynchronous one, is no entry.
+      if (
+        first.endLine - first.startLine < 4 &&
+        first.parentRow === second.parentRow &&
+        first.name.endsWith(second.name)
+      )
         break;
+      const isSole = callers.length === 1 && (step === 0 || first.home === second.home);
+      if (first.kind !== 'route' && !isSole && this.relevance.of(first).relevance < T.lead) break;
       led = best;
     }
     return { ...led, score: chain.score };
+  }
+
+  private branchesOf({ symbols }: Chain): GraphEdge[] {
+    const strongest = Math.max(...symbols.map((symbol) => Math.min(1, this.relevance.of(symbol).relevance)));
+    const worth = ({ from, to }: GraphEdge): number =>
+      ((this.merit(to) + T.toll) * Math.min(1, this.relevance.of(from).relevance)) / strongest ** 3;
+    const candidates = symbols
+      .flatMap((symbol) => this.edgesAt(symbol, 'to', false))
+      .filter(
+        (edge) => isCall(edge) && edge.to.endLine - edge.to.startLine >= SHORTEST_BRANCH && worth(edge) > T.branch,
+      )
+      .sort((a, b) => worth(b) - worth(a));
+    const branches: GraphEdge[] = [];
+    for (const edge of candidates) {
+      if (branches.length >= T.branches || this.taken.has(edge.to)) continue;
+      this.taken.add(edge.to);
+      branches.push(edge);
+    }
+    return branches;
   }
 }

@@ -1,4 +1,5 @@
 // BM25 over passages, with names and paths as further fields. Every total is counted afresh, in integers.
+import { basename } from 'node:path';
 import { partsOf, termsOf, wholeTerm, wordsIn } from '../extract/terms.js';
 import { FREQUENCIES, IN_NAME, PASSAGE_FIELDS, termHash } from '../extract/words.js';
 import { FileFlag } from '../facts/graph.js';
@@ -13,6 +14,14 @@ const MOST_TERMS = 31;
 const MOST_WORDS = 400;
 /** Code that shows or measures the product, and is seldom what a question means. */
 const ASIDE = /(^|\/)(examples?|samples?|demos?|docs?|bench(es|marks?)?|scripts|third[_-]party|vendor)\//i;
+
+/** Words that say what to do with the code, not which code. They are rare in it, and so would count for too much. */
+const TASK_TERMS: ReadonlySet<string> = new Set(
+  wordsIn(
+    'fix bug issue add support allow prevent avoid improve implement introduce make ensure use instead correct ' +
+      'properly incorrect wrong better new now still also only some more longer no not don doesn without missing feature',
+  ).flatMap(termsOf),
+);
 
 export interface QueryTerm {
   /** As the question spelled it. */
@@ -35,6 +44,10 @@ export interface Passage {
   inText: number;
   inName: number;
   inPath: number;
+  /** The part of the score that all passages of its file share. */
+  fileScore: number;
+  /** How many terms it has. */
+  length: number;
 }
 
 export interface Ranking {
@@ -51,10 +64,12 @@ export interface RankOptions {
   isLoose?: boolean;
 }
 
-function termsOfQuestion(question: string, isLoose: boolean): QueryTerm[] {
+function termsOfQuestion({ root }: Graph, question: string, isLoose: boolean): QueryTerm[] {
+  // "How does flask route a request" names the project, not a part of it.
+  const isFraming = (word: string): boolean => FRAMING.has(word) || word.toLowerCase() === basename(root).toLowerCase();
   const words = wordsIn(question)
     .slice(0, MOST_WORDS)
-    .filter((word) => !isLoose || !FRAMING.has(word));
+    .filter((word) => !isLoose || !isFraming(word));
   const terms = new Map<string, QueryTerm>();
   const add = (word: string, term: string, isCompound: boolean, isSynonym = false): void => {
     if (!terms.has(term)) terms.set(term, { word, term, isCompound, isSynonym, weight: 0 });
@@ -159,7 +174,7 @@ function priorOf(file: GraphFile, wantsTests: boolean): number {
 
 /** The passages that best match a question in plain words. */
 export function rank(graph: Graph, question: string, { count, nameWeight, isLoose = false }: RankOptions): Ranking {
-  let terms = termsOfQuestion(question, isLoose);
+  let terms = termsOfQuestion(graph, question, isLoose);
   let corpus = gather(graph, terms);
   if (terms.length > MOST_TERMS) {
     // Of a long text, the rarest terms that occur at all say the most.
@@ -169,7 +184,11 @@ export function rank(graph: Graph, question: string, { count, nameWeight, isLoos
     corpus = gather(graph, terms);
   }
   for (const [i, term] of terms.entries()) {
-    term.weight = rarity(corpus.inPassages[i] ?? 0, corpus.passageCount) * (term.isCompound ? T.compound : 1);
+    // In a question about a flow every word matters, and the common ones name its subject.
+    const rare = rarity(corpus.inPassages[i] ?? 0, corpus.passageCount);
+    term.weight =
+      (isLoose && rare > 0 ? rare ** T.flat * 3 ** (1 - T.flat) * (term.isCompound ? T.eCompound : 1) : rare) *
+      (term.isCompound ? T.compound : TASK_TERMS.has(term.term) ? T.task : 1);
   }
   // A rare synonym tells no more than the word that was asked for, or than its commonest synonym if that is absent.
   for (const term of terms.filter(({ isSynonym }) => isSynonym)) {
@@ -230,7 +249,7 @@ export function rank(graph: Graph, question: string, { count, nameWeight, isLoos
     for (let passage = 0; passage < size; passage++) {
       const score = ((scores[passage] as number) + shared) * prior;
       if (scores[passage] === 0 || score < floor) continue;
-      const [slot = 0, startLine = 1, endLine = 1] = passages.subarray(passage * PASSAGE_FIELDS);
+      const [slot = 0, startLine = 1, endLine = 1, own = 0] = passages.subarray(passage * PASSAGE_FIELDS);
       best.push({
         file,
         slot,
@@ -240,6 +259,8 @@ export function rank(graph: Graph, question: string, { count, nameWeight, isLoos
         inText: inText[passage] ?? 0,
         inName: inName[passage] ?? 0,
         inPath,
+        fileScore: shared * prior,
+        length: own,
       });
     }
     if (best.length > count * 4) {

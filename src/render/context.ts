@@ -1,5 +1,6 @@
 import { type ContextOptions, type ContextResult, context, type Place, type Reading } from '../query/context.js';
 import { isCall } from '../query/symbols.js';
+import { T } from '../query/tune.js';
 import { quote } from './excerpts.js';
 import type { Question } from './respond.js';
 import { symbolsNote, userName } from './rows.js';
@@ -10,6 +11,8 @@ import { CODE_BUDGET, sizeOf, type View } from './view.js';
 export const WEAK_BUDGET = 2000;
 /** The first places say which words they matched; for later ones the code shows it. */
 const EXPLAINED = 3;
+/** The share of the budget that names the places whose code did not fit. */
+const LEFT_OUT_SHARE = 0.03;
 
 export function titleOf(question: string): string {
   return `"${clip(question.trim().replace(/\s+/g, ' '), 100)}"`;
@@ -48,7 +51,7 @@ function headingOf(view: View, place: Place, position: number): string {
   const why = isNamed
     ? 'named'
     : position < EXPLAINED && matched.length > 0 && `matched ${some(matched, 60, (word) => word)}`;
-  const notes = join([why, linked && `${linked}, ${link.confidence}`], '; ');
+  const notes = join([why, linked && position < T.links && `${linked}, ${link.confidence}`], '; ');
   const first = place.passages[0]?.source.startLine ?? 1;
   const where =
     symbol.kind === 'file'
@@ -82,22 +85,32 @@ function renderContext(result: ContextResult, view: View): string {
   const budget = view.budget(isWeak ? WEAK_BUDGET : CODE_BUDGET);
   if (budget < WEAK_BUDGET) notes.splice(0, notes.length - 1);
   const headings = places.map((place, i) => headingOf(view, place, i));
-  // Every place gets at least its heading, unless even those do not fit.
-  let room = budget - sizeOf([...view.heading(head), ...notes, cutNote]);
-  const fitting = headings.filter(
-    (_, i) => i === 0 || sizeOf(headings.slice(0, i + 1)) < room * (places[0]?.passages.length ? 0.35 : 1),
-  );
-  const cut =
-    fitting.length < places.length
-      ? [`${count(places.length - fitting.length, 'place')} cut: ${view.moreTokens(CODE_BUDGET)}`]
-      : [];
-  room -= sizeOf([...fitting, ...cut]);
-  const code = quote(
-    places.slice(0, fitting.length).map((place) => ({ ...place, overhead: 0 })),
-    room,
-  );
-  const body = fitting.flatMap((heading, i) => [heading, ...(code[i] ?? [])]);
-  return view.text(head, [...body, ...(body.length > fitting.length ? [cutNote] : []), ...cut, ...notes]);
+  const room = budget - sizeOf([...view.heading(head), ...notes]);
+  if (places.every(({ passages }) => passages.length === 0)) {
+    const fitting = headings.filter((_, i) => i === 0 || sizeOf(headings.slice(0, i + 1)) < room - 40);
+    const cut =
+      fitting.length < places.length
+        ? [`${count(places.length - fitting.length, 'place')} cut: ${view.moreTokens(CODE_BUDGET)}`]
+        : [];
+    return view.text(head, [...fitting, ...cut, ...notes]);
+  }
+  const leftOutNote = (rest: readonly Place[]): string =>
+    `No room for: ${some(rest, budget * LEFT_OUT_SHARE, ({ symbol }) => view.named(symbol))} (${view.moreTokens(CODE_BUDGET)})`;
+  const quotables = places.map((place, i) => ({ ...place, overhead: sizeOf([headings[i] ?? '']) }));
+  const layOut = (space: number): string[] => {
+    const code = quote(quotables, space);
+    const rest = places.filter((_, i) => code[i]?.length === 0);
+    const body = headings.flatMap((heading, i) => (code[i]?.length ? [heading, ...code[i]] : []));
+    return [...body, cutNote, ...(rest.length > 0 ? [leftOutNote(rest)] : [])];
+  };
+  // What is left out must be named, and naming it takes room too.
+  let space = room - sizeOf([cutNote]) - budget * LEFT_OUT_SHARE;
+  let lines = layOut(space);
+  while (sizeOf(lines) > room && space > 0) {
+    space -= sizeOf(lines) - room + 20;
+    lines = layOut(space);
+  }
+  return view.text(head, [...lines, ...notes]);
 }
 
 export function contextQuestion(task: string, options: ContextOptions): Question<ContextResult> {

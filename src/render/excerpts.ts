@@ -73,7 +73,7 @@ function piecesOf(owner: Quoting): Piece[] {
           owner,
           lines: Array.from({ length: last - first + 1 }, (_, i) => startLine + first + i),
           around: around.map((offset) => startLine + offset),
-          worth: score ** T.power * peak,
+          worth: (score ** T.power * peak) / (lines.length + 8) ** T.perLine,
         };
       });
   });

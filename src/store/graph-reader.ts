@@ -213,6 +213,14 @@ export class GraphReader {
     return this.value(sql, symbol.row, imports, dispatches, ROWS_PER_FILE);
   }
 
+  /** The edges that have both ends among these symbols, imports aside. */
+  edgesAmong(symbols: Iterable<GraphSymbol>): GraphEdge[] {
+    const rows = JSON.stringify([...symbols].map((symbol) => symbol.row));
+    const among = 'IN (SELECT value FROM json_each(?))';
+    const where = `source ${among} AND +target ${among} AND source != target AND kind != ?`;
+    return this.readEdges(where, rows, rows, EDGE_KINDS.indexOf('imports'));
+  }
+
   /** The edges whose sites stand in the file. */
   edgesIn(file: GraphFile): GraphEdge[] {
     return this.readEdges('id BETWEEN ? AND ?', ...rangeOf(file));
