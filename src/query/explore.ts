@@ -36,6 +36,8 @@ export interface ExploreResult extends Reading {
   flows: Step[][];
   /** Named in the question, or its best matches, and on no flow. */
   others: Shown[];
+  /** Other relevant calls of the flows' central steps. */
+  otherWaysIn: GraphEdge[];
   unresolved: UnknownCall[];
   /** Where the next best flow is most relevant. */
   anotherReading?: GraphSymbol;
@@ -105,6 +107,7 @@ function chainsBetween(graph: Graph, named: readonly GraphSymbol[]): Flow[] {
     edges,
     score: 1,
     branches: [],
+    otherWaysIn: [],
   }));
 }
 
@@ -130,7 +133,7 @@ function flowsOn(search: FlowSearch, page: number, most: number): { flows: Flow[
     flows = [];
     for (let steps = 0; next && flows.length < most; next = search.next()) {
       steps += next.symbols.length + next.branches.length;
-      if (flows[0] && (steps > T.steps || next.score < T.second * flows[0].score)) break;
+      if (flows[0] && (steps > T.steps || next.score < T.second * flows.length ** 0.7 * flows[0].score)) break;
       if (flows.length === 0 || next.symbols.length > 1) flows.push(next);
     }
   }
@@ -178,6 +181,7 @@ export function explore(graph: Graph, query: string, page = 1): ExploreResult {
     query,
     flows: told,
     others: others.map((symbol) => shown(graph, terms, symbol, worthOf(symbol), [])),
+    otherWaysIn: flows.flatMap((flow) => flow.otherWaysIn.filter(({ from }) => !steps.has(from)).slice(0, 3)),
     unresolved: [...steps].flatMap((symbol) => unknownCallsIn(graph, [symbol])),
     anotherReading: next?.symbols.toSorted((a, b) => worthOf(b) - worthOf(a))[0],
     ...reading,

@@ -1,5 +1,6 @@
 // Finds the chains of calls that best answer a question: text says what each symbol is worth, and the graph says
 // which of them run one after another.
+import { SymbolFlag } from '../facts/graph.js';
 import type { GraphEdge, GraphSymbol } from '../store/rows.js';
 import type { Graph } from './ask.js';
 import { costOf, flowsFrom, flowsInto } from './flow.js';
@@ -14,6 +15,7 @@ const STEPS_EACH_WAY = 4;
 const BREADTH = 300;
 /** How many callers are added before a flow's first relevant step, to reach an entry point. */
 const LEAD_IN = 3;
+const MOST_GUESSES = 2;
 /** The call of a shorter helper tells all that there is to know of it. */
 const SHORTEST_BRANCH = 6;
 
@@ -29,6 +31,8 @@ export interface Chain {
 export interface Flow extends Chain {
   /** Further calls that the chain's steps make, and that matter to the question. */
   branches: GraphEdge[];
+  /** Other relevant calls of the step around which the flow was built. */
+  otherWaysIn: GraphEdge[];
 }
 
 export class FlowSearch {
@@ -65,7 +69,10 @@ export class FlowSearch {
     const branches = this.branchesOf(chain);
     for (const [i, share] of this.relevance.of(best.symbol).about.entries())
       (this.wanted[i] as number) *= 1 - (1 - T.spent) * share;
-    return { ...chain, branches, score: anchors[0]?.promise ?? 0 };
+    const otherWaysIn = this.neighbours(this.scored([best.symbol], []), 'from').filter(
+      ({ from }) => this.relevance.of(from).relevance > T.lead,
+    );
+    return { ...chain, branches, otherWaysIn, score: anchors[0]?.promise ?? 0 };
   }
 
   /** From 0 to 1: how much of what the symbol is about has not been told yet. */
@@ -84,8 +91,10 @@ export class FlowSearch {
       const { relevance } = this.relevance.of(symbol);
       const renown = Math.log2(1 + Math.min(30, this.graph.reader.useCount(symbol))) / 5;
       const flesh = Math.log2(Math.min(lines, 48) / 12);
+      // A name with words of its own, such as `bulk_update` in a question about queries, is a special case.
+      const { stray } = this.relevance.of(symbol);
       merit =
-        relevance ** T.ePower * (1 + T.renown * renown + T.flesh * flesh) -
+        relevance ** T.ePower * T.stray ** stray * (1 + T.renown * renown + T.flesh * flesh) -
         T.toll -
         (standing(symbol) > 1 ? T.toll : 0);
       this.merits.set(symbol, merit);
@@ -96,6 +105,10 @@ export class FlowSearch {
   /** A hop that is unsure, or is one choice among many, makes a flow less likely to be the one that runs. */
   private doubt(edge: GraphEdge): number {
     if (edge.confidence === 'guess') return T.guess;
+    // A method with a body of its own usually runs as it is.
+    const hasBody = (): boolean =>
+      !(edge.from.flags & SymbolFlag.Abstract) && flowsFrom(this.graph, edge.from).filter(isCall).length > 2;
+    if (edge.kind === 'dispatches' && hasBody()) return 3 * T.toll;
     const isChoice = edge.kind === 'dispatches' || edge.kind === 'references';
     const choices = isChoice ? flowsFrom(this.graph, edge.from).filter(({ kind }) => kind === edge.kind).length : 1;
     return (costOf(edge) - 2) * T.value + T.choice * Math.log2(Math.max(1, choices));
@@ -145,7 +158,7 @@ export class FlowSearch {
       const [first, second] = end === 'to' ? [edges.at(-1), edge] : [edge, edges[0]];
       return second?.kind === 'dispatches' && first?.kind === 'calls' && first.from.name === first.to.name;
     };
-    return this.edgesAt(symbol, end, !edges.some((edge) => edge.confidence === 'guess'))
+    return this.edgesAt(symbol, end, edges.filter((edge) => edge.confidence === 'guess').length < MOST_GUESSES)
       .filter((edge) => !symbols.includes(edge[end]) && !turnsBack(edge))
       .sort((a, b) => this.relevance.of(b[end]).relevance - this.relevance.of(a[end]).relevance)
       .slice(0, BEAM * 3);
@@ -175,20 +188,20 @@ export class FlowSearch {
   private withBusiestEntry(chain: Chain, anchor: GraphSymbol): Chain {
     const { reader } = this.graph;
     const [first] = chain.symbols;
-    if (!first || first === anchor || chain.edges[0]?.confidence === 'guess') return chain;
+    if (!first || first === anchor) return chain;
     const rest = { ...chain, symbols: chain.symbols.slice(1), edges: chain.edges.slice(1) };
     const worthOf = ({ from }: GraphEdge): number => {
       const arriving = flowsInto(this.graph, from)
         .slice(0, 20)
         .reduce((sum, edge) => sum + 1 + reader.useCount(edge.from), 0);
-      return this.relevance.of(from).relevance * Math.log2(8 + arriving);
+      return (0.4 + this.relevance.of(from).relevance) * Math.log2(2 + arriving);
     };
+    const isRival = ({ from, confidence }: GraphEdge): boolean =>
+      (confidence !== 'guess' || chain.edges[0]?.confidence === 'guess') &&
+      (from.parentRow === first.parentRow ||
+        this.relevance.of(from).relevance >= 0.75 * this.relevance.of(first).relevance);
     const [best] = this.neighbours(rest, 'from')
-      .filter(
-        (edge) =>
-          edge.confidence !== 'guess' &&
-          this.relevance.of(edge.from).relevance >= 0.75 * this.relevance.of(first).relevance,
-      )
+      .filter(isRival)
       .map((edge) => ({ edge, worth: worthOf(edge) }))
       .sort((a, b) => b.worth - a.worth);
     return best ? this.longer(rest, best.edge, 'from') : chain;

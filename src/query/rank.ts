@@ -13,7 +13,7 @@ import { T } from './tune.js';
 const MOST_TERMS = 31;
 const MOST_WORDS = 400;
 /** Code that shows or measures the product, and is seldom what a question means. */
-const ASIDE = /(^|\/)(examples?|samples?|demos?|docs?|bench(es|marks?)?|scripts|third[_-]party|vendor)\//i;
+const ASIDE = /(^|\/)(examples?|samples?|demos?|docs?|bench(es|marks?)?|scripts|third[_-]party|vendor)\/|benchmark/i;
 
 /** Words that say what to do with the code, not which code. They are rare in it, and so would count for too much. */
 const TASK_TERMS: ReadonlySet<string> = new Set(

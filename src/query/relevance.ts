@@ -1,39 +1,24 @@
 // How much each symbol has to do with a question about a flow.
-import { partsOf, wordsIn } from '../extract/terms.js';
-import type { GraphEdge, GraphSymbol, UnresolvedSite } from '../store/rows.js';
+import { partsOf } from '../extract/terms.js';
+import type { GraphEdge, GraphSymbol } from '../store/rows.js';
 import type { Graph } from './ask.js';
 import { runs } from './flow.js';
+import { likelyCallsOf } from './likely-calls.js';
 import { type Concept, conceptsOf, matcherOf, type Ranking } from './rank.js';
-import { groupBy, isCall } from './symbols.js';
+import { groupBy } from './symbols.js';
 import { T } from './tune.js';
-import { guessesFor } from './uses.js';
 
 const ROUNDS = 4;
 /** The unresolved calls of only this many of the best matches are looked at. */
 const GUESSED_FOR = 50;
-const MOST_SITES = 40;
 
 export interface Appraisal {
   /** From 0 to 1; more for a symbol that the question names. */
   relevance: number;
   /** For each concept, from 0 to 1: how plainly the symbol is about it. */
   about: number[];
-}
-
-/** The one symbol that an unresolved call most likely means: a method whose receiver is named after its owner, or a function of a distinctive name. */
-function likelyTarget(graph: Graph, site: UnresolvedSite): GraphSymbol | undefined {
-  const all = guessesFor(graph, site).filter((symbol) => !symbol.isTest);
-  if (all.length > 12) return undefined;
-  const roots = all.filter(
-    (symbol) => !graph.reader.incomingOfKind(symbol, 'dispatches').some((edge) => all.includes(edge.from)),
-  );
-  const before = graph.sources.rawLines(site.file)[site.line - 1]?.slice(0, site.column) ?? '';
-  const receiver = wordsIn(before.slice(-60).replace(/.*[=,]\s/, '')).flatMap(partsOf);
-  const fitting = roots.filter((symbol) => {
-    const owner = partsOf(symbol.qualifiedName.slice(0, -symbol.name.length)).at(-1);
-    return owner ? receiver.includes(owner) : partsOf(symbol.name).length > 1;
-  });
-  return fitting.length === 1 ? fitting[0] : undefined;
+  /** How many words of its name the question does not have. */
+  stray: number;
 }
 
 /** What arrives at each symbol when every match passes its score along the calls, in one direction. */
@@ -82,7 +67,7 @@ export class Relevance {
       const known = this.matched.get(symbol);
       this.matched.set(symbol, { score: known?.score ?? score, bits: (known?.bits ?? 0) | inText });
     }
-    this.guesses = this.likelyCalls();
+    this.guesses = likelyCallsOf(graph, [...this.matched.keys()].slice(0, GUESSED_FOR));
     this.weighTraffic();
     for (const symbol of named) this.matched.set(symbol, { score: 1.5, bits: this.matched.get(symbol)?.bits ?? 0 });
   }
@@ -105,29 +90,14 @@ export class Relevance {
         one.bits & name ? 1 : one.bits & owner ? T.owner : one.bits & path ? 0.5 : one.bits & bits ? T.body : 0,
       );
       const byName = about.reduce((sum, share, i) => sum + share * (this.shares[i] ?? 0), 0);
-      appraisal = { relevance: Math.max(score, byName * T.byName), about };
+      appraisal = {
+        relevance: Math.max(score, byName * T.byName),
+        about,
+        stray: partsOf(symbol.name).filter((part) => part.length > 2 && !this.bitsIn(part)).length,
+      };
       this.appraised.set(symbol, appraisal);
     }
     return appraisal;
-  }
-
-  private likelyCalls(): GraphEdge[] {
-    const { graph, matched } = this;
-    const names = new Set([...matched.keys()].slice(0, GUESSED_FOR).map(({ name }) => name));
-    return [...names]
-      .flatMap((name) =>
-        graph.reader
-          .unresolvedNamed(name)
-          .filter((site) => isCall(site) && !site.from.isTest)
-          .slice(0, MOST_SITES),
-      )
-      .flatMap((site) => {
-        const { kind, from, file, line, column } = site;
-        const to = likelyTarget(graph, site);
-        return to && to !== from
-          ? [{ kind, from, to, file, line, column, confidence: 'guess', rule: 'same-name' }]
-          : [];
-      });
   }
 
   /** A main step is one that many matches lead to, or that leads to many. That raises it above its namesakes. */

@@ -95,9 +95,12 @@ function finish({ text, raw, chosen }: Quoting): string[] {
 }
 
 /** The lines to show of each place, numbered, in at most `budget` bytes in all. A place may get none. */
-export function quote(quotables: readonly Quotable[], budget: number): string[][] {
+export function quote(quotables: readonly Quotable[], budget: number, least = 0): string[][] {
   const owners = quotables.map(prepare);
-  const pieces = owners.flatMap(piecesOf).sort((a, b) => b.worth - a.worth);
+  const pieces = owners
+    .flatMap(piecesOf)
+    .filter(({ worth }) => worth >= least)
+    .sort((a, b) => b.worth - a.worth);
   let room = budget;
   for (const { owner, lines, around } of pieces) {
     const { chosen, text, raw, quotable } = owner;

@@ -1,3 +1,4 @@
+import type { EdgeKind } from '../facts/graph.js';
 import { type ExploreResult, explore, type Shown, type Step } from '../query/explore.js';
 import { groupBy } from '../query/symbols.js';
 import { renderNoMatch, titleOf, unmatchedNote, WEAK_BUDGET } from './context.js';
@@ -10,18 +11,25 @@ import { CODE_BUDGET, sizeOf, type View } from './view.js';
 
 /** Kept for the line that says what was cut. */
 const CUT_NOTE = 220;
+/** The budget is a ceiling: a long step of little relevance gives only the lines that bear on the question. */
+const LEAST_WORTH = 0.085;
 
-function stepRow(view: View, { symbol, hop }: Step, number: number): string {
-  const verb =
-    hop?.kind === 'references'
-      ? 'passed at'
-      : hop?.kind === 'renders'
-        ? 'rendered at'
-        : hop?.kind === 'handles'
-          ? 'bound at'
-          : 'called at';
-  const site = hop && (hop.kind === 'dispatches' ? hopSureness(hop) : `${verb} ${view.at(hop)}, ${hopSureness(hop)}`);
-  return `${number} ${view.named(symbol)}  ${site ?? (symbol.kind === 'route' ? 'entry: a route' : 'start')}`;
+const VERBS: Partial<Record<EdgeKind, string>> = {
+  references: 'passed',
+  renders: 'rendered',
+  handles: 'bound',
+  bridges: 'triggered',
+  dispatches: 'stands in',
+};
+
+/** `3 queueShipment src/ship.ts:11  called by 2 at src/checkout.ts:110, exact` */
+function stepRow(view: View, step: Step, steps: readonly Step[]): string {
+  const { symbol, hop } = step;
+  const number = steps.indexOf(step) + 1;
+  if (!hop) return `${number} ${view.named(symbol)}  ${symbol.kind === 'route' ? 'entry: a route' : 'start'}`;
+  const caller = steps.findLastIndex((other, i) => i < number && other.symbol === hop.from) + 1;
+  const how = hop.kind === 'dispatches' ? `for ${caller}` : `by ${caller} at ${view.at(hop)}`;
+  return `${number} ${view.named(symbol)}  ${VERBS[hop.kind] ?? 'called'} ${how}, ${hopSureness(hop)}`;
 }
 
 function renderExplore(result: ExploreResult, view: View): string {
@@ -38,13 +46,21 @@ function renderExplore(result: ExploreResult, view: View): string {
   const budget = view.budget(isWeak ? WEAK_BUDGET : CODE_BUDGET);
   const rows = flows.flatMap((flow, i) => [
     ...(i > 0 ? ['Another flow, with no known call from the one above:'] : []),
-    ...flow.map((step) => stepRow(view, step, steps.indexOf(step) + 1)),
+    ...flow.map((step) => stepRow(view, step, steps)),
   ]);
   const next =
     anotherReading && `Another reading: ${view.named(anotherReading)} (${view.voice.option('page', view.page + 1)}).`;
-  const notes = [unknownCallsNote(view, result.unresolved, 260), join([unmatchedNote(result), next], ' ')].filter(
-    (note): note is string => Boolean(note),
+  const waysIn = some(
+    result.otherWaysIn,
+    300,
+    (edge) =>
+      `${edge.from.qualifiedName} ${view.at(edge)} -> ${edge.to.name}${edge.confidence === 'guess' ? ' (guess)' : ''}`,
   );
+  const notes = [
+    waysIn && `Other ways in: ${waysIn}`,
+    unknownCallsNote(view, result.unresolved, 260),
+    join([unmatchedNote(result), next], ' '),
+  ].filter((note): note is string => Boolean(note));
   let room = budget - CUT_NOTE - sizeOf([...view.heading(head), ...rows, ...notes]);
   while (room < 0 && notes.length + rows.length > 1) room += sizeOf([notes.pop() ?? rows.pop() ?? '']);
 
@@ -60,6 +76,7 @@ function renderExplore(result: ExploreResult, view: View): string {
   const code = quote(
     sources.map((one) => ({ ...one, overhead: sizeOf([headingOf(one)]) })),
     room,
+    LEAST_WORTH,
   );
   const missing = sources.filter((_, i) => code[i]?.length === 0);
   const whole = view.voice.call('node', (missing[0] ?? sources[0])?.selector ?? '');
