@@ -5,7 +5,9 @@ import { java } from './java/index.js';
 import type { Language } from './language.js';
 import { objc } from './objc/index.js';
 import { python } from './python/index.js';
+import { svelte } from './svelte/index.js';
 import { javascript, typescript } from './typescript/index.js';
+import { vue } from './vue/index.js';
 
 export const LANGUAGES: readonly Language[] = [
   // One line a language.
@@ -16,7 +18,9 @@ export const LANGUAGES: readonly Language[] = [
   javascript,
   objc,
   python,
+  svelte,
   typescript,
+  vue,
 ];
 
 const byName = new Map(LANGUAGES.map((language) => [language.name, language]));

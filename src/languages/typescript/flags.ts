@@ -12,3 +12,4 @@ export const REQUIRED = 1;
 
 export const ambientModuleKey = (specifier: string): string => `ambient ${specifier}`;
 export const packageNameKey = (name: string): string => `npm ${name}`;
+export const autoImportKey = (component: string): string => `component ${component}`;

@@ -23,6 +23,7 @@ import {
   UNKNOWN,
 } from '../../resolve/types.js';
 import { ANNOTATED, ambientModuleKey, COMMON_JS, PREDICATE, REQUIRED } from './flags.js';
+import { implicitName } from './implicit-names.js';
 import { findModule, isRelative } from './module-paths.js';
 
 const ASSET =
@@ -145,6 +146,7 @@ function fit(resolver: Resolver, argument: Type, parameter: Type, expr: Expr): n
 export const rules: Rules = {
   module: moduleOf,
   moduleMember,
+  missingName: implicitName,
   openPackages: [''],
   prefer: (_, decls, from) => nearest(decls, from),
   literalTypes: ['String', 'Number', 'Number', 'Boolean'],
@@ -166,6 +168,9 @@ export const rules: Rules = {
   missingMember(resolver, receiver, { text, unit }) {
     const maker = text === 'prototype' && receiver.tag === 'named' ? receiver.decls[0] : undefined;
     if (maker) return isFunction(maker) ? instance(maker) : asType(resolver, named([maker]));
+    // A template unwraps a ref.
+    const held = unit.language === 'vue' ? argumentAs(resolver, unit, receiver, 'VueRef') : undefined;
+    if (held) return findMember(resolver, held, text, Space.Value, unit) ?? UNKNOWN;
     // A record's entries can be read as members.
     const entry =
       receiver.tag === 'instance' && receiver.decl.kind === 'object'
@@ -179,6 +184,8 @@ export const rules: Rules = {
     promise: (resolver, expr) => builtin(resolver, expr.unit, 'Promise', valueFrom(resolver, operand(expr))),
     await: (resolver, expr) => awaited(resolver, expr.unit, valueFrom(resolver, operand(expr))),
     element: elementOf,
+    unref: (resolver, expr) =>
+      mapOptions(valueFrom(resolver, operand(expr)), (type) => argumentAs(resolver, expr.unit, type, 'VueRef') ?? type),
     jsx: () => external('JSX.Element'),
     add(resolver, expr) {
       const [left, right] = expr.operands.map((part) => valueFrom(resolver, part));

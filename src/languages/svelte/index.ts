@@ -1,0 +1,9 @@
+import type { Language } from '../language.js';
+import { javascript } from '../typescript/index.js';
+
+export const svelte: Language = {
+  ...javascript,
+  name: 'svelte',
+  extensions: ['.svelte'],
+  frontEnd: async () => (await import('./front-end.js')).frontEnd,
+};
