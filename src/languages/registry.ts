@@ -1,3 +1,4 @@
+import { csharp } from './csharp/index.js';
 import { c } from './c/index.js';
 import { cpp } from './cpp/index.js';
 import { go } from './go/index.js';
@@ -13,6 +14,7 @@ export const LANGUAGES: readonly Language[] = [
   // One line a language.
   c,
   cpp,
+  csharp,
   go,
   java,
   javascript,

@@ -1,9 +1,11 @@
 // Which values can be passed as which types, beyond inheritance.
-import { type Decl, DeclFlag, type Expr, isFunction } from '../../facts/vocabulary.js';
-import { signatureOf } from '../../resolve/calls.js';
-import { typeOfDecl } from '../../resolve/declarations.js';
-import { builtin, valueFrom } from '../../resolve/evaluate.js';
+import { type Decl, DeclFlag, type Expr, isFunction, isVariable, Space } from '../../facts/vocabulary.js';
+import { resultOfNamed, signatureOf } from '../../resolve/calls.js';
+import { paramTypeOf, typeOfDecl } from '../../resolve/declarations.js';
+import { asValue, builtin, valueFrom } from '../../resolve/evaluate.js';
+import { substitute } from '../../resolve/generics.js';
 import { hierarchyOf } from '../../resolve/hierarchy.js';
+import { findMember } from '../../resolve/members.js';
 import { Fit, fitOf } from '../../resolve/overloads.js';
 import { isPrelude } from '../../resolve/project.js';
 import type { Resolver } from '../../resolve/resolver.js';
@@ -57,13 +59,32 @@ function externalFit(argument: External, parameter: Type): number {
   return isPrelude(parameter.decl.unit) && !parameter.decl.has(FINAL) ? Fit.Unknown : Fit.No;
 }
 
+/** What a lambda would give as `signature`, if its body is only a path from a parameter, or a constant. */
+function trialResult(resolver: Resolver, lambda: Decl, signature: Named, body: Expr | undefined): Type {
+  const [wanted] = signature.decls;
+  if (body?.kind === 'literal' || body?.kind === 'concat')
+    return body.kind === 'literal'
+      ? valueFrom(resolver, body)
+      : builtin(resolver, body.unit, resolver.rules(body).literalTypes?.[0] ?? '');
+  if (body?.kind === 'param' && body.decl === lambda && wanted)
+    return substitute(paramTypeOf(resolver, wanted, body.slot), signature.bindings);
+  if (body?.kind !== 'member') return UNKNOWN;
+  const object = trialResult(resolver, lambda, signature, body.operands[0]);
+  const found = findMember(resolver, object, body.text, Space.Variable, body.unit);
+  return found?.tag === 'named' && found.decls.every(isVariable) ? asValue(resolver, found) : UNKNOWN;
+}
+
 function lambdaFit(resolver: Resolver, lambda: Decl, parameter: Type, expr: Expr): number | undefined {
-  const wanted = signatureOf(resolver, parameter, expr.unit)?.decls[0];
+  const signature = signatureOf(resolver, parameter, expr.unit);
+  const wanted = signature?.decls[0];
   if (!wanted) return undefined;
   if (!lambda.has(ANY_ARITY) && wanted.params.length !== lambda.params.length) return Fit.No;
   const isVoid = typeOfDecl(resolver, wanted).tag === 'nothing';
   if (lambda.has(isVoid ? GIVES_VALUE : GIVES_NOTHING)) return Fit.No;
-  return isVoid ? Fit.Same - 1 : Fit.Same;
+  if (isVoid) return Fit.Same - 2;
+  const given = lambda.has(DeclFlag.Async) ? UNKNOWN : trialResult(resolver, lambda, signature, lambda.value);
+  const result = fitOf(resolver, given, resultOfNamed(resolver, signature), expr);
+  return result === Fit.No ? Fit.No : result === Fit.Same ? Fit.Same : Fit.Same - 1;
 }
 
 function functionFit(resolver: Resolver, given: Named, parameter: Type, expr: Expr): number | undefined {
@@ -117,9 +138,7 @@ export function platformFit(
   if (argument.tag === 'external') return externalFit(argument, parameter);
   if (argument.tag === 'named') return functionFit(resolver, argument, parameter, expr);
   if (argument.tag === 'variable')
-    return argument.decl.supers.length === 0 && parameter.tag === 'instance' && parameter.decl.has(FINAL)
-      ? Fit.No
-      : undefined;
+    return parameter.tag === 'instance' && parameter.decl.has(FINAL) ? Fit.No : undefined;
   if (argument.tag !== 'instance') return undefined;
   const [from, to] = [widthOf(platform, argument), widthOf(platform, parameter)];
   if (from >= 0 && to >= 0)

@@ -1,13 +1,15 @@
 // Members and calls in a world of classes, some of whose ancestors lie outside the project.
 import { bare, operand } from '../../facts/expressions.js';
 import { type Decl, DeclFlag, type Expr, isClassLike, isFunction, Space } from '../../facts/vocabulary.js';
-import type { Choice } from '../../resolve/calls.js';
+import { type Choice, constructorsOf } from '../../resolve/calls.js';
+import { paramTypeOf } from '../../resolve/declarations.js';
 import { builtin, selfOf } from '../../resolve/evaluate.js';
+import { substitute } from '../../resolve/generics.js';
 import { bindingsIn, hierarchyOf, layerType } from '../../resolve/hierarchy.js';
 import { applicableOverloads } from '../../resolve/overloads.js';
 import { isPrelude } from '../../resolve/project.js';
 import type { Resolver } from '../../resolve/resolver.js';
-import { external, type Instance, instance, type Named, named, type Type } from '../../resolve/types.js';
+import { external, type Instance, instance, type Named, named, type Type, UNKNOWN } from '../../resolve/types.js';
 import { type Platform, preludePath } from './conversions.js';
 import { OWN_CONSTRUCTOR, TYPE_PRIVATE } from './flags.js';
 
@@ -57,13 +59,13 @@ export function outsideMember(resolver: Resolver, platform: Platform, receiver: 
   return ancestor === undefined ? undefined : external(`${ancestor}.${name}`);
 }
 
-export const isFunctions = (type: Type | undefined): type is Named =>
-  type?.tag === 'named' && type.decls.every(isFunction);
+export const asFunctions = (type: Type | undefined): Named | undefined =>
+  type?.tag === 'named' && type.decls.every(isFunction) ? type : undefined;
 
 /** Leaves out what is private to a type of another file. */
 export function accessible(found: Named, from: Expr): Named {
   const isHidden = (decl: Decl): boolean =>
-    decl.has(TYPE_PRIVATE) && decl.unit !== from.unit && !decl.parent?.has(DeclFlag.Partial);
+    decl.has(TYPE_PRIVATE) && decl.unit !== from.unit && !isPrelude(decl.unit) && !decl.parent?.has(DeclFlag.Partial);
   return found.decls.some(isHidden) ? { ...found, decls: found.decls.filter((decl) => !isHidden(decl)) } : found;
 }
 
@@ -73,7 +75,7 @@ export function applies(resolver: Resolver, found: Named, call: Expr): boolean {
 
 /** `found`, unless none of its methods suits the call and the receiver may inherit one that does from outside. */
 export function orInherited(resolver: Resolver, platform: Platform, found: Type, call: Expr): Type {
-  if (!isFunctions(found) || found.decls.every((decl) => isPrelude(decl.unit))) return found;
+  if (found.tag !== 'named' || !asFunctions(found) || found.decls.every((decl) => isPrelude(decl.unit))) return found;
   const visible = accessible(found, call);
   const outside = outsideMember(resolver, platform, found.receiver ?? found, found.decls[0]?.name ?? '');
   if (outside && !applies(resolver, visible, call)) return outside;
@@ -103,4 +105,12 @@ export function withTypeArguments(found: Type, typeArguments: readonly Type[] | 
 export function calledName(call: Expr): Expr | undefined {
   const written = bare(operand(call));
   return (written.kind === 'name' || written.kind === 'member') && written.slot !== Space.Type ? written : undefined;
+}
+
+/** The type of a part of a record or a tuple, by its position in the first constructor. */
+export function partOf(resolver: Resolver, whole: Type, position: number): Type {
+  if (whole.tag === 'tuple') return whole.items[position] ?? UNKNOWN;
+  const constructors = whole.tag === 'instance' ? constructorsOf(resolver, whole) : undefined;
+  const first = constructors?.decls[0];
+  return first ? substitute(paramTypeOf(resolver, first, position), constructors.bindings) : UNKNOWN;
 }

@@ -1,0 +1,77 @@
+// Functions and properties that are declared apart from the type of their receiver.
+import type { Decl, Expr } from '../../facts/vocabulary.js';
+import { infer, substitute } from '../../resolve/generics.js';
+import { boundsOf, ownerOf } from '../../resolve/hierarchy.js';
+import { applicableOverloads, Fit, fitOf } from '../../resolve/overloads.js';
+import { isPrelude } from '../../resolve/project.js';
+import type { Resolver } from '../../resolve/resolver.js';
+import { type Named, named, type Type } from '../../resolve/types.js';
+import { type Platform, preludePath } from './conversions.js';
+
+/** What an extension is wanted for. */
+export interface Use {
+  platform: Platform;
+  receiver: Type;
+  /** The name, where it is written. */
+  at: Expr;
+  call?: Expr;
+}
+
+/** How well the receiver suits `decl`. Adds to `found` what that makes of its type parameters. */
+function receiverFit(resolver: Resolver, { platform, receiver, at }: Use, decl: Decl, found: Map<Decl, Type>): number {
+  const owner = ownerOf(resolver, decl);
+  const takesAnything =
+    preludePath(owner) === platform.root || (owner.tag === 'variable' && owner.decl.supers.length === 0);
+  const own = new Map<Decl, Type>();
+  infer(resolver, owner, receiver, own);
+  const isWidened = [owner, receiver].every((type) =>
+    platform.numbers.some((name) => preludePath(type) === `${platform.numberPackage}.${name}`),
+  );
+  const fit = takesAnything ? Fit.Generic : fitOf(resolver, receiver, owner, at);
+  if (fit === Fit.No || (isWidened && fit !== Fit.Same)) return Fit.No;
+  let least = fit;
+  for (const [parameter, type] of own) {
+    found.set(parameter, type);
+    for (const bound of boundsOf(resolver, parameter)) {
+      const kept = fitOf(resolver, type, substitute(bound, own), at);
+      if (kept === Fit.No || (kept === Fit.Unknown && owner.tag === 'variable')) least = Math.min(least, kept);
+    }
+  }
+  return least;
+}
+
+/** Whether `decl` may well be meant, though too little is known of the receiver: nothing says that it is the project's. */
+function isLikely(resolver: Resolver, { receiver }: Use, decl: Decl): boolean {
+  const owner = ownerOf(resolver, decl);
+  if (isPrelude(decl.unit) || owner.tag === 'unknown') return false;
+  if (owner.tag !== 'instance') return owner.tag === 'external' || receiver.tag !== 'unknown';
+  return isPrelude(owner.decl.unit);
+}
+
+/** The extensions of the nearest of `levels` that has any for this use. With `mustBeSure` false, perhaps in doubt. */
+export function chooseExtensions(
+  resolver: Resolver,
+  use: Use,
+  levels: Iterable<readonly Decl[]>,
+  mustBeSure = false,
+): Named | undefined {
+  const { receiver, call } = use;
+  const unsure: Named[] = [];
+  for (const level of levels) {
+    const bindings = new Map<Decl, Type>();
+    const fits = new Map(level.map((decl) => [decl, receiverFit(resolver, use, decl, bindings)]));
+    const possible = level.filter((decl) => fits.get(decl) !== Fit.No);
+    const decls = call ? applicableOverloads(resolver, named(possible, bindings, receiver), possible, call) : possible;
+    if (decls.length === 0) continue;
+    const found = named(decls, bindings, receiver);
+    if (decls.every((decl) => fits.get(decl) === Fit.Unknown)) unsure.push(found);
+    else {
+      if (receiver.tag === 'unknown' || unsure.length > 0) resolver.doubt('extension-in-sight');
+      return found;
+    }
+  }
+  const isPlausible = unsure.every(({ decls }) => decls.every((decl) => isLikely(resolver, use, decl)));
+  if (mustBeSure || !unsure[0] || !isPlausible) return undefined;
+  resolver.doubt('extension-in-sight');
+  return unsure[0];
+}
