@@ -222,7 +222,9 @@ export function bestOverloads(resolver: Resolver, callee: Named, decls: readonly
   );
   const isRival = (other: Candidate): boolean =>
     (other.slack === best.slack || isUndecided(other, best)) &&
-    !other.types.every((type, i) => isAlike(type, best.types[i] as Type));
+    !other.types.every((type, i) =>
+      (other.decl.parent === best.decl.parent ? sameType : isAlike)(type, best.types[i] as Type),
+    );
   // A parameter that takes anything wins only for want of knowing that a narrower one does not apply.
   const mayBeat = (other: Candidate): boolean =>
     other.fits.some((fit, i) => fit === Fit.Unknown && fit < (best.fits[i] ?? 0) && (best.fits[i] ?? 0) <= Fit.Generic);
