@@ -1,6 +1,7 @@
 #!/usr/bin/env node
-// Times questions inside a warm server: the answer alone, then with the check for edits that precedes every call.
-// Symbols and tasks are drawn evenly from the checkout, and each is asked once, so none is answered from a cache.
+// Times questions inside a warm server: the first answer, the same with the check for edits that precedes every call,
+// and the same question again.
+// Symbols and tasks are drawn evenly from the checkout, so a first answer reads its rows and its files.
 // Usage, after a build: queries.mjs [--questions N] CHECKOUT...   (each is indexed if need be)
 import { rmSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
@@ -65,7 +66,7 @@ for (const checkout of checkouts) {
   console.log(`${basename(resolve(checkout))}: median and 90th percentile of ${COUNT} questions, in ms`);
   for (const [offset, [name, inputOf]] of Object.entries(INPUTS).entries()) {
     const tool = toolset.tools.find((one) => one.name === `codegraph_${name}`);
-    const [alone, whole] = [[], []];
+    const [alone, whole, again] = [[], [], []];
     for (let n = 0; n < WARM_UP + COUNT; n++) {
       // A stride coprime to the count spreads the warm-up and the timed questions alike.
       const place = ((n * 7919) % (WARM_UP + COUNT)) / (WARM_UP + COUNT);
@@ -73,13 +74,20 @@ for (const checkout of checkouts) {
       const began = performance.now();
       await index.catchUp();
       const caughtUp = performance.now();
-      await respond(index, await tool.question(inputOf(symbol), index.root), { ...toolset.view, sync: false });
+      const answer = async () =>
+        respond(index, await tool.question(inputOf(symbol), index.root), { ...toolset.view, sync: false });
+      await answer();
+      const answered = performance.now();
+      await answer();
       if (n < WARM_UP) continue;
-      alone.push(performance.now() - caughtUp);
-      whole.push(performance.now() - began);
+      again.push(performance.now() - answered);
+      alone.push(answered - caughtUp);
+      whole.push(answered - began);
     }
     const figures = (times) => `${quantile(times, 0.5).padStart(7)} ${quantile(times, 0.9).padStart(7)}`;
-    console.log(`  ${name.padEnd(8)} answer ${figures(alone)}   with the check for edits ${figures(whole)}`);
+    console.log(
+      `  ${name.padEnd(8)} first ${figures(alone)}   with the check ${figures(whole)}   again ${figures(again)}`,
+    );
   }
   index.close();
 }

@@ -1,3 +1,4 @@
+import { partsOf } from '../extract/terms.js';
 import { FileFlag, SymbolFlag, type SymbolKind, type SymbolRecord } from '../facts/graph.js';
 import { languageOf } from '../languages/registry.js';
 import type { GraphSymbol, Site } from '../store/rows.js';
@@ -34,6 +35,8 @@ export type SymbolChange =
       movedTo?: GraphSymbol;
       /** Code whose use of the name binds to nothing now. */
       stillNamed: Omit<Site, 'column'>[];
+      /** Uses of the name on a receiver of unknown type. */
+      guesses: Omit<Site, 'column'>[];
       /** Strings, comments and uses that are not analysed. */
       inText: Omit<Site, 'column'>[];
     };
@@ -94,9 +97,24 @@ function removal(graph: Graph, file: string, old: SymbolRecord, added: readonly 
   const namesakes = reader.symbolsNamed(name);
   const known = (): Site[] => [...unbound, ...namesakes, ...namesakes.flatMap((other) => usesOf(graph, [other]))];
   const movedTo = added.find((symbol) => symbol.qualifiedName === qualifiedName);
-  const inText = namesakes.length > 20 || kind === 'constructor' ? [] : mentionsOf(graph, name, known()).lines;
-  const stillNamed = unbound.map((site) => ({ file: site.file, line: site.line }));
-  return { change: 'removed', kind, qualifiedName, file, line, movedTo, stillNamed, inText };
+  // A member named by one plain word, such as `get`, shares it with too much text.
+  const isTelling = namesakes.length <= 20 && kind !== 'constructor' && (!isMember || partsOf(name).length > 1);
+  const inText = isTelling ? mentionsOf(graph, name, known()).lines : [];
+  const placesOf = (isGuess: boolean): Omit<Site, 'column'>[] =>
+    unbound
+      .filter((site) => (site.reason === 'unknown-receiver') === isGuess)
+      .map((site) => ({ file: site.file, line: site.line }));
+  return {
+    change: 'removed',
+    kind,
+    qualifiedName,
+    file,
+    line,
+    movedTo,
+    stillNamed: placesOf(false),
+    guesses: placesOf(true),
+    inText,
+  };
 }
 
 export function branchImpact(graph: Graph, { since, base, files }: BranchBase, depth = DEFAULT_DEPTH): BranchResult {

@@ -4,14 +4,12 @@ import { compareText, type GraphSymbol } from '../store/rows.js';
 import { namesContaining } from '../store/search-reader.js';
 import type { Graph } from './ask.js';
 import { type Mentions, mentionsOf } from './mentions.js';
-import { type Counted, candidatesFor, counted, symbolsCalled, symbolsSpelledLike } from './select.js';
+import { type Counted, candidatesFor, counted, MOST_RANKED, symbolsCalled, symbolsSpelledLike } from './select.js';
 import { productFirst, standing } from './symbols.js';
 
 const LONGEST_QUERY = 300;
 /** Partial names beyond this many are counted, not looked up. */
 const MOST_NAMES = 300;
-/** Counting uses costs a look-up each, so longer lists keep the order of their paths. */
-const MOST_RANKED = 200;
 
 export interface SearchOptions {
   kind?: SymbolKind;

@@ -9,6 +9,8 @@ import { productFirst, standing, symbolAround } from './symbols.js';
 const SEPARATOR = /::|->|[.#:\\/]/g;
 const LONGEST_SELECTOR = 1000;
 const SUGGESTIONS = 5;
+/** Counting uses costs a look-up each, so longer lists keep the order of their paths. */
+export const MOST_RANKED = 200;
 
 /** What a selector means. */
 export interface Selection {
@@ -92,7 +94,9 @@ export function symbolsCalled({ reader }: Graph, text: string, anyCase = false):
 
 function symbolsAtLine(graph: Graph, file: GraphFile, line: number): GraphSymbol[] {
   if (line < 1 || line > file.lines + 1) return [];
-  const declared = graph.reader.symbolsIn(file).filter((symbol) => symbol.line === line && symbol.kind !== 'file');
+  const declared = graph.reader
+    .symbolsAround(file, line)
+    .filter((symbol) => symbol.line === line && symbol.kind !== 'file');
   const outermost = declared.filter((symbol) => !declared.some((other) => other.row === symbol.parentRow));
   const named = outermost.filter((symbol) => symbol.kind !== 'route');
   if (outermost.length > 0) return named.length > 0 ? named : outermost;
@@ -194,7 +198,9 @@ export function select(graph: Graph, selector: string): Selection | Ambiguity {
 }
 
 export function ambiguity(graph: Graph, selector: string, candidates: readonly GraphSymbol[]): Ambiguity {
-  return { ambiguous: selector, matches: candidates.map((symbol) => counted(graph, symbol)) };
+  const matches = candidates.map((symbol) => counted(graph, symbol));
+  if (matches.length <= MOST_RANKED) matches.sort((a, b) => standing(a.symbol) - standing(b.symbol) || b.uses - a.uses);
+  return { ambiguous: selector, matches };
 }
 
 export function isAmbiguous(result: object): result is Ambiguity {

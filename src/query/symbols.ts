@@ -79,7 +79,7 @@ export function constructorsOf(graph: Graph, symbol: GraphSymbol): GraphSymbol[]
 
 /** The innermost symbol whose lines hold `line`. */
 export function symbolAround({ reader }: Graph, file: GraphFile, line: number): GraphSymbol | undefined {
-  const symbols = reader.symbolsIn(file);
+  const symbols = reader.symbolsAround(file, line);
   const around = symbols.filter((s) => s.kind !== 'file' && s.startLine <= line && line <= s.endLine);
   const size = (symbol: GraphSymbol): number => symbol.endLine - symbol.startLine;
   return around.sort((a, b) => size(a) - size(b))[0] ?? symbols.find((symbol) => symbol.kind === 'file');

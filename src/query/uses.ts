@@ -47,8 +47,8 @@ export function couldMean(site: UnresolvedSite, symbol: GraphSymbol): boolean {
 /** The symbols that an unresolved call could mean, by its name alone. */
 export function guessesFor({ reader }: Graph, site: UnresolvedSite): GraphSymbol[] {
   if (!site.name) return [];
-  const named = reader.memo(`named ${site.name}`, () => reader.symbolsNamed(site.name));
-  return named
+  return reader
+    .symbolsNamed(site.name)
     .filter((symbol) => couldMean(site, symbol) && (!isCall(site) || isCallable(symbol) || isType(symbol)))
     .sort(productFirst);
 }

@@ -9,12 +9,13 @@ const USES_SHOWN = 5;
 
 function changeRows(view: View, change: SymbolChange, base: string): string[] {
   if (change.change === 'removed') {
-    const { qualifiedName, file, line, movedTo, stillNamed, inText } = change;
+    const { qualifiedName, file, line, movedTo, stillNamed, guesses, inText } = change;
     const fate = [
       `${qualifiedName} ${file}:${line} @ ${base.slice(0, 7)}${movedTo ? ` to ${view.at(movedTo)}` : ''}`,
       stillNamed.length > 0 && `still named at ${placesOf(view, stillNamed, 240)}`,
+      guesses.length > 0 && `${count(guesses.length, 'guess', 'guesses')} at ${placesOf(view, guesses, 120)}`,
       inText.length > 0 && `in text at ${placesOf(view, inText, 120)}`,
-      !movedTo && stillNamed.length + inText.length === 0 && 'no use of it found',
+      !movedTo && stillNamed.length + guesses.length + inText.length === 0 && 'no use of it found',
     ];
     return [`${movedTo ? 'moved     ' : 'removed   '} ${join(fate, '; ')}`];
   }

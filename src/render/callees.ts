@@ -47,6 +47,7 @@ function renderCallees(result: CalleesResult, view: View): string {
     ],
     show: (row) => row(),
     noun: 'callee',
+    takesLimit: true,
     notes: [
       symbolsNote(view, 'A call of it may go to', result.dispatches),
       note && `${note}${view.hint('unresolved')}`,

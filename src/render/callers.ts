@@ -74,6 +74,7 @@ function renderCallers(result: CallersResult, view: View): string {
     rows,
     show: (row) => row(),
     noun: 'use',
+    takesLimit: true,
     notes: [
       !listsTests &&
         tests.length > 0 &&

@@ -5,6 +5,7 @@ import { count } from './text.js';
 import { LIST_BUDGET, type View } from './view.js';
 
 const FILES_A_ROW = 12;
+const FEWEST_ROWS = 8;
 
 /** One row for each folder, with its files; below `depth`, one row for all that a folder holds. */
 function treeRows(files: readonly FileEntry[], depth: number): string[] {
@@ -35,6 +36,8 @@ function renderFiles({ filter, files }: FilesResult, view: View, maxDepth: numbe
   let depth = maxDepth ?? deepest;
   const fits = (): boolean => treeRows(files, depth).join('\n').length < view.budget(LIST_BUDGET) - 300;
   while (maxDepth === undefined && depth > shared + 2 && !fits()) depth--;
+  // A handful of sums tells nothing: one level more, on several pages, is the better answer.
+  if (maxDepth === undefined && depth < deepest && treeRows(files, depth).length < FEWEST_ROWS) depth++;
   const more = `${view.voice.option('filter', '<folder>')} or ${view.voice.option('maxDepth', depth + 1)}`;
   return view.list({
     head: `files${filter ? ` ${filter}` : ''}: ${count(files.length, 'file')}, symbol counts in brackets`,

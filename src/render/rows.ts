@@ -42,9 +42,9 @@ export function userName(symbol: GraphSymbol): string {
 }
 
 /** `Cart.total(tax: Rate): Money` */
-export function declaration({ qualifiedName, name, signature }: GraphSymbol): string {
+export function declaration({ kind, qualifiedName, name, signature }: GraphSymbol): string {
   const rest = signature.startsWith(name) ? signature.slice(name.length) : signature && ` ${signature}`;
-  return qualifiedName + clip(rest, LINE_LENGTH);
+  return qualifiedName + (rest.trim() === kind ? '' : clip(rest, LINE_LENGTH));
 }
 
 export function symbolRow(view: View, { symbol, uses }: Counted): string {
@@ -56,7 +56,7 @@ export function symbolRow(view: View, { symbol, uses }: Counted): string {
 /** `Cart.total (src/cart.ts:41)` */
 export function subject(view: View, [symbol, ...overloads]: readonly GraphSymbol[]): string {
   if (!symbol || symbol.kind === 'file') return symbol?.file ?? '';
-  const others = overloads.length > 0 && `and its declarations at ${some(overloads, 40, ({ line }) => String(line))}`;
+  const others = overloads.length > 0 && `and overloads at ${some(overloads, 40, ({ line }) => String(line))}`;
   return `${symbol.qualifiedName} (${join([view.at(symbol), others], ' ')})`;
 }
 

@@ -29,18 +29,20 @@ function renderPath({ paths, passedOver }: TraceResult, path: Path, title: strin
   const [first, last] = [hops[0]?.from, hops.at(-1)?.to];
   const later = paths.length - view.page;
   const sure = path.weakest === 'exact' ? 'all exact' : `weakest ${path.weakest}`;
-  // A page is a path, so the list itself is never paged.
-  return view.text(
-    `${title}: ${count(hops.length, 'hop')}, ${sure}${paths.length > 1 ? `; path ${view.page} of ${paths.length}` : ''}`,
-    [
-      first && view.named(first),
-      ...hops.map((hop) => hopRow(view, hop)),
+  return view.list({
+    head: `${title}: ${count(hops.length, 'hop')}, ${sure}${paths.length > 1 ? `; path ${view.page} of ${paths.length}` : ''}`,
+    lead: [first && view.named(first)],
+    rows: hops,
+    show: (hop) => hopRow(view, hop),
+    noun: 'hop',
+    isUnpaged: true,
+    notes: [
       last && `Ends at ${view.named(last)}`,
-      ...hops.map((hop) => symbolsNote(view, `Instead of ${hop.to.qualifiedName}`, hop.alternatives, 160)),
       later > 0 && `${count(later, 'other path')}, no shorter (${view.voice.option('page', view.page + 1)})`,
+      ...hops.map((hop) => symbolsNote(view, `Instead of ${hop.to.qualifiedName}`, hop.alternatives, 160)),
       passedOverNote(view, passedOver),
-    ].filter((line): line is string => Boolean(line)),
-  );
+    ],
+  });
 }
 
 function renderTrace(result: TraceResult, view: View): string {

@@ -45,10 +45,16 @@ export interface Listing<T> {
   /** Lines after the rows, on the first page, the most important first. */
   notes?: readonly Optional[];
   budget?: number;
+  /** The reader can ask for a limit, and so for all rows at once. */
+  takesLimit?: boolean;
+  /** Pages mean something else here, so rows that do not fit are had only with a greater budget. */
+  isUnpaged?: boolean;
 }
 
 /** Room kept for the line that says what was left out. */
-const CUT_LINE = 70;
+const CUT_LINE = 90;
+/** About as many rows as the greatest budget holds. */
+const MOST_AT_ONCE = 500;
 
 export function sizeOf(lines: readonly string[]): number {
   return lines.reduce((sum, line) => sum + Buffer.byteLength(line) + 1, 0);
@@ -116,7 +122,18 @@ export class View {
   }
 
   /** Lays out one page of a list within the budget, and says what was left out. */
-  list<T>({ head, lead = [], rows = [], show, noun = 'row', notes = [], budget = LIST_BUDGET }: Listing<T>): string {
+  list<T>({
+    head,
+    lead = [],
+    rows = [],
+    show,
+    noun = 'row',
+    notes = [],
+    budget = LIST_BUDGET,
+    takesLimit,
+    isUnpaged,
+  }: Listing<T>): string {
+    const wanted = isUnpaged ? 1 : this.page;
     const present = (lines: readonly Optional[]): string[] => lines.filter((line): line is string => Boolean(line));
     const whole = this.budget(budget) - sizeOf([...this.heading(head), ...present(lead)]) - CUT_LINE;
     const kept = present(notes);
@@ -126,7 +143,7 @@ export class View {
 
     let shown: string[] = [];
     let [start, end, page] = [0, 0, 0];
-    while (page < this.page && (page === 0 || end < rows.length)) {
+    while (page < wanted && (page === 0 || end < rows.length)) {
       let room = whole - (++page === 1 ? sizeOf(kept) : 0);
       shown = [];
       for (start = end; end < rows.length && end - start < (this.options.limit ?? Infinity); end++) {
@@ -136,8 +153,13 @@ export class View {
         shown.push(...lines);
       }
     }
-    if (page < this.page) return this.text(head, [`No page ${this.page}: the last is ${page}.`]);
-    const next = end < rows.length ? `; the rest: ${this.voice.option('page', page + 1)}` : '';
+    if (page < wanted) return this.text(head, [`No page ${this.page}: the last is ${page}.`]);
+    const all =
+      takesLimit && page === 1 && rows.length <= MOST_AT_ONCE && this.options.maxTokens === undefined
+        ? `, or all with ${this.voice.option('limit', rows.length)}`
+        : '';
+    const rest = isUnpaged ? this.moreTokens(budget) : `${this.voice.option('page', page + 1)}${all}`;
+    const next = end < rows.length ? `; the rest: ${rest}` : '';
     const cut = end - start < rows.length && `Shown: ${start + 1}-${end} of ${count(rows.length, noun)}${next}`;
     return this.text(head, present([...lead, ...shown, cut, ...(page === 1 ? kept : [])]));
   }

@@ -51,6 +51,8 @@ function rangeOf(file: GraphFile): [number, number] {
 /** One state of the index. What it has read is remembered for as long as that state lasts. Every list is sorted. */
 export class GraphReader {
   readonly #files = new Map<number, GraphFile>();
+  readonly #paths = new Map<string, GraphFile>();
+  readonly #named = new Map<string, readonly GraphSymbol[]>();
   readonly #symbols = new Map<number, GraphSymbol>();
   readonly #incoming = new Map<number, GraphEdge[]>();
   readonly #outgoing = new Map<number, GraphEdge[]>();
@@ -77,7 +79,7 @@ export class GraphReader {
   /** Bounds memory. Symbols read before and after a call are equal in `row`, but no longer the same objects. */
   forgetIfFull(): void {
     if (this.#held < ROWS_KEPT) return;
-    for (const cache of [this.#symbols, this.#incoming, this.#outgoing, this.#memos]) cache.clear();
+    for (const cache of [this.#symbols, this.#named, this.#incoming, this.#outgoing, this.#memos]) cache.clear();
     this.#held = 0;
   }
 
@@ -123,13 +125,20 @@ export class GraphReader {
   }
 
   fileAt(path: string): GraphFile | undefined {
-    return this.readFiles('WHERE path = ?', path)[0];
+    return this.#paths.get(path) ?? this.readFiles('WHERE path = ?', path)[0];
   }
 
   file(row: number): GraphFile {
     const file = this.#files.get(row) ?? this.readFiles('WHERE id = ?', row)[0];
     if (!file) throw new Error(`database disk image is malformed: no file ${row}`);
     return file;
+  }
+
+  /** By path. */
+  filesIn(rows: readonly number[]): GraphFile[] {
+    const missing = rows.filter((row) => !this.#files.has(row));
+    if (missing.length > 1) this.readFiles('WHERE id IN (SELECT value FROM json_each(?))', JSON.stringify(missing));
+    return rows.map((row) => this.file(row)).sort((a, b) => compareText(a.path, b.path));
   }
 
   symbol(row: number): GraphSymbol {
@@ -162,7 +171,19 @@ export class GraphReader {
 
   /** In any letter case. */
   symbolsNamed(name: string): GraphSymbol[] {
-    return this.readSymbols('name = ? COLLATE NOCASE', name);
+    let symbols = this.#named.get(name);
+    if (!symbols) {
+      symbols = this.readSymbols('name = ? COLLATE NOCASE', name);
+      this.#named.set(name, symbols);
+      this.#held++;
+    }
+    return [...symbols];
+  }
+
+  /** The symbols of a file whose lines hold `line`, the file's own among them. */
+  symbolsAround(file: GraphFile, line: number): GraphSymbol[] {
+    const where = 'id BETWEEN ? AND ? AND (parent IS NULL OR line = ? OR ? BETWEEN start_line AND end_line)';
+    return this.readSymbols(where, ...rangeOf(file), line, line);
   }
 
   /** The file's own symbol is among them. */
@@ -229,10 +250,7 @@ export class GraphReader {
   /** The other files that use anything in this one. */
   filesUsing(file: GraphFile): GraphFile[] {
     const sql = `SELECT json_group_array(DISTINCT id / ${ROWS_PER_FILE}) v FROM edges WHERE target BETWEEN ? AND ?`;
-    return this.list<number>(sql, ...rangeOf(file))
-      .filter((row) => row !== file.row)
-      .map((row) => this.file(row))
-      .sort((a, b) => compareText(a.path, b.path));
+    return this.filesIn(this.list<number>(sql, ...rangeOf(file)).filter((row) => row !== file.row));
   }
 
   filesWithSymbolFlag(flag: number): Set<GraphFile> {
@@ -259,8 +277,11 @@ export class GraphReader {
 
   private readFiles(where: string, ...values: SqlValue[]): GraphFile[] {
     return this.list<GraphFile>(`${FILES} ${where}`, ...values).map((file) => {
-      if (!this.#files.has(file.row)) this.#files.set(file.row, file);
-      return this.#files.get(file.row) ?? file;
+      const known = this.#files.get(file.row);
+      if (known) return known;
+      this.#files.set(file.row, file);
+      this.#paths.set(file.path, file);
+      return file;
     });
   }
 

@@ -1,5 +1,5 @@
 import type { GraphReader } from './graph-reader.js';
-import { compareText, type GraphFile } from './rows.js';
+import type { GraphFile } from './rows.js';
 import { type StoredTerms, unpackTerms } from './search-index.js';
 
 /** Up to this many bytes of terms stay in memory between questions. */
@@ -29,10 +29,8 @@ export function* allTerms(reader: GraphReader): Iterable<FileTerms> {
 /** The files that hold a whole word, in any letter case. */
 export function filesWithWord(reader: GraphReader, word: string): GraphFile[] {
   if (!/^[\p{L}\p{M}\p{N}_$]+$/u.test(word)) return [];
-  return reader
-    .list<number>('SELECT json_group_array(rowid) v FROM file_words WHERE file_words MATCH ?', `"${word}"`)
-    .map((row) => reader.file(row))
-    .sort((a, b) => compareText(a.path, b.path));
+  const sql = 'SELECT json_group_array(rowid) v FROM file_words WHERE file_words MATCH ?';
+  return [...reader.memo(`word ${word}`, () => reader.filesIn(reader.list<number>(sql, `"${word}"`)))];
 }
 
 /** Every distinct name in lower case (ASCII, as the index of names compares), each between line breaks. */

@@ -74,3 +74,13 @@ describe('affected', () => {
     expect(pathsIn('')).toEqual([]);
   });
 });
+
+test('impact --since tells a removed method that is still called from one that merely shares a name', async () => {
+  const { root, ask } = await project();
+  write(root, edited('src/checkout.ts', 'pay(cart', 'settle(cart'));
+  write(root, { 'src/invoice.ts': 'export class Invoice {}\nexport const subtotal = 2;\n' });
+  const text = await ask(await prepareImpact(root, { since: 'HEAD' }));
+  expect(text).toMatch(/removed +Checkout\.pay .*; still named at src\/checkout\.ts:18\n/);
+  expect(text).toMatch(/removed +Invoice\.total .*; 1 guess at src\/plugin\.js:4\n/);
+  expect(text).toMatch(/added +Checkout\.settle/);
+});
