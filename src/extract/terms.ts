@@ -39,7 +39,7 @@ const ENDINGS: readonly (readonly [RegExp, string])[] = [
 
 /** A light stemmer for English: `creates`, `creating` and `creation` all give `creat`. */
 export function stem(word: string): string {
-  if (word.length < 3) return word;
+  if (word.length < 3 || word.length > LONGEST_WORD) return word;
   let rest = word;
   for (const [ending, replacement] of ENDINGS) rest = rest.replace(ending, replacement);
   return rest;

@@ -10,7 +10,7 @@ import { unresolvedUsesOf, usesOf } from './callers.js';
 import { DEFAULT_DEPTH, type Dependent, reachOf } from './impact.js';
 import { mentionsOf } from './mentions.js';
 import { statementsOf } from './statements.js';
-import { familyOf, isCall, isCallable } from './symbols.js';
+import { familyOf, isCall, isCallable, symbolAround } from './symbols.js';
 import { quoted, type Use } from './uses.js';
 
 interface Reached {
@@ -35,7 +35,7 @@ export type SymbolChange =
       movedTo?: GraphSymbol;
       /** Code whose use of the name binds to nothing now. */
       stillNamed: Omit<Site, 'column'>[];
-      /** Uses of the name on a receiver of unknown type. */
+      /** Unbound uses of a member's name in files that do not use its owner. */
       guesses: Omit<Site, 'column'>[];
       /** Strings, comments and uses that are not analysed. */
       inText: Omit<Site, 'column'>[];
@@ -100,9 +100,14 @@ function removal(graph: Graph, file: string, old: SymbolRecord, added: readonly 
   // A member named by one plain word, such as `get`, shares it with too much text.
   const isTelling = namesakes.length <= 20 && kind !== 'constructor' && (!isMember || partsOf(name).length > 1);
   const inText = isTelling ? mentionsOf(graph, name, known()).lines : [];
+  // An unbound use of a member's name is likely this member only in a file that uses its owner.
+  const owner = qualifiedName.slice(0, -name.length).replace(/\W+$/, '');
+  const home = reader.fileAt(file);
+  const owners = home ? reader.symbolsIn(home).filter((symbol) => symbol.qualifiedName === owner) : [];
+  const knowsOwner = new Set([home, ...usesOf(graph, owners).map((edge) => edge.from.home)]);
   const placesOf = (isGuess: boolean): Omit<Site, 'column'>[] =>
     unbound
-      .filter((site) => (site.reason === 'unknown-receiver') === isGuess)
+      .filter((site) => (isMember && !knowsOwner.has(site.from.home)) === isGuess)
       .map((site) => ({ file: site.file, line: site.line }));
   return {
     change: 'removed',
@@ -174,12 +179,18 @@ export function branchImpact(graph: Graph, { since, base, files }: BranchBase, d
   const changed = [...signatures.map(({ symbol }) => symbol), ...bodies, ...added].map((symbol) =>
     reader.definition(symbol.row),
   );
-  const naming = new Set(
-    removed.flatMap((change) => (change.change === 'removed' ? change.stillNamed.map(({ file }) => file) : [])),
-  );
+  const broken = removed
+    .flatMap((change) => (change.change === 'removed' ? change.stillNamed : []))
+    .flatMap(({ file, line }) => {
+      const home = reader.fileAt(file);
+      return (home && symbolAround(graph, home, line)) ?? [];
+    });
+  const naming = new Set(broken.map(({ file }) => file));
   const runFirst = new Set([
     ...loading.tests.filter((test) => test.depth === 0 || naming.has(test.file)).map((test) => test.file),
-    ...reachOf(graph, [...new Set(changed)], depth).tests.map((test) => test.file),
+    ...reachOf(graph, [...new Set([...changed, ...broken.filter(({ kind }) => kind !== 'file')])], depth).tests.map(
+      (test) => test.file,
+    ),
   ]);
   const deleted = files.filter((file) => file.status === 'deleted').map((file) => file.path);
   return {

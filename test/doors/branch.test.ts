@@ -83,4 +83,5 @@ test('impact --since tells a removed method that is still called from one that m
   expect(text).toMatch(/removed +Checkout\.pay .*; still named at src\/checkout\.ts:18\n/);
   expect(text).toMatch(/removed +Invoice\.total .*; 1 guess at src\/plugin\.js:4\n/);
   expect(text).toMatch(/added +Checkout\.settle/);
+  expect(text).toContain('Run first (reach changed code): test/order.test.ts');
 });

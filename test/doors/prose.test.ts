@@ -42,6 +42,10 @@ describe('context', () => {
     expect(await shop.ask(contextQuestion('корзина', {}))).toMatch(/nothing matches.*src \(9\).*English/s);
   });
 
+  test('takes one huge word in its stride', async () => {
+    expect(await shop.ask(contextQuestion('a'.repeat(100_000), {}))).toContain('nothing matches');
+  });
+
   test('keeps to any budget, and keeps the signature of what it cuts', async () => {
     const body = Array.from(
       { length: 400 },

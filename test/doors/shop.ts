@@ -9,6 +9,9 @@ import { respond } from '../../src/render/respond.js';
 import { createIndex } from '../../src/sync/open.js';
 import { folder, git, opened, write } from '../sync/support.js';
 
+// The servers and commands that tests start must find each index where this process put it.
+delete process.env.CODEGRAPH_DATA_DIR;
+
 export const SHOP = {
   'package.json': '{ "name": "shop" }\n',
   'README.md': '# Shop\n',
