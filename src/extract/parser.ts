@@ -10,7 +10,8 @@ declare const WebAssembly: { Memory: new (pages: { initial: number; maximum: num
 /** The sizes that the library's own module asks for, in pages of 64 KB. */
 const MEMORY_PAGES = { initial: 512, maximum: 32768 };
 
-export type Parse = (text: string) => SyntaxTree;
+/** Nodes take their text from `original`, of which `text` may be a respelled copy. */
+export type Parse = (text: string, original?: string) => SyntaxTree;
 
 let runtime: Promise<{ buffer: ArrayBuffer }> | undefined;
 const parsers = new Map<string, Promise<Parse>>();
@@ -27,11 +28,11 @@ async function loadGrammar(grammar: string): Promise<Parse> {
   const language = await Language.load(readFileSync(builtFile(`grammars/${grammar}.wasm`)));
   const parser = new Parser().setLanguage(language);
   const reader = new TreeReader(memory, language);
-  return (text) => {
+  return (text, original = text) => {
     const tree = parser.parse(text);
     if (!tree) throw new Error('the parser gave no tree');
     try {
-      return reader.read(tree.rootNode.id, text);
+      return reader.read(tree.rootNode.id, original);
     } finally {
       tree.delete();
     }

@@ -41,7 +41,7 @@ export const DeclFlag = {
   Flow: 1 << 9,
   /** Public API although `Hidden`: it is exported by another declaration. */
   Exported: 1 << 10,
-  /** A constant that the name means as a value, although a class shares that name. */
+  /** As a value its name means the one object of its `type`, although a class bears that name too. */
   Singleton: 1 << 15,
   /** The first of the bits, up to 1 << 30, that a language may use for its own rules. */
   Own: 1 << 16,

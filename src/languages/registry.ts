@@ -1,3 +1,4 @@
+import { kotlin } from './kotlin/index.js';
 import { csharp } from './csharp/index.js';
 import { c } from './c/index.js';
 import { cpp } from './cpp/index.js';
@@ -18,6 +19,7 @@ export const LANGUAGES: readonly Language[] = [
   go,
   java,
   javascript,
+  kotlin,
   objc,
   python,
   svelte,

@@ -59,7 +59,8 @@ export function asValue(resolver: Resolver, type: Type): Type {
   if (type.tag === 'union') return union(type.types.map((option) => asValue(resolver, option)));
   if (type.tag !== 'named') return type;
   const [first] = type.decls;
-  if (first?.has(DeclFlag.AutoCall) && isFunction(first)) return resultOfNamed(resolver, type);
+  if (first && (type.isCalled || first.has(DeclFlag.AutoCall)) && isFunction(first))
+    return resultOfNamed(resolver, type);
   const singleton = type.decls.find((decl) => decl.has(DeclFlag.Singleton));
   if (singleton) return substitute(typeOfDecl(resolver, singleton), type.bindings);
   if (!type.decls.some(isVariable) || type.decls.some((decl) => isFunction(decl) || decl.kind === 'class')) return type;

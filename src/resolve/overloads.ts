@@ -156,7 +156,9 @@ function assess(resolver: Resolver, callee: Named, decl: Decl, positions: number
     fits: [...fits, owner && callee.receiver ? fitOf(resolver, callee.receiver, owner, call) : Fit.Same],
     types: [...types, owner || UNKNOWN],
     slack:
-      (hasRest ? 2 : 0) + Number(decl.params.length > positions.length) + (decl.typeParameters.length > 0 ? 0.5 : 0),
+      (hasRest ? 2 : 0) +
+      (decl.params.length > positions.length ? 1 + (decl.params.length - positions.length) / 1000 : 0) +
+      (decl.typeParameters.length > 0 ? 0.5 : 0),
   };
 }
 
@@ -189,11 +191,17 @@ function matching(resolver: Resolver, callee: Named, decls: readonly Decl[], cal
   });
 }
 
-/** The functions among `decls` that nothing known of the call rules out. It leaves no doubt behind. */
-export function applicableOverloads(resolver: Resolver, callee: Named, decls: readonly Decl[], call: Expr): Decl[] {
+/** The functions among `decls` that every argument fits at `least` so well. It leaves no doubt behind. */
+export function applicableOverloads(
+  resolver: Resolver,
+  callee: Named,
+  decls: readonly Decl[],
+  call: Expr,
+  least: number = Fit.Unknown,
+): Decl[] {
   return resolver.tracker.aside(() =>
     matching(resolver, callee, decls, call)
-      .filter(([decl, positions]) => !assess(resolver, callee, decl, positions, call).fits.includes(Fit.No))
+      .filter(([decl, positions]) => assess(resolver, callee, decl, positions, call).fits.every((fit) => fit >= least))
       .map(([decl]) => decl),
   );
 }

@@ -131,7 +131,7 @@ function linkUse(resolver: Resolver, { role, expr }: Reference, links: Links): v
     for (const target of sized.length > 0 ? sized : meant) {
       // A module's name before a dot is no use of its own.
       if (target.kind === 'file' && role !== 'import') continue;
-      const isCall = role === 'value' && target.has(DeclFlag.AutoCall) && isFunction(target);
+      const isCall = role === 'value' && (option.isCalled || target.has(DeclFlag.AutoCall)) && isFunction(target);
       links.add(isCall ? 'calls' : KINDS[role], target, ruleFor(written, target));
       if (isCall) break;
     }

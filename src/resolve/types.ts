@@ -16,6 +16,8 @@ export interface Named {
   readonly typeArguments?: readonly Type[];
   /** Stands for the class itself even where a type is expected: `typeof C`. */
   readonly isMeta?: boolean;
+  /** Naming it calls it here, whatever its declaration says: a getter of another language. */
+  readonly isCalled?: boolean;
   /** The class of whichever receiver is in hand. */
   readonly isSelf?: boolean;
 }

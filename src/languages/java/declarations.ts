@@ -13,7 +13,7 @@ import {
   Space,
 } from '../../facts/vocabulary.js';
 import { FINAL, TYPE_PRIVATE } from '../managed/flags.js';
-import { decorate, twinOf, type Walk } from '../managed/walk.js';
+import { declareEnumMembers, decorate, twinOf, type Walk } from '../managed/walk.js';
 import { lowerAnnotations, lowerArguments, lowerExpression } from './expressions.js';
 import { arrayOf, lowerType, lowerTypeParameters, primitive } from './types.js';
 
@@ -145,17 +145,6 @@ function lowerComponents(walk: Walk, record: Decl, list: SyntaxNode): void {
   record.members.push(canonical);
 }
 
-function declareEnumMethods(walk: Walk, type: Decl): void {
-  const { facts } = walk;
-  const own = declared(type);
-  type.supers.unshift(apply(walk.builtin('java.lang', 'Enum'), [own]));
-  const options = { parent: type, flags: DeclFlag.Static };
-  facts.declare('method', 'values', options).type = apply(primitive(walk, 'array'), [own]);
-  const lookUp = facts.declare('method', 'valueOf', options);
-  lookUp.type = own;
-  lookUp.params.push({ name: 'name', flags: 0, type: walk.builtin('java.lang', 'String'), value: undefined });
-}
-
 function lowerTypeDeclaration(walk: Walk, node: SyntaxNode, name: SyntaxNode, kind: DeclKind): void {
   const { facts } = walk;
   const decl = facts.declare(kind, name.text, { site: siteOf(name, node), flags: flagsOf(walk, node) });
@@ -175,7 +164,7 @@ function lowerTypeDeclaration(walk: Walk, node: SyntaxNode, name: SyntaxNode, ki
   lowerBody(walk, decl, node.get('body'));
   const components = node.get('parameters');
   if (components) facts.within(decl, () => lowerComponents(walk, decl, components));
-  if (kind === 'enum') declareEnumMethods(walk, decl);
+  if (kind === 'enum') declareEnumMembers(walk, decl);
 }
 
 export function lowerMember(walk: Walk, node: SyntaxNode): void {

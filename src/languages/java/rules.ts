@@ -1,14 +1,16 @@
 import { lastName, operand } from '../../facts/expressions.js';
-import { type Decl, DeclFlag, type Expr, isClassLike, isVariable, Space } from '../../facts/vocabulary.js';
+import { type Decl, DeclFlag, type Expr, isVariable, Space } from '../../facts/vocabulary.js';
 import { calleeOf } from '../../resolve/calls.js';
 import { argumentAs, asValue, builtin, evaluate, valueFrom } from '../../resolve/evaluate.js';
 import { findMember } from '../../resolve/members.js';
 import type { Resolver } from '../../resolve/resolver.js';
 import type { Rules } from '../../resolve/rules.js';
-import { instance, mapOptions, type Type, UNKNOWN } from '../../resolve/types.js';
-import { arithmetic, JVM, platformFit } from '../managed/conversions.js';
-import { COMPANION, JVM_PRIMITIVES, TYPE_PRIVATE } from '../managed/flags.js';
+import { mapOptions, named, type Type, UNKNOWN } from '../../resolve/types.js';
+import { arithmetic, JVM, JVM_LITERALS, platformFit } from '../managed/conversions.js';
+import { JVM_PRIMITIVES, javaName, RENAMED, TYPE_PRIVATE } from '../managed/flags.js';
 import {
+  calledName,
+  companionsOf,
   delegatedConstructor,
   orInherited,
   outsideInstance,
@@ -37,39 +39,33 @@ function accessedProperty(resolver: Resolver, receiver: Type, { text, unit }: Ex
   return undefined;
 }
 
-/** The objects of other languages whose members Java sees as static ones of `type`. */
-function singletonsOf(resolver: Resolver, type: Type): Type[] {
-  if (type.tag !== 'named') return [];
-  return type.decls
-    .filter((decl) => isClassLike(decl) && decl.unit.language !== 'java')
-    .flatMap((decl) => resolver.project.allMembers(decl))
-    .filter((decl) => decl.has(COMPANION) && isClassLike(decl))
-    .map((decl) => instance(decl));
-}
-
+/** What another language's class has under a name that only Java uses, or keeps in its companion. */
 function missingMember(resolver: Resolver, receiver: Type, expr: Expr): Type | undefined {
   if (receiver.tag === 'instance' && /^(INSTANCE|MODULE\$)$/.test(expr.text)) return receiver;
-  for (const holder of [receiver, ...singletonsOf(resolver, receiver)]) {
+  for (const holder of [receiver, ...companionsOf(resolver, receiver)]) {
+    const decls = [javaName(expr.text), expr.text]
+      .map((name) => findMember(resolver, holder, name, expr.slot, expr.unit))
+      .flatMap((found) => (found?.tag === 'named' ? found.decls.filter((decl) => !decl.has(RENAMED)) : []));
     const found =
-      (holder === receiver ? undefined : findMember(resolver, holder, expr.text, expr.slot, expr.unit)) ??
-      (expr.slot === Space.Callable ? accessedProperty(resolver, holder, expr) : undefined);
-    if (found) return found;
+      decls.length > 0 ? named(decls, holder.tag === 'instance' ? holder.bindings : undefined, holder) : undefined;
+    const meant = found ?? (expr.slot === Space.Callable ? accessedProperty(resolver, holder, expr) : undefined);
+    if (meant) return meant;
   }
   return outsideMember(resolver, JVM, receiver, expr.text);
+}
+
+function callee(resolver: Resolver, call: Expr): Type {
+  const found = delegatedConstructor(resolver, call) ?? evaluate(resolver, operand(call));
+  const at = calledName(call);
+  const isRenamed = at && found.tag === 'named' && found.receiver && found.decls.some((decl) => decl.has(RENAMED));
+  return orInherited(resolver, JVM, (isRenamed && missingMember(resolver, found.receiver, at)) || found, call);
 }
 
 export const rules: Rules = {
   implicitSelf: true,
   overloads: true,
   openPackages: ['java.lang', ''],
-  literalTypes: [
-    JVM.string,
-    `${JVM_PRIMITIVES}.Int`,
-    `${JVM_PRIMITIVES}.Double`,
-    `${JVM_PRIMITIVES}.Boolean`,
-    undefined,
-    `${JVM_PRIMITIVES}.Char`,
-  ],
+  literalTypes: JVM_LITERALS,
   operators: {
     arithmetic: (resolver, expr) => arithmetic(resolver, JVM, expr),
     element: (resolver, expr) =>
@@ -81,8 +77,7 @@ export const rules: Rules = {
   restOf: (resolver, element, owner) => builtin(resolver, owner.unit, ARRAY, element),
   implicitSupers: (resolver, decl) => rootSupers(resolver, JVM, decl),
   missingMember,
-  callee: (resolver, call) =>
-    delegatedConstructor(resolver, call) ?? orInherited(resolver, JVM, evaluate(resolver, operand(call)), call),
+  callee,
   fit: (resolver, argument, parameter, expr) => platformFit(resolver, JVM, argument, parameter, expr),
   functionOf: singleMethodOf,
   callResult: (resolver, call, choice) =>

@@ -36,6 +36,15 @@ export const JVM: Platform = {
   boxes: new Map(Object.entries(BOXED).map(([name, box]) => [`${JVM_PRIMITIVES}.${name}`, `java.lang.${box || name}`])),
 };
 
+export const JVM_LITERALS = [
+  JVM.string,
+  `${JVM_PRIMITIVES}.Int`,
+  `${JVM_PRIMITIVES}.Double`,
+  `${JVM_PRIMITIVES}.Boolean`,
+  undefined,
+  `${JVM_PRIMITIVES}.Char`,
+];
+
 /** The whole name of a prelude's type; otherwise ''. */
 export function preludePath(type: Type): string {
   return type.tag === 'instance' && isPrelude(type.decl.unit) ? `${type.decl.parent?.name}.${type.decl.name}` : '';

@@ -3,7 +3,7 @@ import { bare, operand } from '../../facts/expressions.js';
 import { type Decl, DeclFlag, type Expr, isClassLike, isFunction, Space } from '../../facts/vocabulary.js';
 import { type Choice, constructorsOf } from '../../resolve/calls.js';
 import { paramTypeOf } from '../../resolve/declarations.js';
-import { builtin, selfOf } from '../../resolve/evaluate.js';
+import { builtin, selfOf, valueFrom } from '../../resolve/evaluate.js';
 import { substitute } from '../../resolve/generics.js';
 import { bindingsIn, hierarchyOf, layerType } from '../../resolve/hierarchy.js';
 import { applicableOverloads } from '../../resolve/overloads.js';
@@ -11,7 +11,7 @@ import { isPrelude } from '../../resolve/project.js';
 import type { Resolver } from '../../resolve/resolver.js';
 import { external, type Instance, instance, type Named, named, type Type, UNKNOWN } from '../../resolve/types.js';
 import { type Platform, preludePath } from './conversions.js';
-import { OWN_CONSTRUCTOR, TYPE_PRIVATE } from './flags.js';
+import { COMPANION, OWN_CONSTRUCTOR, TYPE_PRIVATE } from './flags.js';
 
 const ROOT_METHODS = new Set(['equals', 'hashCode', 'toString']);
 
@@ -33,6 +33,12 @@ export function singleMethodOf(resolver: Resolver, type: Instance): Type | undef
   const home = method?.parent;
   const layer = home && layers.find(({ holders }) => holders.includes(home));
   return layer && named([method], bindingsIn(resolver, home, layerType(layer, type)), type);
+}
+
+/** The companion objects of the classes that `type` names. */
+export function companionsOf(resolver: Resolver, type: Type): Type[] {
+  const aliases = type.tag === 'named' ? type.decls.flatMap((decl) => resolver.project.members(decl, COMPANION)) : [];
+  return aliases.flatMap(({ value }) => (value ? valueFrom(resolver, value) : []));
 }
 
 export function rootSupers(resolver: Resolver, platform: Platform, decl: Decl): Type[] {

@@ -1,6 +1,16 @@
 import type { SyntaxNode } from '../../extract/syntax.js';
 import type { FactsBuilder } from '../../facts/builder.js';
-import { argument, concat, lastName, member, memberPath, param, typed } from '../../facts/expressions.js';
+import {
+  apply,
+  argument,
+  concat,
+  declared,
+  lastName,
+  member,
+  memberPath,
+  param,
+  typed,
+} from '../../facts/expressions.js';
 import {
   Decl,
   DeclFlag,
@@ -12,7 +22,7 @@ import {
   type Param,
   Space,
 } from '../../facts/vocabulary.js';
-import { OWN_CONSTRUCTOR } from './flags.js';
+import { JVM_PRIMITIVES, OWN_CONSTRUCTOR } from './flags.js';
 
 const TEST_MARKS = /^(\w*Test|TestFactory|TestTemplate|TestCase|TestMethod|TestClass|TestFixture|\w*Fact|Theory)$/;
 /** A longer sum of strings is prose. */
@@ -40,8 +50,8 @@ export class Walk {
   }
 
   /** A dotted name that starts at the root of all packages. */
-  fromRoot([first = '', ...rest]: readonly string[]): Expr {
-    return memberPath(member(this.facts.packageNamed(''), first), rest);
+  fromRoot(words: readonly string[]): Expr {
+    return member(memberPath(this.facts.packageNamed(''), words.slice(0, -1), Space.Type), words.at(-1) ?? '');
   }
 
   open(target: Expr, scope = this.facts.scope): void {
@@ -108,4 +118,18 @@ export function twinOf(original: Decl, kind = original.kind, name = original.nam
   twin.params = original.params;
   twin.type = original.type;
   return twin;
+}
+
+/** What the JVM gives every enum. Calls of it lead to the enum. */
+export function declareEnumMembers(walk: Walk, type: Decl): void {
+  const { facts } = walk;
+  const own = declared(type);
+  type.supers.unshift(apply(walk.builtin('java.lang', 'Enum'), [own]));
+  const options = { parent: type, flags: DeclFlag.Static };
+  const all = facts.declare('method', 'values', options);
+  all.type = apply(walk.builtin(JVM_PRIMITIVES, 'Array'), [own]);
+  const lookUp = facts.declare('method', 'valueOf', options);
+  lookUp.type = own;
+  all.symbol = lookUp.symbol = type.symbol;
+  lookUp.params.push({ name: 'name', flags: 0, type: walk.builtin('java.lang', 'String'), value: undefined });
 }

@@ -1,0 +1,92 @@
+// What is in sight of a name: the implicit receivers around it, and then the file's imports and packages.
+import { type Decl, DeclFlag, type Expr, enclosing, isClassLike, Space } from '../../facts/vocabulary.js';
+import { expectedSignature } from '../../resolve/declarations.js';
+import { evaluate, selfOf } from '../../resolve/evaluate.js';
+import { substitute } from '../../resolve/generics.js';
+import { hierarchyOf, ownerOf } from '../../resolve/hierarchy.js';
+import { findMember } from '../../resolve/members.js';
+import { meaningOf, packageMember } from '../../resolve/names.js';
+import type { Resolver } from '../../resolve/resolver.js';
+import { named, optionsOf, type Type } from '../../resolve/types.js';
+import { companionsOf } from '../managed/members.js';
+
+export const DEFAULT_PACKAGES = ['kotlin', 'java.lang', ''];
+
+/** What `this` means in `scope`, if that gives it a meaning. */
+export function receiverOf(resolver: Resolver, scope: Decl): Type | undefined {
+  if (isClassLike(scope)) return selfOf(resolver, scope);
+  if (scope.owner) return ownerOf(resolver, scope);
+  const expected = scope.context && resolver.tracker.aside(() => expectedSignature(resolver, scope));
+  const signature = expected?.decls[0];
+  if (signature?.kind !== 'lambda' || !signature.owner) return undefined;
+  return substitute(ownerOf(resolver, signature), expectedSignature(resolver, scope)?.bindings ?? new Map());
+}
+
+/** Whatever `scope` lets a bare name be a member of: its receiver and, of a class, the statics and the companions. */
+export function receiversOf(resolver: Resolver, scope: Decl): readonly Type[] {
+  if (!isClassLike(scope)) return [receiverOf(resolver, scope) ?? []].flat();
+  return resolver.remember(scope, 'receivers', [], () => {
+    const ancestors = hierarchyOf(resolver, scope).layers.map(({ type }) => type.decl);
+    return [selfOf(resolver, scope), named([scope]), ...companionsOf(resolver, named(ancestors))];
+  });
+}
+
+export function* receiversAround(resolver: Resolver, at: Expr): Generator<Type> {
+  for (let scope = at.decl; scope; scope = scope.parent) yield* receiversOf(resolver, scope);
+}
+
+/** What a name means outside every class, from the strongest kind of import to the weakest. */
+export function topLevel(resolver: Resolver, { text, decl, unit }: Expr): readonly Type[] {
+  const scope = enclosing(decl, ({ kind }) => kind === 'package');
+  if (!scope) return [];
+  return resolver.remember(scope, `levels ${text}`, [], () => {
+    const merged = (all: (Type | undefined)[]): Type[] => {
+      const types = all.flatMap((type) => (type ? optionsOf(type) : []));
+      const decls = types.flatMap((type) => (type.tag === 'named' ? type.decls : []));
+      return [...(decls.length > 0 ? [named(decls)] : []), ...types.filter((type) => type.tag === 'external')];
+    };
+    const hidden = resolver.project.members(scope, text).filter((own) => own.has(DeclFlag.Hidden));
+    const [imported, own] = [true, false].map((wanted) =>
+      meaningOf(
+        resolver,
+        hidden.filter(({ kind }) => (kind === 'alias') === wanted),
+        Space.Any,
+      ),
+    );
+    const inPackage = (name: string): Type | undefined => packageMember(resolver, name, text, Space.Any, unit);
+    return [
+      [imported],
+      [own, inPackage(scope.name)],
+      scope.opens.map(({ target }) => findMember(resolver, evaluate(resolver, target), text, Space.Any, unit)),
+      DEFAULT_PACKAGES.map(inPackage),
+    ].flatMap(merged);
+  });
+}
+
+/** The declarations in `found` that pass `test`, if there are any. */
+export function only(found: Type | undefined, test: (decl: Decl) => boolean): Type | undefined {
+  if (found?.tag !== 'named') return found;
+  const decls = found.decls.filter(test);
+  return decls.length === found.decls.length ? found : decls.length > 0 ? { ...found, decls } : undefined;
+}
+
+/** The extensions of this name that are in sight, nearest first. `local` is what the function around has under it. */
+export function* extensionsAround(
+  resolver: Resolver,
+  at: Expr,
+  test: (decl: Decl) => boolean,
+  local?: Type,
+): Generator<Decl[]> {
+  const pick = (found: Type | undefined): Decl[] =>
+    found?.tag === 'named' ? found.decls.filter((decl) => decl.owner && test(decl)) : [];
+  yield pick(local);
+  for (let scope = at.decl; scope; scope = scope.parent) {
+    const inside = scope;
+    const members = (): Decl[] =>
+      receiversOf(resolver, inside).flatMap((receiver) =>
+        pick(findMember(resolver, receiver, at.text, Space.Any, at.unit)),
+      );
+    yield resolver.tracker.aside(members);
+  }
+  for (const found of topLevel(resolver, at)) yield pick(found);
+}
