@@ -1,12 +1,13 @@
-import { kotlin } from './kotlin/index.js';
-import { csharp } from './csharp/index.js';
 import { c } from './c/index.js';
 import { cpp } from './cpp/index.js';
+import { csharp } from './csharp/index.js';
 import { go } from './go/index.js';
 import { java } from './java/index.js';
+import { kotlin } from './kotlin/index.js';
 import type { Language } from './language.js';
 import { objc } from './objc/index.js';
 import { python } from './python/index.js';
+import { rust } from './rust/index.js';
 import { svelte } from './svelte/index.js';
 import { javascript, typescript } from './typescript/index.js';
 import { vue } from './vue/index.js';
@@ -22,6 +23,7 @@ export const LANGUAGES: readonly Language[] = [
   kotlin,
   objc,
   python,
+  rust,
   svelte,
   typescript,
   vue,
