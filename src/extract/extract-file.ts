@@ -43,7 +43,7 @@ export async function extractFile(path: string, text: string, languageName: stri
   }
 
   await frontEnd.lower(facts);
-  const { symbols, declared } = facts.finish();
+  const { symbols, body } = facts.finish();
   const summary = { language: facts.language ?? language.name, file: facts.file, published: facts.published };
   const isGenerated = language.generatedPaths?.test(path) || GENERATED_MARK.test(text.slice(0, GENERATED_MARK_WITHIN));
   return {
@@ -52,6 +52,6 @@ export async function extractFile(path: string, text: string, languageName: stri
     flags: (language.testPaths.test(path) ? FileFlag.Test : 0) | (isGenerated ? FileFlag.Generated : 0),
     symbols,
     problem: facts.problem,
-    ...encode(path, language, summary, symbols, { references: facts.references, declared }),
+    ...encode(path, language, summary, symbols, body),
   };
 }

@@ -1,9 +1,11 @@
 import { declared, either, lastName } from './expressions.js';
 import { SymbolFlag, type SymbolKind, type SymbolRecord } from './graph.js';
+import { hashText } from './keys.js';
 import { Locals } from './locals.js';
 import { extensionKey, memberKey, packageKey } from './published.js';
 import { SourceText, type Span, summarise } from './source-text.js';
 import {
+  type Body,
   Decl,
   DeclFlag,
   type DeclKind,
@@ -58,6 +60,7 @@ export class FactsBuilder {
   problem: string | undefined;
   private readonly drafts: { decl: Decl; kind: SymbolKind; site: Site }[] = [];
   private readonly returned = new Map<Decl, Expr[]>();
+  private readonly callCounts = new Map<number, number>();
   private names = new Map<string, Expr>();
   private headed: Decl | undefined;
   private from = 0;
@@ -185,11 +188,21 @@ export class FactsBuilder {
 
   /** Arguments may be pushed to its operands afterwards, so that a lambda's `context` can name the call. */
   call(callee: Expr, args: Expr[] = []): Expr {
-    return new Expr('call', '', [callee, ...args], this.scope, 0);
+    return new Expr('call', '', [callee, ...args], this.scope, this.numberCall(callee));
   }
 
   construct(type: Expr, args: Expr[] = []): Expr {
-    return new Expr('construct', '', [type, ...args], this.scope, 0);
+    return new Expr('construct', '', [type, ...args], this.scope, this.numberCall(type));
+  }
+
+  /** With the names of its scope and its callee, the number tells a call from the file's others, and outlasts most edits. */
+  private numberCall(callee: Expr): number {
+    let scope = this.scope;
+    while (!scope.name && scope.parent) scope = scope.parent;
+    const key = hashText(lastName(callee), hashText(scope.name));
+    const count = this.callCounts.get(key) ?? 0;
+    this.callCounts.set(key, count + 1);
+    return count;
   }
 
   operator(name: string, ...operands: Expr[]): Expr {
@@ -211,7 +224,7 @@ export class FactsBuilder {
   }
 
   /** Settles what was gathered on the way, and lists the symbols. */
-  finish(): { symbols: SymbolRecord[]; declared: Placed[] } {
+  finish(): { symbols: SymbolRecord[]; body: Body } {
     for (const [decl, values] of this.returned) if (!decl.type) decl.value = either(values);
     this.publishMembers(this.file);
     const symbols = [this.fileSymbol()];
@@ -225,7 +238,17 @@ export class FactsBuilder {
       symbols.push(symbol);
       placed.push({ decl, line: symbol.line, column: symbol.column });
     }
-    return { symbols, declared: placed };
+    const mayBeMade = ({ kind }: Expr): boolean =>
+      kind === 'call' || kind === 'construct' || kind === 'local' || kind === 'name';
+    const returned = [...this.returned].flatMap(([decl, values]) =>
+      decl.symbol < 0
+        ? []
+        : values
+            .filter(mayBeMade)
+            .slice(0, 4)
+            .map((value): [Decl, Expr] => [decl, value]),
+    );
+    return { symbols, body: { references: this.references, declared: placed, returned } };
   }
 
   private publishMembers(container: Decl): void {

@@ -122,6 +122,7 @@ export function decodeBody(unit: Unit, bytes: Uint8Array): Body {
     from: input.number(),
   }));
   const declared = input.list(() => ({ decl: decoder.decl(), line: input.number(), column: input.number() }));
+  const returned = input.list((): [Decl, Expr] => [decoder.decl(), decoder.expr()]);
   decoder.finish(unit);
-  return { references, declared };
+  return { references, declared, returned };
 }

@@ -36,7 +36,7 @@ export class FactsEncoder {
     return this.finish();
   }
 
-  body({ references, declared }: Body): Uint8Array {
+  body({ references, declared, returned }: Body): Uint8Array {
     this.out.list(references, ({ role, expr, line, column, from }) => {
       this.out.number(ROLE_CODES.get(role) ?? 0);
       this.expr(expr);
@@ -46,6 +46,10 @@ export class FactsEncoder {
       this.decl(decl);
       this.out.number(line);
       this.out.number(column);
+    });
+    this.out.list(returned, ([owner, value]) => {
+      this.decl(owner);
+      this.expr(value);
     });
     return this.finish();
   }

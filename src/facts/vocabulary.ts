@@ -146,7 +146,7 @@ export const EXPR_KINDS = [
   'module',
   /** The package whose whole name is `text`. */
   'package',
-  /** Operand 0 called with the others. `decl` is the scope. */
+  /** Operand 0 called with the others. `decl` is the scope; `slot` counts the calls of its name in the nearest named one. */
   'call',
   /** Like `call`, where the syntax says that operand 0 is a type. */
   'construct',
@@ -258,6 +258,8 @@ export interface Placed {
 export interface Body {
   references: Reference[];
   declared: Placed[];
+  /** What named functions return, whether or not they declare a type. */
+  returned: [owner: Decl, value: Expr][];
 }
 
 const kinds = (...list: DeclKind[]): ReadonlySet<DeclKind> => new Set(list);

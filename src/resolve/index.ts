@@ -1,6 +1,7 @@
 import { decodeBody } from '../facts/decode.js';
+import type { Fragment } from '../facts/fragments.js';
 import { preludeUnit } from '../facts/preludes.js';
-import type { Unit } from '../facts/vocabulary.js';
+import type { Body, Unit } from '../facts/vocabulary.js';
 import { LANGUAGES } from '../languages/registry.js';
 import { linkDeclaration } from './dispatch.js';
 import { Links } from './links.js';
@@ -15,6 +16,9 @@ export interface ProjectResolver {
   /** To be called after summaries or providers have changed, with the files that were added, changed or removed. */
   invalidate(paths: Iterable<string>): void;
 }
+
+/** Reads a resolved file for routes and bridges. What it asks for counts among the file's dependencies. */
+export type FragmentFinder = (resolver: Resolver, unit: Unit, body: Body, links: Links) => Fragment[];
 
 function families(): Map<string, Family> {
   // Preludes carry memos, so each resolver decodes its own.
@@ -34,25 +38,28 @@ function families(): Map<string, Family> {
   );
 }
 
-function resolveFile(resolver: Resolver, path: string, bytes: Uint8Array): ResolvedFile {
+function resolveFile(resolver: Resolver, path: string, bytes: Uint8Array, findFragments: FragmentFinder): ResolvedFile {
   resolver.relieveMemory();
   const unit = resolver.project.unit(path);
-  if (!unit || bytes.length === 0) return { edges: [], unresolved: [], merged: [], dependencies: new Int32Array() };
+  if (!unit || bytes.length === 0)
+    return { edges: [], unresolved: [], merged: [], fragments: [], dependencies: new Int32Array() };
   const body = decodeBody(unit, bytes);
   const links = new Links(resolver, unit);
+  let fragments: Fragment[] = [];
   const dependencies = resolver.tracker.recording(() => {
     for (const placed of body.declared)
       links.at(placed, placed.decl.symbol, () => linkDeclaration(resolver, placed.decl, links));
     for (const reference of body.references) linkReference(resolver, reference, links);
+    fragments = findFragments(resolver, unit, body, links);
   });
-  return { ...links.finish(), dependencies };
+  return { ...links.finish(), fragments, dependencies };
 }
 
-export async function createResolver(workspace: Workspace): Promise<ProjectResolver> {
+export async function createResolver(workspace: Workspace, findFragments: FragmentFinder): Promise<ProjectResolver> {
   const rules = await Promise.all(LANGUAGES.map(async (language) => [language.name, await language.rules()] as const));
   const resolver = new Resolver(workspace, families(), new Map(rules));
   return {
-    resolve: (path, body) => resolveFile(resolver, path, body),
+    resolve: (path, body) => resolveFile(resolver, path, body, findFragments),
     invalidate: (paths) => resolver.invalidate(paths),
   };
 }

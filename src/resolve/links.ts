@@ -3,7 +3,10 @@ import type { Decl, Unit } from '../facts/vocabulary.js';
 import { principalOf } from './hierarchy.js';
 import { isPrelude } from './project.js';
 import type { Resolver } from './resolver.js';
+import type { Type } from './types.js';
 import type { ResolvedFile } from './workspace.js';
+
+const FIRST_WORD = /^([\w.@-]+\/)*[^.(]*/;
 
 interface Place {
   line: number;
@@ -12,6 +15,8 @@ interface Place {
 
 /** Collects one file's edges, a site at a time. A site's edges are `inferred` if anything on the way to them was. */
 export class Links {
+  /** The first words of the origins of all that the file uses from outside the project. */
+  readonly outside = new Set<string>();
   private readonly edges: EdgeRecord[] = [];
   private readonly unresolved: UnresolvedRecord[] = [];
   private readonly merged = new Map<number, SymbolAddress>();
@@ -68,6 +73,11 @@ export class Links {
     return true;
   }
 
+  noteOutside(type: Type): void {
+    // A dot ends the first word, unless it stands in a host's name before a path.
+    if (type.tag === 'external') this.outside.add(FIRST_WORD.exec(type.origin)?.[0] ?? '');
+  }
+
   /** How many edges the current site has. */
   get count(): number {
     return this.edges.length - this.siteStart;
@@ -83,7 +93,7 @@ export class Links {
     if (into && (into.path !== this.unit.path || into.symbol !== decl.symbol)) this.merged.set(decl.symbol, into);
   }
 
-  finish(): Omit<ResolvedFile, 'dependencies'> {
+  finish(): Omit<ResolvedFile, 'dependencies' | 'fragments'> {
     return {
       edges: this.edges,
       unresolved: this.unresolved,

@@ -80,6 +80,7 @@ function linkCall(resolver: Resolver, call: Expr, kind: EdgeKind, links: Links):
     written.kind !== 'decl' &&
     written.kind !== 'super' &&
     written.kind !== 'self';
+  links.noteOutside(callee);
   const plain = plainTarget(callee, call);
   if (plain) {
     links.add(kind, plain, ruleFor(written, plain), undefined, isIndirect);
@@ -124,6 +125,7 @@ function linkUse(resolver: Resolver, { role, expr }: Reference, links: Links): v
   let isMissed = false;
   for (const option of optionsOf(evaluate(resolver, written))) {
     isMissed ||= isUndecided(option);
+    links.noteOutside(option);
     if (option.tag !== 'named') continue;
     const arity = expr.kind === 'apply' ? expr.operands.length - 1 : 0;
     const meant = meantBy(role, option.decls);

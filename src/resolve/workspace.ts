@@ -1,3 +1,4 @@
+import type { Fragment } from '../facts/fragments.js';
 import type { EdgeRecord, SymbolAddress, UnresolvedRecord } from '../facts/graph.js';
 
 /** What the resolver may ask about the project. Paths are relative to the root, with forward slashes. */
@@ -14,6 +15,7 @@ export interface ResolvedFile {
   unresolved: UnresolvedRecord[];
   /** Symbols of this file that only declare another one (a prototype, a further part of a class). No edge touches them. */
   merged: { symbol: number; into: SymbolAddress }[];
+  fragments: Fragment[];
   /** Every key that was asked for, sorted and distinct. See `facts/keys.ts`. */
   dependencies: Int32Array;
 }

@@ -1,3 +1,4 @@
+import type { Fragment } from '../facts/fragments.js';
 import {
   CONFIDENCES,
   EDGE_KINDS,
@@ -9,17 +10,20 @@ import {
 import { Batch } from './batch.js';
 import type { FactStore } from './fact-store.js';
 import type { IndexFile } from './index-file.js';
-import { ROWS_PER_FILE } from './schema.js';
+import { RouteWriter } from './route-writer.js';
+import { FIRST_COMPOSED_SLOT, ROWS_PER_FILE } from './schema.js';
 
 export interface Resolution {
   edges: readonly EdgeRecord[];
   unresolved: readonly UnresolvedRecord[];
   merged: readonly { symbol: number; into: SymbolAddress }[];
   dependencies: Int32Array;
+  fragments: readonly Fragment[];
 }
 
 /** Stores what resolving gives, for the length of one transaction. Each path is written at most once. */
 export class EdgeWriter {
+  readonly routes: RouteWriter;
   private readonly edges: Batch;
   private readonly unresolved: Batch;
   private readonly rules = new Map<string, number>();
@@ -28,6 +32,7 @@ export class EdgeWriter {
     private readonly index: IndexFile,
     private readonly facts: FactStore,
   ) {
+    this.routes = new RouteWriter(index, facts, (name) => this.ruleId(name));
     this.edges = new Batch(index, 'edges', 8);
     this.unresolved = new Batch(index, 'unresolved_refs', 7);
   }
@@ -50,9 +55,9 @@ export class EdgeWriter {
       .run(id);
   }
 
-  put(path: string, { edges, unresolved, merged, dependencies }: Resolution): void {
-    if (Math.max(edges.length, unresolved.length) > ROWS_PER_FILE) {
-      this.fail(path, `more than ${ROWS_PER_FILE} references, which is the limit`);
+  put(path: string, { edges, unresolved, merged, dependencies, fragments }: Resolution): void {
+    if (Math.max(edges.length, unresolved.length) > FIRST_COMPOSED_SLOT) {
+      this.fail(path, `more than ${FIRST_COMPOSED_SLOT} references, which is the limit`);
       return;
     }
     const { facts } = this;
@@ -87,6 +92,7 @@ export class EdgeWriter {
         .run(facts.symbolId(into), facts.symbolId({ path, symbol }));
     }
     facts.setDependencies(id, dependencies);
+    this.routes.put(path, fragments);
   }
 
   /** Leaves a file with its symbols and no edges, and says why. */
@@ -94,6 +100,7 @@ export class EdgeWriter {
     const id = this.facts.fileId(path);
     this.index.statement("UPDATE files SET state = 'partial', reason = ? WHERE id = ?").run(reason, id);
     this.facts.setDependencies(id, null);
+    this.routes.put(path, []);
   }
 
   flush(): void {

@@ -3,7 +3,7 @@ import { SYMBOL_KINDS, type SymbolRecord } from '../facts/graph.js';
 import { Batch } from './batch.js';
 import { bytesOf, float64sOf, int32sOf } from './blobs.js';
 import type { IndexFile } from './index-file.js';
-import { ROWS_PER_FILE } from './schema.js';
+import { FIRST_COMPOSED_SLOT, ROWS_PER_FILE } from './schema.js';
 import { SearchWriter } from './search-index.js';
 
 type FileWords = Parameters<SearchWriter['add']>[1];
@@ -136,7 +136,7 @@ export class FileWriter {
     const last = first + ROWS_PER_FILE - 1;
     const rows = index
       .statement('SELECT id, coalesce(key, qualified_name, name) AS key FROM symbols WHERE id BETWEEN ? AND ?')
-      .all(first, last) as { id: number; key: string }[];
+      .all(first, first + FIRST_COMPOSED_SLOT - 1) as { id: number; key: string }[];
     const oldSlots = new Map(rows.map((row) => [row.id === first ? '' : row.key, row.id - first]));
     const slots = assignSlots(next?.symbols ?? [], oldSlots);
     for (const symbol of next?.symbols ?? []) oldSlots.delete(symbol.key);

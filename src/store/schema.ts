@@ -11,6 +11,9 @@ export const FORMAT_VERSION = 1;
  */
 export const ROWS_PER_FILE = 2 ** 20;
 
+/** Routes and bridges, which are composed from many files, take the slots from here on in the file of their site. */
+export const FIRST_COMPOSED_SLOT = ROWS_PER_FILE - 2 ** 17;
+
 /** Kinds, confidences and reasons are positions in the lists of `facts/graph.ts`. */
 export const TABLES = `
 CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
@@ -82,6 +85,9 @@ CREATE TABLE facts (
 );
 
 CREATE TABLE providers (hash INTEGER NOT NULL, file INTEGER NOT NULL, PRIMARY KEY (hash, file)) WITHOUT ROWID;
+
+-- What a file says about routes and bridges, as JSON.
+CREATE TABLE fragments (id INTEGER PRIMARY KEY, json TEXT NOT NULL);
 
 -- One list a file: a row for each key would outweigh the graph, and an edit inside a body never reads these.
 CREATE TABLE dependencies (

@@ -1,12 +1,13 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { extractAll } from '../extract/pool.js';
-import { createResolver, type ProjectResolver } from '../resolve/index.js';
+import { compose } from '../frameworks/compose.js';
+import type { ProjectResolver } from '../resolve/index.js';
 import type { ResolvedFile } from '../resolve/workspace.js';
 import { EdgeWriter } from '../store/edge-writer.js';
 import { FactStore } from '../store/fact-store.js';
 import { FileWriter, NO_OFFER } from '../store/file-writer.js';
 import type { IndexFile } from '../store/index-file.js';
-import { INDEXES, ROWS_PER_FILE, TABLES, UPDATE_TABLES } from '../store/schema.js';
+import { FIRST_COMPOSED_SLOT, INDEXES, TABLES, UPDATE_TABLES } from '../store/schema.js';
 import { SEARCH_TABLES } from '../store/search-index.js';
 import { troubleOf } from '../store/sqlite.js';
 import { ChangedKeys } from './changed-keys.js';
@@ -80,9 +81,9 @@ export class Pipeline {
         }
         stored[isNew ? 'added' : 'changed'].push(path);
         const row = { path, language, stamp, size: outcome.size, hash: outcome.hash };
-        if (outcome.kind === 'skipped' || outcome.file.symbols.length > ROWS_PER_FILE) {
+        if (outcome.kind === 'skipped' || outcome.file.symbols.length > FIRST_COMPOSED_SLOT) {
           const reason =
-            'reason' in outcome ? outcome.reason : `more than ${ROWS_PER_FILE} symbols, which is the limit`;
+            'reason' in outcome ? outcome.reason : `more than ${FIRST_COMPOSED_SLOT} symbols, which is the limit`;
           keys.compare(path, writer.skip(row, reason), NO_OFFER);
           return;
         }
@@ -118,7 +119,7 @@ export class Pipeline {
         await nextTurn();
         turnBegan = performance.now();
       }
-      this.resolver ??= await createResolver(this.facts);
+      this.resolver ??= await this.startResolver();
       options.signal?.throwIfAborted();
       if (hasOldEdges.has(path)) writer.clear(path);
       const result = this.resolve(this.resolver, path);
@@ -127,7 +128,17 @@ export class Pipeline {
       options.onProgress?.({ phase: 'resolving', current: done + 1, total: paths.length });
     }
     writer.flush();
+    const fragments = writer.routes.load();
+    if (fragments) writer.routes.replace(compose(fragments));
     return paths;
+  }
+
+  private async startResolver(): Promise<ProjectResolver> {
+    const [{ createResolver }, { findFragments }] = await Promise.all([
+      import('../resolve/index.js'),
+      import('../frameworks/index.js'),
+    ]);
+    return createResolver(this.facts, findFragments);
   }
 
   /** A fault in the resolver costs one file's edges, and gives the reason instead. */

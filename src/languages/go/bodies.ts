@@ -3,6 +3,7 @@ import type { SyntaxNode } from '../../extract/syntax.js';
 import type { FactsBuilder } from '../../facts/builder.js';
 import {
   apply,
+  argument,
   concat,
   index,
   integer,
@@ -137,14 +138,13 @@ function lowerCall(facts: FactsBuilder, node: SyntaxNode): Expr {
   const target = isIndexed
     ? facts.operator('indexed', name ? facts.read(expr, name) : expr, lowerExpression(facts, callee.get('index')))
     : apply(expr, types);
-  return facts.use(
-    'call',
-    facts.call(
-      target,
-      args.map((arg) => lowerExpression(facts, arg)),
-    ),
-    name ?? callee ?? node,
-  );
+  const call = facts.call(target);
+  for (const [position, arg] of args.entries()) {
+    const value = lowerExpression(facts, arg);
+    if (value.decl?.kind === 'lambda' && value.kind === 'decl') value.decl.context = argument(call, position);
+    call.operands.push(value);
+  }
+  return facts.use('call', call, name ?? callee ?? node);
 }
 
 /** The elements of a literal of `type`. Those of a struct are labelled. */

@@ -5,6 +5,8 @@ import { packageNameKey } from './flags.js';
 export interface PackageManifest {
   /** Files that it names as its entry, the likeliest source first. */
   entries: string[];
+  /** The names of the packages that it depends on. */
+  dependencies: string[];
   exports?: unknown;
   imports?: unknown;
 }
@@ -20,7 +22,8 @@ export interface CompilerConfig {
 
 function readPackage(table: Record<string, unknown>): Manifest {
   const entries = ['source', 'main', 'module', 'types', 'typings'].flatMap((field) => asString(table[field]) ?? []);
-  const data: PackageManifest = { entries, exports: table.exports, imports: table.imports };
+  const dependencies = Object.keys({ ...asTable(table.dependencies), ...asTable(table.devDependencies) });
+  const data: PackageManifest = { entries, dependencies, exports: table.exports, imports: table.imports };
   const name = asString(table.name);
   return { data, keys: name ? [packageNameKey(name)] : [] };
 }

@@ -1,0 +1,205 @@
+// Where a value came from: through locals, constants, imports, fields of literals and the variables of loops.
+import { bare, operand } from '../../facts/expressions.js';
+import { UNKNOWN_PART } from '../../facts/fragments.js';
+import { type Decl, type Expr, isFunction, isVariable, LiteralKind } from '../../facts/vocabulary.js';
+import { evaluate, valueFrom } from '../../resolve/evaluate.js';
+import { hierarchyOf } from '../../resolve/hierarchy.js';
+import type { Resolver } from '../../resolve/resolver.js';
+import { constantText, optionsOf, type Type } from '../../resolve/types.js';
+import { Call, isCall } from './call.js';
+
+/** Constants that are defined by each other. */
+const LONGEST_CHAIN = 24;
+const LOOP_METHODS = new Set(['forEach', 'map', 'each', 'flatMap', 'ForEach']);
+
+const isNull = (expr: Expr): boolean => expr.kind === 'literal' && expr.slot === LiteralKind.Null;
+
+export class Values {
+  /** What the variables of loops stand for in the round being read. */
+  private readonly round = new Map<Expr, Expr>();
+  /** Supplies the text of a value that a framework knows to be a setting. */
+  readonly textRules: ((expr: Expr) => string | undefined)[] = [];
+
+  constructor(readonly resolver: Resolver) {}
+
+  /** The declarations that a name, a member or a local leads to. */
+  declsOf(expr: Expr | undefined): Decl[] {
+    return expr
+      ? optionsOf(evaluate(this.resolver, expr)).flatMap((type) => (type.tag === 'named' ? type.decls : []))
+      : [];
+  }
+
+  /** One step towards where a value was written. */
+  private step(expr: Expr, depth: number): Expr | undefined {
+    switch (expr.kind) {
+      case 'labelled':
+        return expr.operands[0];
+      case 'typed':
+        return expr.operands[1];
+      case 'local':
+        return expr.operands.find((value) => !isNull(value));
+      case 'operator':
+        return /^(await|unwrap|try|annotated)$/.test(expr.text) ? expr.operands[0] : undefined;
+      case 'index': {
+        const [whole, key] = [this.follow(operand(expr), depth + 1), operand(expr, 1)];
+        return whole.kind === 'tuple'
+          ? whole.operands[Number(key.text || Number.NaN)]
+          : this.field(whole, key.text, depth + 1);
+      }
+      case 'member':
+      case 'name':
+      case 'decl': {
+        const own = expr.kind === 'member' ? this.field(operand(expr), expr.text, depth + 1) : undefined;
+        const value = own ?? this.declsOf(expr).find((decl) => isVariable(decl) && decl.value)?.value;
+        return value && !isNull(value) ? value : undefined;
+      }
+      default:
+        return undefined;
+    }
+  }
+
+  /** The expression that a value was written as; the last name, if that leads to nothing more. */
+  follow(expr: Expr, depth = 0): Expr {
+    let at = expr;
+    for (let steps = depth; steps < LONGEST_CHAIN; steps++) {
+      const next = this.round.get(at) ?? this.step(at, steps);
+      if (!next) break;
+      at = next;
+    }
+    return at;
+  }
+
+  /** The entry of an object literal, a dictionary or a struct's literal. */
+  entry(object: Expr | undefined, name: string, depth = 0): Decl | Expr | undefined {
+    const whole = object && this.follow(object, depth);
+    if (whole?.kind === 'decl' && whole.decl?.kind === 'object')
+      return this.resolver.project.members(whole.decl, name)[0];
+    const at =
+      whole?.kind === 'operator' && whole.text === 'dictionary'
+        ? whole.operands.findIndex((key, i) => i % 2 === 0 && key.text === name)
+        : -1;
+    return at >= 0
+      ? whole?.operands[at + 1]
+      : whole?.operands.find(({ kind, text }) => kind === 'labelled' && text === name)?.operands[0];
+  }
+
+  field(object: Expr | undefined, name: string, depth = 0): Expr | undefined {
+    const entry = this.entry(object, name, depth);
+    return !entry || 'operands' in entry ? entry : isFunction(entry) ? undefined : entry.value;
+  }
+
+  /** The items of a list, with spreads and joins opened; anything else is a list of one. */
+  items(expr: Expr | undefined, depth = 0): Expr[] {
+    if (!expr || depth > LONGEST_CHAIN / 4) return [];
+    const list = this.follow(expr);
+    if (list.kind === 'spread') return this.items(operand(list), depth + 1);
+    return list.kind === 'tuple'
+      ? list.operands.flatMap((item) => (item.kind === 'spread' ? this.items(item, depth + 1) : [item]))
+      : [expr];
+  }
+
+  /** The text of a string, with what cannot be known marked as such. */
+  text(expr: Expr | undefined, depth = 0): string {
+    if (!expr) return '';
+    if (depth > LONGEST_CHAIN / 4) return UNKNOWN_PART;
+    const value = this.follow(expr);
+    const parts = (list: readonly Expr[]): string[] => list.map((part) => this.text(part, depth + 1));
+    if (value.kind === 'literal') return value.slot === LiteralKind.Null ? '' : value.text;
+    const isJoin =
+      value.kind === 'operator' && (/^(add|arithmetic)$/.test(value.text) || value.operands[2]?.text === '+');
+    if (value.kind === 'concat' || isJoin)
+      return parts(isJoin ? value.operands.slice(0, 2) : value.operands)
+        .join('')
+        .slice(0, 500);
+    // `env.PREFIX || '/api'` is taken at its default.
+    if (value.kind === 'either') return parts(value.operands).find((text) => text !== UNKNOWN_PART) ?? UNKNOWN_PART;
+    if (isCall(value) && /^(getenv|get|env)$/.test(new Call(value).name) && value.operands[2]?.kind === 'literal')
+      return this.text(value.operands[2], depth + 1);
+    for (const rule of this.textRules) {
+      const text = rule(value);
+      if (text !== undefined) return text;
+    }
+    return constantText(valueFrom(this.resolver, value)) || UNKNOWN_PART;
+  }
+
+  texts(expr: Expr | undefined): string[] {
+    return this.items(expr).map((item) => this.text(item));
+  }
+
+  /** Whether a value is a string, as far as can be told. */
+  isText(expr: Expr | undefined): boolean {
+    if (!expr) return false;
+    const value = this.follow(expr);
+    const type = valueFrom(this.resolver, value);
+    return (
+      value.kind === 'concat' ||
+      (value.kind === 'literal'
+        ? value.slot === LiteralKind.String
+        : type.tag === 'instance' && /^(str|string|String)$/.test(type.decl.name))
+    );
+  }
+
+  private originOfType(type: Type): string {
+    if (type.tag === 'union' || type.tag === 'intersection')
+      return type.types.map((part) => this.originOfType(part)).find(Boolean) ?? '';
+    if (type.tag === 'instance')
+      return (
+        hierarchyOf(this.resolver, type.decl)
+          .rest.map((parent) => (parent.tag === 'external' ? parent.origin : ''))
+          .find(Boolean) ?? ''
+      );
+    return type.tag === 'external' ? type.origin : '';
+  }
+
+  /** Where a value comes from outside the project, such as `express.Router()`; for a subclass, where its base does. */
+  origin(expr: Expr | undefined): string {
+    return expr ? this.originOfType(valueFrom(this.resolver, this.round.size > 0 ? this.follow(expr) : expr)) : '';
+  }
+
+  /** The origins of the outside types that a class inherits from. */
+  basesOf(decl: Decl): string[] {
+    return hierarchyOf(this.resolver, decl).rest.flatMap((parent) =>
+      parent.tag === 'external' ? [parent.origin] : [],
+    );
+  }
+
+  /** The list that `expr` is the variable of a loop over. */
+  private loopedList(expr: Expr): Expr | undefined {
+    if (expr.kind === 'operator')
+      return expr.text === 'element' || (expr.text === 'ranged' && operand(expr, 1).text === '1')
+        ? operand(expr)
+        : undefined;
+    const loop =
+      expr.kind === 'param' && expr.slot === 0 && expr.decl?.context?.kind === 'argument'
+        ? new Call(operand(expr.decl.context))
+        : undefined;
+    return loop && LOOP_METHODS.has(loop.name) ? loop.receiver : undefined;
+  }
+
+  private loopIn(expr: Expr, depth: number): [variable: Expr, items: Expr[]] | undefined {
+    const list = this.round.has(expr) ? undefined : this.loopedList(expr);
+    if (list) return this.follow(list).kind === 'tuple' ? [expr, this.items(list)] : undefined;
+    for (const part of depth < 5 && !isCall(bare(expr)) ? expr.operands : []) {
+      const found = this.loopIn(part, depth + 1);
+      if (found) return found;
+    }
+    return undefined;
+  }
+
+  /** Runs `read` once or, if a call's arguments come from a loop over a literal list, once for each item. */
+  inEachRound(call: Call, read: () => void): void {
+    const [variable, items] = (this.round.size < 2 && call.all.map((arg) => this.loopIn(arg, 0)).find(Boolean)) || [];
+    if (!variable || !items) {
+      read();
+      return;
+    }
+    try {
+      for (const item of items) {
+        this.round.set(variable, item);
+        this.inEachRound(call, read);
+      }
+    } finally {
+      this.round.delete(variable);
+    }
+  }
+}

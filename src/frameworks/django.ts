@@ -1,0 +1,168 @@
+// Django's URL patterns, and the routers of Django REST framework.
+import { operand } from '../facts/expressions.js';
+import { type Router, settingPart } from '../facts/fragments.js';
+import { type Decl, type Expr, enclosing, isClassLike, isFunction, isVariable } from '../facts/vocabulary.js';
+import { findModule } from '../languages/python/module-paths.js';
+import { valueFrom } from '../resolve/evaluate.js';
+import { hierarchyOf } from '../resolve/hierarchy.js';
+import { Call, isCall } from './core/call.js';
+import type { FileView } from './core/file-view.js';
+import { type Framework, type RouterStyle, VERBS } from './core/framework.js';
+import { idOfCall, idOfDecl, routerOf } from './core/routers.js';
+
+const restRouters: RouterStyle = {
+  module: /^rest_framework/,
+  origin: /^rest_framework\w*\.routers\.\w+Router(\(\))?$/,
+  root: /./,
+  groups: [],
+};
+const PATTERN = /^django\.(urls|conf\.urls)(\.conf)?\.(path|re_path|url)$/;
+const patternsOf = (path: string): Router => ({ id: `urls ${path}`, alone: 'root' });
+
+/** Each action with its method, whether it is about one object, and the bases that supply it. */
+const ACTIONS = [
+  ['list', 'GET', false, /ListModelMixin|ModelViewSet/],
+  ['create', 'POST', false, /CreateModelMixin|\.ModelViewSet/],
+  ['retrieve', 'GET', true, /RetrieveModelMixin|ModelViewSet/],
+  ['update', 'PUT', true, /UpdateModelMixin|\.ModelViewSet/],
+  ['partial_update', 'PATCH', true, /UpdateModelMixin|\.ModelViewSet/],
+  ['destroy', 'DELETE', true, /DestroyModelMixin|\.ModelViewSet/],
+] as const;
+
+function membersOf(file: FileView, type: Decl): Map<string, Decl> {
+  const all = hierarchyOf(file.resolver, type).layers.flatMap(({ holders }) =>
+    holders.flatMap((holder) => file.resolver.project.allMembers(holder)),
+  );
+  return new Map(all.toReversed().map((member) => [member.name, member]));
+}
+
+function registerViewSet(call: Call, file: FileView): void {
+  const router = routerOf(file, call.receiver, restRouters);
+  const viewSet = router && file.codeOf(call.arg(1, 'viewset'));
+  if (!router || !viewSet || !call.receiver) return;
+  file.emit({ kind: 'mount', parent: patternsOf(file.path), child: router.id, prefix: '', isWeak: true, isRaw: true });
+  const made = file.follow(call.receiver);
+  const slash = isCall(made) && new Call(made).option('trailing_slash')?.text === 'false' ? '' : '/';
+  const members = membersOf(file, viewSet);
+  const key = file.text((members.get('lookup_url_kwarg') ?? members.get('lookup_field'))?.value) || 'pk';
+  const declare = (methods: string[], isDetail: boolean, tail: string, handler: Decl): void => {
+    const parts = [file.text(call.arg(0, 'prefix')), isDetail ? `<${key}>` : '', tail].filter(Boolean);
+    file.route({
+      rule: 'django-rest-framework',
+      router,
+      methods,
+      path: parts.length > 0 ? parts.join('/') + slash : '',
+      handler,
+      place: call.place,
+    });
+  };
+  for (const [name, method, isDetail, supplier] of ACTIONS) {
+    const own = members.get(name);
+    if (own || file.basesOf(viewSet).some((base) => supplier.test(base)))
+      declare([method], isDetail, '', own ?? viewSet);
+  }
+  for (const member of members.values()) {
+    for (const action of file.decoratorsOf(member, 'action')) {
+      const methods = file.texts(action.arg(0, 'methods'));
+      declare(
+        methods.length > 0 ? methods : ['GET'],
+        action.arg(1, 'detail')?.text === 'true',
+        file.text(action.option('url_path')) || member.name,
+        member,
+      );
+    }
+  }
+}
+
+/** What `include(...)` brings: a module's patterns, a router's, a named list, or a list written in place. */
+function included(file: FileView, include: Call, homes: Map<Expr, Router>): string | undefined {
+  const written = include.args[0];
+  const target = written?.kind === 'tuple' && written.text === 'tuple' ? written.operands[0] : written;
+  if (!target) return undefined;
+  if (target.kind === 'member' && target.text === 'urls' && routerOf(file, operand(target), restRouters))
+    return routerOf(file, operand(target), restRouters)?.id;
+  const found = file.isText(target) ? findModule(file.resolver, file.unit, file.text(target), false) : undefined;
+  const [decl] = found?.tag === 'named' ? found.decls : file.declsOf(target);
+  if (decl) return decl.kind === 'file' || decl.name === 'urlpatterns' ? patternsOf(decl.unit.path).id : idOfDecl(decl);
+  for (const item of file.items(target)) homes.set(item, { id: idOfCall(include.expr), alone: 'root' });
+  return idOfCall(include.expr);
+}
+
+/** An admin site of the project's own gives its patterns through `get_urls`. */
+function siteUrls(file: FileView, site: Expr): string | undefined {
+  const type = valueFrom(file.resolver, site);
+  const method = type.tag === 'instance' ? file.memberOf(type.decl, 'get_urls') : undefined;
+  return method && idOfDecl(method);
+}
+
+function declareView(file: FileView, pattern: Call, router: Router, path: string, view: Expr): void {
+  const code = file.codeOf(view);
+  const members = code && isClassLike(code) ? membersOf(file, code) : undefined;
+  const common = { rule: 'django', router, path, place: pattern.place };
+  const actions = isCall(view) && members ? new Call(view).args[0] : undefined;
+  const mapped = VERBS.filter((verb) => file.field(actions, verb));
+  for (const verb of mapped)
+    file.route({ ...common, methods: [verb], handler: members?.get(file.text(file.field(actions, verb))) ?? code });
+  const also = [...VERBS, 'dispatch', '__call__'].map((name) => members?.get(name));
+  if (mapped.length === 0)
+    file.route({
+      ...common,
+      methods: ['ANY'],
+      handler: code,
+      also,
+      middleware: code && isFunction(code) ? code.decorators : [],
+    });
+}
+
+function readPatterns(file: FileView): void {
+  const patterns = file.calls.filter(
+    ({ name, callee }) => /^(path|re_path|url)$/.test(name) && PATTERN.test(file.origin(callee)),
+  );
+  const homes = new Map<Expr, Router>();
+  for (const { decl } of patterns.length > 0 ? file.body.declared : []) {
+    if (!isVariable(decl) || decl.name === 'urlpatterns' || decl.value?.kind !== 'tuple') continue;
+    file.emit({
+      kind: 'mount',
+      parent: patternsOf(file.path),
+      child: idOfDecl(decl),
+      prefix: '',
+      isWeak: true,
+      isRaw: true,
+    });
+    for (const item of decl.value.operands) homes.set(item, { id: idOfDecl(decl), alone: 'root' });
+  }
+  // Outer patterns come last among the calls, and say where the inner ones belong.
+  for (const pattern of patterns.toReversed()) {
+    file.inEachRound(pattern, () => {
+      const site = enclosing(pattern.expr.decl, ({ name }) => name === 'get_urls');
+      const router =
+        homes.get(pattern.expr) ?? (site ? { id: idOfDecl(site), alone: 'unknown' } : patternsOf(file.path));
+      const path = file.text(pattern.arg(0, 'route')).replace(/^\^|\$$/g, '');
+      const view = pattern.arg(1, 'view');
+      const include = view && isCall(view) && new Call(view).name === 'include' ? new Call(view) : undefined;
+      const child = include
+        ? included(file, include, homes)
+        : view?.text === 'urls'
+          ? siteUrls(file, operand(view))
+          : undefined;
+      if (child) file.emit({ kind: 'mount', parent: router, child, prefix: path, isRaw: true });
+      else if (view && view.text !== 'urls') declareView(file, pattern, router, path, view);
+    });
+  }
+}
+
+export const django: Framework = {
+  families: ['python'],
+  calls: { register: registerViewSet },
+  file(file) {
+    if (file.links.outside.has('django')) readPatterns(file);
+    for (const { decl } of /(^|\/)settings(\/\w+)?\.py$/.test(file.path) ? file.body.declared : []) {
+      if (/^[A-Z_]*(URL|PATH|PREFIX)$/.test(decl.name) && decl.value)
+        file.emit({ kind: 'setting', key: `django ${decl.name}`, value: file.text(decl.value) });
+    }
+  },
+  text: (expr, file) =>
+    expr.kind === 'member' && file.origin(operand(expr)) === 'django.conf.settings'
+      ? settingPart(`django ${expr.text}`)
+      : undefined,
+};

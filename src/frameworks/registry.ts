@@ -1,0 +1,36 @@
+import { components } from './components.js';
+import type { Framework } from './core/framework.js';
+import { django } from './django.js';
+import { events } from './events.js';
+import { express } from './express.js';
+import { fastapi } from './fastapi.js';
+import { fastify } from './fastify.js';
+import { fileRoutes } from './file-routes.js';
+import { flask } from './flask.js';
+import { chi, gin, gorilla, netHttp } from './go-routers.js';
+import { hono } from './hono.js';
+import { httpClients } from './http-clients.js';
+import { nestjs } from './nestjs.js';
+import { pageRouters } from './page-routers.js';
+import { spring } from './spring.js';
+
+export const FRAMEWORKS: readonly Framework[] = [
+  // One line a framework.
+  chi,
+  components,
+  django,
+  events,
+  express,
+  fastapi,
+  fastify,
+  fileRoutes,
+  flask,
+  gin,
+  gorilla,
+  hono,
+  httpClients,
+  nestjs,
+  netHttp,
+  pageRouters,
+  spring,
+];
