@@ -25,6 +25,8 @@ const MOST_PASSAGES = 4096;
 const LONGEST_PASSAGE = 60;
 /** A shorter field or local function belongs to the passage around it. */
 const SHORTEST_OWN_PASSAGE = 8;
+/** A longer comment above a declaration is a manual, with examples, and a passage of its own. */
+const LONGEST_SHARED_COMMENT = 10;
 const WORDS_KEPT = 100_000;
 const DATA_KINDS: ReadonlySet<SymbolKind> = new Set(['property', 'enum_member', 'route']);
 
@@ -113,7 +115,7 @@ function scan(text: string, visit: (word: Word, line: number) => void): void {
   }
 }
 
-/** The position of the symbol that owns each line. */
+/** The position of the symbol that owns each line; negated for a long comment above it. */
 function ownersOf(text: string, symbols: readonly SymbolRecord[]): Int32Array {
   const blank = [true];
   for (let at = 0; at <= text.length; ) {
@@ -136,6 +138,7 @@ function ownersOf(text: string, symbols: readonly SymbolRecord[]): Int32Array {
     let first = startLine;
     if (doc) while (first - 1 > floor && !blank[first - 1] && owners[first - 1] === around) first--;
     owners.fill(position, first, endLine + 1);
+    if (startLine - first > LONGEST_SHARED_COMMENT) owners.fill(-position, first, startLine);
   }
   return owners;
 }
@@ -213,7 +216,7 @@ class WordList {
 
   private close(): void {
     if (this.length === 0) return;
-    const owner = this.owners[this.first] ?? 0;
+    const owner = Math.abs(this.owners[this.first] ?? 0);
     for (const term of new Set(termsOfName(this.symbols[owner]?.name ?? ''))) {
       (this.keys[this.placeOf(term)] as number) += IN_NAME;
     }

@@ -1,25 +1,36 @@
+import { partsOf, termsOf, wordsIn } from '../extract/terms.js';
 import { FileFlag } from '../facts/graph.js';
 import type { GraphEdge, GraphSymbol } from '../store/rows.js';
 import type { Graph } from './ask.js';
 import { type Excerpt, excerptOf } from './node.js';
-import {
-  conceptsOf,
-  coverage,
-  type Passage,
-  type QueryTerm,
-  type Ranking,
-  rank,
-  weighLines,
-  wordsMatched,
-} from './rank.js';
+import { conceptsOf, coverage, matcherOf, type QueryTerm, weighLines, wordsMatched } from './question-terms.js';
+import { type Passage, type Ranking, rank } from './rank.js';
 import { candidatesFor, selectorOf } from './select.js';
 import { groupBy, isCall, isType, standing } from './symbols.js';
-import { T } from './tune.js';
 
 const CANDIDATES = 100;
 /** Below this share of the question's words, the best match is called weak. */
 const WEAK = 0.3;
 const MOST_NAMESAKES = 6;
+const PLACES_A_PAGE = 20;
+/** What a match in a name adds to one in a body. */
+const NAME_WEIGHT = 0.3;
+/** A place with lower odds than this is not worth naming. */
+const LEAST_ODDS = 0.015;
+/** What each sign adds to a passage's log-odds. Rounded from a fit to the lines that commits changed, given their subjects. */
+const SIGN = {
+  text: 4.2,
+  file: 2,
+  coverage: 2.2,
+  name: 0.7,
+  wholeName: 0.3,
+  wholeFileName: 0.6,
+  size: 0.3,
+  caller: 1.1,
+  callee: 0.3,
+  named: 1,
+  test: -2.5,
+};
 
 export interface Source extends Excerpt {
   /** For each line, how strongly it matches the question. */
@@ -145,16 +156,26 @@ function candidatesOf(
     byCallee.set(from, Math.max(byCallee.get(from) ?? 0, matches.get(to) ?? 0));
   }
   const wantsTests = terms.some(({ term }) => term === 'test');
+  const bitsIn = matcherOf(terms);
+  // Every word of a name is in the question.
+  const isSpelledOut = (name: string): number => {
+    const parts = wordsIn(name)
+      .flatMap(partsOf)
+      .filter((part) => termsOf(part).length > 0);
+    return Number(parts.length > 0 && parts.every((part) => bitsIn(part) !== 0));
+  };
   const logOdds = passages.map(
     ({ symbol, score, fileScore, length, inText, inName, inPath }) =>
-      (T.wText * score + T.wFile * fileScore) / top +
-      T.wCover * coverage(terms, inText | inPath) +
-      T.wName * coverage(terms, inName) +
-      T.wSize * Math.log(length) +
-      T.wCaller * (byCaller.get(symbol) ?? 0) +
-      T.wCallee * (byCallee.get(symbol) ?? 0) +
-      (named.includes(symbol) ? T.wNamed : 0) +
-      (symbol.isTest && !wantsTests ? T.wTest : 0),
+      (SIGN.text * score + SIGN.file * fileScore) / top +
+      SIGN.coverage * coverage(terms, inText | inPath) +
+      SIGN.name * coverage(terms, inName) +
+      SIGN.wholeName * isSpelledOut(symbol.kind === 'file' ? '' : symbol.name) +
+      SIGN.wholeFileName * isSpelledOut(symbol.file.replace(/.*\/|\.\w+$/g, '')) +
+      SIGN.size * Math.log(length) +
+      SIGN.caller * (byCaller.get(symbol) ?? 0) +
+      SIGN.callee * (byCallee.get(symbol) ?? 0) +
+      (named.includes(symbol) ? SIGN.named : 0) +
+      (symbol.isTest && !wantsTests ? SIGN.test : 0),
   );
   const best = Math.max(...logOdds);
   const weighed = passages
@@ -171,12 +192,12 @@ function candidatesOf(
 export function context(
   graph: Graph,
   task: string,
-  { maxNodes = T.places, includeCode = true, page = 1 }: ContextOptions = {},
+  { maxNodes = PLACES_A_PAGE, includeCode = true, page = 1 }: ContextOptions = {},
 ): ContextResult {
   const { reader } = graph;
   const { terms, passages: found } = rank(graph, task, {
     count: Math.max(CANDIDATES, maxNodes * 3),
-    nameWeight: T.name,
+    nameWeight: NAME_WEIGHT,
   });
   const named = namedIn(graph, task);
   const passages = withNamed(found, named);
@@ -191,7 +212,7 @@ export function context(
   );
   const isWeak = reading.isWeak && !ranked[0]?.isNamed;
   const size = isWeak ? Math.min(3, maxNodes) : maxNodes;
-  const worthy = ranked.filter(({ score }) => score >= T.floor);
+  const worthy = ranked.filter(({ score }) => score >= LEAST_ODDS);
   const shown = worthy.slice((page - 1) * size, page * size);
 
   const places = shown.map((candidate, i): Place => {

@@ -3,16 +3,21 @@ import type { Graph } from './ask.js';
 import { namedIn, type Reading, readingOf, type Source, sourceOf } from './context.js';
 import { type Hop, hopOf, runs } from './flow.js';
 import { type Flow, FlowSearch } from './flow-search.js';
-import { type QueryTerm, rank } from './rank.js';
+import type { QueryTerm } from './question-terms.js';
+import { rank } from './rank.js';
 import { Relevance } from './relevance.js';
 import { candidatesFor, selectorOf } from './select.js';
 import { productFirst, standing } from './symbols.js';
 import { shortestPath } from './trace.js';
-import { T } from './tune.js';
 import { type UnknownCall, unknownCallsIn } from './uses.js';
 
 const CANDIDATES = 400;
 const FLOWS_A_PAGE = 3;
+const STEPS_A_PAGE = 20;
+/** A further flow must promise this share of what the first did. */
+const FURTHER_FLOW = 0.14;
+/** What a match in a name adds to one in a body. */
+const NAME_WEIGHT = 0.7;
 const MOST_NAMED = 12;
 /** Of a longer function, only the lines around its call of the next step are read. */
 const LONGEST_STEP = 150;
@@ -133,7 +138,7 @@ function flowsOn(search: FlowSearch, page: number, most: number): { flows: Flow[
     flows = [];
     for (let steps = 0; next && flows.length < most; next = search.next()) {
       steps += next.symbols.length + next.branches.length;
-      if (flows[0] && (steps > T.steps || next.score < T.second * flows.length ** 0.7 * flows[0].score)) break;
+      if (flows[0] && (steps > STEPS_A_PAGE || next.score < FURTHER_FLOW * flows.length ** 0.7 * flows[0].score)) break;
       if (flows.length === 0 || next.symbols.length > 1) flows.push(next);
     }
   }
@@ -142,7 +147,7 @@ function flowsOn(search: FlowSearch, page: number, most: number): { flows: Flow[
 
 export function explore(graph: Graph, query: string, page = 1): ExploreResult {
   const named = namesIn(graph, query);
-  const ranking = rank(graph, query, { count: CANDIDATES, nameWeight: T.eName, isLoose: true });
+  const ranking = rank(graph, query, { count: CANDIDATES, nameWeight: NAME_WEIGHT, isLoose: true });
   const { terms, passages } = ranking;
   const relevance = new Relevance(
     graph,

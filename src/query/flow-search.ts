@@ -6,16 +6,35 @@ import type { Graph } from './ask.js';
 import { costOf, flowsFrom, flowsInto } from './flow.js';
 import type { Relevance } from './relevance.js';
 import { isCall, isType, standing } from './symbols.js';
-import { T } from './tune.js';
 
-const ANCHORS_WEIGHED = 40;
+const ANCHORS_WEIGHED = 120;
 const BEAM = 3;
-const STEPS_EACH_WAY = 4;
+const STEPS_BACK = 4;
+const STEPS_FORWARD = 6;
+/** How many of the most promising matches get a chain built around them. */
+const ANCHORS = 4;
+const MOST_BRANCHES = 3;
+/** A function with this many callers is an entry point itself. */
+const MANY_CALLERS = 15;
+/** What every step costs. A step is worth about 1 at best. */
+const TOLL = 0.12;
+/** What a chain gains by covering every word of the question. */
+const COVERAGE = 1.5;
+/** What raises a step's worth, and the factor for each word of its name that the question lacks. */
+const MERIT = { renown: 0.55, size: 0.25, stray: 0.9 };
+/** What a hop costs; passing work on under the same name is a gain. */
+const DOUBT = { guess: 0.08, indirect: 0.03, choice: 0.04, sameName: 0.08 };
+/** What is left to a step about the same words, to a word already told, and to a flow that no earlier one leads to. */
+const REPEATED = { step: 0.65, word: 0.3, flow: 0.7 };
+/** The relevance that a main step, a caller worth naming and a branch must have. */
+const ENOUGH = { main: 0.75, caller: 0.35, branch: 0.2 };
 /** How many neighbours of one symbol are weighed. */
 const BREADTH = 300;
 /** How many callers are added before a flow's first relevant step, to reach an entry point. */
 const LEAD_IN = 3;
 const MOST_GUESSES = 2;
+const FOLLOWED_DEPTH = 6;
+const FOLLOWED_BREADTH = 40;
 /** The call of a shorter helper tells all that there is to know of it. */
 const SHORTEST_BRANCH = 6;
 
@@ -31,7 +50,7 @@ export interface Chain {
 export interface Flow extends Chain {
   /** Further calls that the chain's steps make, and that matter to the question. */
   branches: GraphEdge[];
-  /** Other relevant calls of the step around which the flow was built. */
+  /** Calls of its first step, and other relevant calls of the step around which it was built. */
   otherWaysIn: GraphEdge[];
 }
 
@@ -39,6 +58,7 @@ export class FlowSearch {
   /** What each concept is still worth. One that an earlier flow has covered is worth less. */
   private readonly wanted: number[];
   private readonly merits = new Map<GraphSymbol, number>();
+  private readonly following = new Set<GraphSymbol>();
   private readonly taken = new Set<GraphSymbol>();
 
   constructor(
@@ -54,36 +74,60 @@ export class FlowSearch {
       .matches()
       .filter((symbol) => !this.taken.has(symbol))
       .slice(0, ANCHORS_WEIGHED)
-      .map((symbol) => ({ symbol, promise: (this.merit(symbol) + T.toll) * this.novelty(symbol) }))
+      .map((symbol) => ({ symbol, promise: (this.merit(symbol) + TOLL) * this.novelty(symbol) }))
       .sort((a, b) => b.promise - a.promise)
-      .slice(0, T.anchors);
+      .slice(0, ANCHORS);
     const [best] = anchors
       .map(({ symbol, promise }) => {
         const chain = this.extended(this.extended(this.scored([symbol], []), 'to'), 'from');
-        return { symbol, chain, worth: chain.score * promise ** T.anchored };
+        return { symbol, chain, worth: chain.score * promise };
       })
       .sort((a, b) => b.worth - a.worth);
     if (!best) return undefined;
     const chain = this.withLeadIn(this.withBusiestEntry(best.chain, best.symbol));
     for (const symbol of chain.symbols) this.taken.add(symbol);
     const branches = this.branchesOf(chain);
-    for (const [i, share] of this.relevance.of(best.symbol).about.entries())
-      (this.wanted[i] as number) *= 1 - (1 - T.spent) * share;
-    const otherWaysIn = this.neighbours(this.scored([best.symbol], []), 'from').filter(
-      ({ from }) => this.relevance.of(from).relevance > T.lead,
-    );
+    this.noteFollowing(chain.symbols.toReversed());
+    const main = chain.symbols
+      .map((symbol) => this.relevance.of(symbol))
+      .filter(({ relevance }) => relevance >= ENOUGH.main);
+    for (const [i, share] of this.relevance.of(best.symbol).about.entries()) {
+      (this.wanted[i] as number) *= 1 - (1 - REPEATED.word) * (main.some(({ about }) => about[i] === 1) ? 1 : share);
+    }
+    const callersOf = (symbol: GraphSymbol): GraphEdge[] =>
+      this.neighbours(this.scored([symbol], []), 'from').slice(0, 2);
+    const start = chain.symbols[0] ?? best.symbol;
+    const otherWaysIn = [
+      ...(start === best.symbol || this.isEntry(start) ? [] : callersOf(start)),
+      ...callersOf(best.symbol).filter(({ from }) => this.relevance.of(from).relevance > ENOUGH.caller),
+    ];
     return { ...chain, branches, otherWaysIn, score: anchors[0]?.promise ?? 0 };
   }
 
-  /** From 0 to 1: how much of what the symbol is about has not been told yet. */
+  /** From 0 to 1: how little has been told of the least told concept in the symbol's name. */
   private novelty(symbol: GraphSymbol): number {
     const { about } = this.relevance.of(symbol);
-    const sum = (worths: readonly number[]): number =>
-      worths.reduce((all, worth, i) => all + worth * (about[i] ?? 0) ** 2, 0);
-    return sum(this.wanted) / (sum(this.relevance.shares) || 1) || 1;
+    const untold = this.wanted.map((worth, i) => worth / (this.relevance.shares[i] || 1));
+    if (this.taken.size === 0) return 1;
+    return (
+      Math.max(REPEATED.word, ...untold.filter((_, i) => about[i] === 1)) *
+      (this.following.has(symbol) ? 1 : REPEATED.flow)
+    );
   }
 
-  /** What a step adds to a flow: its relevance and its substance, less a toll. Helpers that everything calls pay more. */
+  /** Notes what the steps of a flow lead to. A further flow that begins there continues the story. */
+  private noteFollowing(steps: readonly GraphSymbol[]): void {
+    let level = steps;
+    for (let depth = 0; depth < FOLLOWED_DEPTH; depth++) {
+      const next = level
+        .slice(0, FOLLOWED_BREADTH)
+        .flatMap((symbol) => flowsFrom(this.graph, symbol).map(({ to }) => to));
+      level = [...new Set(next)].filter((symbol) => !this.following.has(symbol));
+      for (const symbol of level) this.following.add(symbol);
+    }
+  }
+
+  /** What a step adds to a flow: its relevance, its size and how much it is used, less a toll. */
   private merit(symbol: GraphSymbol): number {
     let merit = this.merits.get(symbol);
     if (merit === undefined) {
@@ -94,9 +138,9 @@ export class FlowSearch {
       // A name with words of its own, such as `bulk_update` in a question about queries, is a special case.
       const { stray } = this.relevance.of(symbol);
       merit =
-        relevance ** T.ePower * T.stray ** stray * (1 + T.renown * renown + T.flesh * flesh) -
-        T.toll -
-        (standing(symbol) > 1 ? T.toll : 0);
+        relevance ** 2 * MERIT.stray ** stray * (1 + MERIT.renown * renown + MERIT.size * flesh) -
+        TOLL -
+        (standing(symbol) > 1 ? TOLL : 0);
       this.merits.set(symbol, merit);
     }
     return merit;
@@ -104,14 +148,22 @@ export class FlowSearch {
 
   /** A hop that is unsure, or is one choice among many, makes a flow less likely to be the one that runs. */
   private doubt(edge: GraphEdge): number {
-    if (edge.confidence === 'guess') return T.guess;
+    if (edge.confidence === 'guess') return DOUBT.guess;
     // A method with a body of its own usually runs as it is.
     const hasBody = (): boolean =>
       !(edge.from.flags & SymbolFlag.Abstract) && flowsFrom(this.graph, edge.from).filter(isCall).length > 2;
-    if (edge.kind === 'dispatches' && hasBody()) return 3 * T.toll;
+    if (edge.kind === 'dispatches' && hasBody()) return 3 * TOLL;
+    // Passing the work on under the same name is how a flow goes down through the layers.
+    if (edge.kind === 'calls' && edge.from.parentRow !== edge.to.parentRow && this.sharesConcept(edge))
+      return -DOUBT.sameName;
     const isChoice = edge.kind === 'dispatches' || edge.kind === 'references';
     const choices = isChoice ? flowsFrom(this.graph, edge.from).filter(({ kind }) => kind === edge.kind).length : 1;
-    return (costOf(edge) - 2) * T.value + T.choice * Math.log2(Math.max(1, choices));
+    return (costOf(edge) - 2) * DOUBT.indirect + DOUBT.choice * Math.log2(Math.max(1, choices));
+  }
+
+  private sharesConcept({ from, to }: GraphEdge): boolean {
+    const { about } = this.relevance.of(to);
+    return this.relevance.of(from).about.some((share, i) => share === 1 && about[i] === 1);
   }
 
   private scored(symbols: GraphSymbol[], edges: GraphEdge[]): Chain {
@@ -125,7 +177,8 @@ export class FlowSearch {
         .join('');
       const before = repeats.get(topic) ?? 0;
       repeats.set(topic, before + 1);
-      steps += (this.merit(symbol) + T.toll) * T.decay ** before - T.toll;
+      const gain = (this.merit(symbol) + TOLL) * REPEATED.step ** before - TOLL;
+      steps += before > 0 && topic.includes('1') ? Math.max(gain, 0) : gain;
     }
     const about = symbols
       .map((symbol) => this.relevance.of(symbol))
@@ -137,7 +190,7 @@ export class FlowSearch {
     return {
       symbols,
       edges,
-      score: steps + T.cover * covered - edges.reduce((sum, edge) => sum + this.doubt(edge), 0),
+      score: steps + COVERAGE * covered - edges.reduce((sum, edge) => sum + this.doubt(edge), 0),
     };
   }
 
@@ -170,13 +223,24 @@ export class FlowSearch {
       : this.scored([edge.from, ...symbols], [edge, ...edges]);
   }
 
+  /** A route, or a function with so many callers that none is the way in, unless it wraps it under the same name. */
+  private isEntry(symbol: GraphSymbol | undefined): boolean {
+    if (!symbol || symbol.kind === 'route') return true;
+    const callers = flowsInto(this.graph, symbol);
+    return (
+      callers.length >= MANY_CALLERS &&
+      !callers.some(({ from }) => from.name === symbol.name && this.relevance.of(from).relevance > ENOUGH.caller)
+    );
+  }
+
   private extended(chain: Chain, end: End): Chain {
     let best = chain;
     let beam = [chain];
-    for (let step = 0; step < STEPS_EACH_WAY && beam.length > 0; step++) {
+    for (let step = 0; step < (end === 'to' ? STEPS_FORWARD : STEPS_BACK) && beam.length > 0; step++) {
       beam = beam
+        .filter((one) => end === 'to' || !this.isEntry(one.symbols[0]))
         .flatMap((one) => this.neighbours(one, end).map((edge) => this.longer(one, edge, end)))
-        .filter(({ score }) => score > best.score - 3 * T.toll)
+        .filter(({ score }) => score > chain.score - 3 * TOLL)
         .sort((a, b) => b.score - a.score)
         .slice(0, BEAM);
       if (beam[0] && beam[0].score > best.score) best = beam[0];
@@ -210,7 +274,7 @@ export class FlowSearch {
   /** Goes back towards an entry point while a caller is relevant, or is the only one and close by. */
   private withLeadIn(chain: Chain): Chain {
     let led = chain;
-    for (let step = 0; step < LEAD_IN && led.symbols[0]?.kind !== 'route'; step++) {
+    for (let step = 0; step < LEAD_IN && !this.isEntry(led.symbols[0]); step++) {
       const callers = this.neighbours(led, 'from').filter((edge) => edge.confidence !== 'guess');
       const [best] = callers.map((edge) => this.longer(led, edge, 'from')).sort((a, b) => b.score - a.score);
       const [first, second] = best?.symbols ?? [];
@@ -223,7 +287,7 @@ export class FlowSearch {
       )
         break;
       const isSole = callers.length === 1 && (step === 0 || first.home === second.home);
-      if (first.kind !== 'route' && !isSole && this.relevance.of(first).relevance < T.lead) break;
+      if (first.kind !== 'route' && !isSole && this.relevance.of(first).relevance < ENOUGH.caller) break;
       led = best;
     }
     return { ...led, score: chain.score };
@@ -232,16 +296,16 @@ export class FlowSearch {
   private branchesOf({ symbols }: Chain): GraphEdge[] {
     const strongest = Math.max(...symbols.map((symbol) => Math.min(1, this.relevance.of(symbol).relevance)));
     const worth = ({ from, to }: GraphEdge): number =>
-      ((this.merit(to) + T.toll) * Math.min(1, this.relevance.of(from).relevance)) / strongest ** 3;
+      ((this.merit(to) + TOLL) * Math.min(1, this.relevance.of(from).relevance)) / strongest ** 3;
     const candidates = symbols
       .flatMap((symbol) => this.edgesAt(symbol, 'to', false))
       .filter(
-        (edge) => isCall(edge) && edge.to.endLine - edge.to.startLine >= SHORTEST_BRANCH && worth(edge) > T.branch,
+        (edge) => isCall(edge) && edge.to.endLine - edge.to.startLine >= SHORTEST_BRANCH && worth(edge) > ENOUGH.branch,
       )
       .sort((a, b) => worth(b) - worth(a));
     const branches: GraphEdge[] = [];
     for (const edge of candidates) {
-      if (branches.length >= T.branches || this.taken.has(edge.to)) continue;
+      if (branches.length >= MOST_BRANCHES || this.taken.has(edge.to)) continue;
       this.taken.add(edge.to);
       branches.push(edge);
     }

@@ -4,13 +4,19 @@ import type { GraphEdge, GraphSymbol } from '../store/rows.js';
 import type { Graph } from './ask.js';
 import { runs } from './flow.js';
 import { likelyCallsOf } from './likely-calls.js';
-import { type Concept, conceptsOf, matcherOf, type Ranking } from './rank.js';
+import { type Concept, conceptsOf, matcherOf } from './question-terms.js';
+import type { Ranking } from './rank.js';
 import { groupBy } from './symbols.js';
-import { T } from './tune.js';
 
 const ROUNDS = 4;
 /** The unresolved calls of only this many of the best matches are looked at. */
 const GUESSED_FOR = 50;
+/** How plainly a symbol is about a word that is not in its name, but in these. */
+const ABOUT = { owner: 0.7, body: 0.35 };
+/** The most that a name and a path alone can earn. */
+const BY_NAME = 0.6;
+/** What survives each call, what flows up against 1 for what flows down, and what it all adds to a score. */
+const TRAFFIC = { kept: 0.8, upward: 0.7, weight: 0.15 };
 
 export interface Appraisal {
   /** From 0 to 1; more for a symbol that the question names. */
@@ -36,7 +42,7 @@ function arriving(
   for (let round = 0; round < ROUNDS; round++) {
     const moved = new Map<GraphSymbol, number>();
     for (const { symbol, next } of onward) {
-      const share = (T.damp * ((own.get(symbol) ?? 0) + (mass.get(symbol) ?? 0))) / next.size;
+      const share = (TRAFFIC.kept * ((own.get(symbol) ?? 0) + (mass.get(symbol) ?? 0))) / next.size;
       for (const other of next) moved.set(other, (moved.get(other) ?? 0) + share);
     }
     mass = moved;
@@ -65,7 +71,10 @@ export class Relevance {
     this.shares = this.concepts.map(({ weight }) => weight / total);
     for (const { symbol, score, inText } of passages.filter(({ symbol }) => !symbol.isTest && runs(graph, symbol))) {
       const known = this.matched.get(symbol);
-      this.matched.set(symbol, { score: known?.score ?? score, bits: (known?.bits ?? 0) | inText });
+      this.matched.set(symbol, {
+        score: known?.score ?? score,
+        bits: (known?.bits ?? 0) | inText,
+      });
     }
     this.guesses = likelyCallsOf(graph, [...this.matched.keys()].slice(0, GUESSED_FOR));
     this.weighTraffic();
@@ -87,11 +96,11 @@ export class Relevance {
         this.bitsIn(symbol.file),
       ];
       const about = this.concepts.map((one): number =>
-        one.bits & name ? 1 : one.bits & owner ? T.owner : one.bits & path ? 0.5 : one.bits & bits ? T.body : 0,
+        one.bits & name ? 1 : one.bits & owner ? ABOUT.owner : one.bits & path ? 0.5 : one.bits & bits ? ABOUT.body : 0,
       );
       const byName = about.reduce((sum, share, i) => sum + share * (this.shares[i] ?? 0), 0);
       appraisal = {
-        relevance: Math.max(score, byName * T.byName),
+        relevance: Math.max(score, byName * BY_NAME),
         about,
         stray: partsOf(symbol.name).filter((part) => part.length > 2 && !this.bitsIn(part)).length,
       };
@@ -115,8 +124,8 @@ export class Relevance {
     for (const [symbol, match] of matched) {
       // What only receives is a helper; a step also does something.
       const substance = Math.min(1, (symbol.endLine - symbol.startLine) / 20);
-      const traffic = Math.log2(1 + (above.get(symbol) ?? 0) * substance + (below.get(symbol) ?? 0) * T.below);
-      match.score *= 1 + T.traffic * traffic;
+      const traffic = Math.log2(1 + (above.get(symbol) ?? 0) * substance + (below.get(symbol) ?? 0) * TRAFFIC.upward);
+      match.score *= 1 + TRAFFIC.weight * traffic;
     }
     const best = greatest();
     for (const match of matched.values()) match.score /= best;

@@ -66,10 +66,10 @@ function fitsQualifiers(symbol: GraphSymbol, qualifiers: readonly string[]): boo
   const containers = partsOf(symbol.qualifiedName.slice(0, -symbol.name.length));
   const rest = [...qualifiers];
   while (containers.length > 0 && rest.length > 0) if (containers.pop() !== rest.pop()) return false;
-  const places = partsOf(symbol.file);
+  const places = partsOf(symbol.file.replaceAll('-', '_'));
   let at = 0;
   return rest.every((part) => {
-    at = places.indexOf(part, at) + 1;
+    at = places.indexOf(part.replaceAll('-', '_'), at) + 1;
     return at > 0;
   });
 }

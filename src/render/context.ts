@@ -1,6 +1,5 @@
 import { type ContextOptions, type ContextResult, context, type Place, type Reading } from '../query/context.js';
 import { isCall } from '../query/symbols.js';
-import { T } from '../query/tune.js';
 import { quote } from './excerpts.js';
 import type { Question } from './respond.js';
 import { symbolsNote, userName } from './rows.js';
@@ -11,6 +10,8 @@ import { CODE_BUDGET, sizeOf, type View } from './view.js';
 export const WEAK_BUDGET = 2000;
 /** The first places say which words they matched; for later ones the code shows it. */
 const EXPLAINED = 3;
+/** These say how they are linked to a better place. */
+const LINKED = 4;
 /** The share of the budget that names the places whose code did not fit. */
 const LEFT_OUT_SHARE = 0.03;
 
@@ -51,7 +52,7 @@ function headingOf(view: View, place: Place, position: number): string {
   const why = isNamed
     ? 'named'
     : position < EXPLAINED && matched.length > 0 && `matched ${some(matched, 60, (word) => word)}`;
-  const notes = join([why, linked && position < T.links && `${linked}, ${link.confidence}`], '; ');
+  const notes = join([why, linked && position < LINKED && `${linked}, ${link.confidence}`], '; ');
   const first = place.passages[0]?.source.startLine ?? 1;
   const where =
     symbol.kind === 'file'

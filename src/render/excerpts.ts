@@ -1,15 +1,20 @@
 // Spends a budget on the statements, among many places, that are most likely to matter.
 import type { Source } from '../query/context.js';
 import { enclosingLines, statementsOf } from '../query/statements.js';
-import { T } from '../query/tune.js';
 import type { GraphSymbol } from '../store/rows.js';
 import { numberedLines } from './source.js';
 
 const COMMENT = /^\s*(\/\/|\/\*|\*( |\/|$)|#( |$)|-- |"""|:\w+[^:]*:)/;
+/** Names words without doing anything with them, as a comment does. */
+const IMPORT = /^(import|from|use|using|#include) /;
 /** A line that only closes or continues what is around it. */
 const PUNCTUATION = /^[\s()[\]{};,<>/]*(end|else)?[\s{};]*$/;
 /** How many lines away a match still lends interest. */
 const REACH = 6;
+/** The interest of any line, of one near a match, and the share left to a comment, against 1 for the best match. */
+const INTEREST = { plain: 0.3, near: 0.3, comment: 0.15 };
+/** Exponents below 1, so that a likely place does not take the whole budget and a short one is not always preferred. */
+const SPREAD = { odds: 0.65, length: 0.3 };
 
 export interface Quotable {
   symbol: GraphSymbol;
@@ -55,13 +60,15 @@ function piecesOf(owner: Quoting): Piece[] {
     const isComment = lines.map((line) => {
       const wasInDoc = isInDoc;
       if (line.split('"""').length === 2) isInDoc = wasInDoc ? false : /^\s*r?"""/.test(line);
-      return wasInDoc || COMMENT.test(line);
+      return wasInDoc || COMMENT.test(line) || IMPORT.test(line);
     });
     const interest = matches.map((own, i) => {
       let near = 0;
       for (let d = 1; d <= REACH; d++)
         near = Math.max(near, Math.max(matches[i - d] ?? 0, matches[i + d] ?? 0) * (1 - d / (REACH + 1)));
-      return isComment[i] ? T.comment * (T.base + (2 * own) / strongest) : T.base + (own + T.near * near) / strongest;
+      return isComment[i]
+        ? INTEREST.comment * (INTEREST.plain + (2 * own) / strongest)
+        : INTEREST.plain + (own + INTEREST.near * near) / strongest;
     });
     const runs = statementsOf(lines.map((line, i) => (isComment[i] ? '' : line)));
     return runs
@@ -73,7 +80,7 @@ function piecesOf(owner: Quoting): Piece[] {
           owner,
           lines: Array.from({ length: last - first + 1 }, (_, i) => startLine + first + i),
           around: around.map((offset) => startLine + offset),
-          worth: (score ** T.power * peak) / (lines.length + 8) ** T.perLine,
+          worth: (score ** SPREAD.odds * peak) / (lines.length + 8) ** SPREAD.length,
         };
       });
   });

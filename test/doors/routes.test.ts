@@ -1,5 +1,10 @@
 import { expect, test } from 'vitest';
 import { routesAmong } from '../../src/query/routes.js';
+import { callersQuestion } from '../../src/render/callers.js';
+import { prepareImpact } from '../../src/render/impact.js';
+import { routesQuestion } from '../../src/render/routes.js';
+import { traceQuestion } from '../../src/render/trace.js';
+import { project } from './shop.js';
 
 const ROUTES = [
   'GET /',
@@ -28,4 +33,23 @@ test.each([
   ['GET /users/42/more', undefined],
 ])('%s finds %s', (asked, name) => {
   expect(routesAmong(ROUTES, asked)).toEqual(name ? [{ name }] : []);
+});
+
+test('a route is listed, traced from by its URL, and reached by impact', async () => {
+  const { root, ask } = await project({
+    'app.ts': `import express from 'express';
+function loadUser() {}
+function showUser() {
+  loadUser();
+}
+const app = express();
+app.get('/users/:id', showUser);
+`,
+  });
+  expect(await ask(routesQuestion())).toContain('GET /users/:id  app.ts:7  -> showUser app.ts:3');
+  expect(await ask(traceQuestion('GET /users/42', 'loadUser'))).toContain('trace GET /users/:id -> loadUser: 2 hops');
+  expect(await ask(callersQuestion('showUser'))).toMatch(/: 1 use, .*app\.ts:7 {2}GET \/users\/:id/s);
+  expect(await ask(await prepareImpact(root, { symbol: 'loadUser', depth: 1 }))).toContain(
+    'Routes: GET /users/:id app.ts:7',
+  );
 });
