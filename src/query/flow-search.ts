@@ -223,14 +223,13 @@ export class FlowSearch {
       : this.scored([edge.from, ...symbols], [edge, ...edges]);
   }
 
-  /** A route, or a function with so many callers that none is the way in, unless it wraps it under the same name. */
+  /** A route, or a function with so many callers that none is the way in, unless a busier namesake wraps it. */
   private isEntry(symbol: GraphSymbol | undefined): boolean {
     if (!symbol || symbol.kind === 'route') return true;
     const callers = flowsInto(this.graph, symbol);
-    return (
-      callers.length >= MANY_CALLERS &&
-      !callers.some(({ from }) => from.name === symbol.name && this.relevance.of(from).relevance > ENOUGH.caller)
-    );
+    const isBusierWrapper = ({ from }: GraphEdge): boolean =>
+      from.name === symbol.name && flowsInto(this.graph, from).length > callers.length;
+    return callers.length >= MANY_CALLERS && !callers.some(isBusierWrapper);
   }
 
   private extended(chain: Chain, end: End): Chain {

@@ -45,7 +45,7 @@ function renderExplore(result: ExploreResult, view: View): string {
   const head = `${title}: ${isWeak ? 'only weak matches, ' : ''}${join(found, ', ')}`;
   const budget = view.budget(isWeak ? WEAK_BUDGET : CODE_BUDGET);
   const rows = flows.flatMap((flow, i) => [
-    ...(i > 0 ? ['Another flow, with no known call from the one above:'] : []),
+    ...(i > 0 ? ['Another flow:'] : []),
     ...flow.map((step) => stepRow(view, step, steps)),
   ]);
   const next =
