@@ -8,6 +8,8 @@ export interface Language {
   readonly family: string;
   /** Lower case, with the dot. */
   readonly extensions: readonly string[];
+  /** Matches the paths of further source files, which no extension tells. */
+  readonly sourcePaths?: RegExp;
   /** Matches the paths of files that say how modules are found, such as `package.json`. */
   readonly manifests?: RegExp;
   /** Matches the paths of files that pin dependencies. They are not indexed, but a change to one can break any test. */

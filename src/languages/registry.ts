@@ -6,7 +6,9 @@ import { java } from './java/index.js';
 import { kotlin } from './kotlin/index.js';
 import type { Language } from './language.js';
 import { objc } from './objc/index.js';
+import { php } from './php/index.js';
 import { python } from './python/index.js';
+import { ruby } from './ruby/index.js';
 import { rust } from './rust/index.js';
 import { svelte } from './svelte/index.js';
 import { javascript, typescript } from './typescript/index.js';
@@ -22,7 +24,9 @@ export const LANGUAGES: readonly Language[] = [
   javascript,
   kotlin,
   objc,
+  php,
   python,
+  ruby,
   rust,
   svelte,
   typescript,
@@ -46,5 +50,10 @@ export function languageOf(path: string, extensions: Readonly<Record<string, str
   const dot = path.lastIndexOf('.');
   const extension = dot > path.lastIndexOf('/') ? path.slice(dot).toLowerCase() : '';
   const chosen = Object.hasOwn(extensions, extension) ? byName.get(extensions[extension] ?? '') : undefined;
-  return chosen ?? byExtension.get(extension) ?? manifestLanguageOf(path);
+  return (
+    chosen ??
+    byExtension.get(extension) ??
+    manifestLanguageOf(path) ??
+    LANGUAGES.find((language) => language.sourcePaths?.test(path))
+  );
 }

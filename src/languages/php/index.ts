@@ -1,0 +1,13 @@
+import type { Language } from '../language.js';
+
+export const php: Language = {
+  name: 'php',
+  family: 'php',
+  extensions: ['.php', '.phtml', '.module', '.install', '.theme'],
+  sourcePaths: /\.routing\.yml$/,
+  lockFiles: /(^|\/)composer\.(json|lock)$/,
+  testPaths: /(^|\/)[Tt]ests?\/|Test\.php$/,
+  runnableTests: /Test\.php$/,
+  frontEnd: async () => (await import('./front-end.js')).frontEnd,
+  rules: async () => (await import('./rules.js')).rules,
+};

@@ -1,0 +1,29 @@
+// A `*.routing.yml` file. Each entry becomes a call of ROUTE_ENTRY with its path, its methods and its handler.
+import { isMap, isScalar, isSeq, parseDocument } from 'yaml';
+import type { FactsBuilder } from '../../facts/builder.js';
+import { member, string, tuple } from '../../facts/expressions.js';
+import { Space, UNKNOWN_EXPR } from '../../facts/vocabulary.js';
+import { byWholeName } from './walk.js';
+
+export const ROUTE_ENTRY = 'routing entry';
+
+export function lowerRoutingFile(facts: FactsBuilder): void {
+  const { contents, errors } = parseDocument(facts.source.text, { uniqueKeys: false });
+  if (errors[0]) facts.problem = `YAML syntax error at line ${facts.source.lineAt(errors[0].pos[0])}`;
+  for (const { key, value: entry } of isMap(contents) ? contents.items : []) {
+    const path = isMap(entry) ? entry.get('path') : undefined;
+    if (!isMap(entry) || typeof path !== 'string' || !isScalar(key)) continue;
+    const target = ['_controller', '_form'].map((field) => entry.getIn(['defaults', field], true)).find(isScalar);
+    const [type = '', method] = String(target?.value ?? '').split('::');
+    const owner = type.includes('\\') ? byWholeName(facts, type) : UNKNOWN_EXPR;
+    const handler = method ? member(owner, method, Space.Callable) : owner;
+    const at = (range: readonly number[] | null | undefined): { start: number; end: number } => ({
+      start: range?.[0] ?? 0,
+      end: range?.[1] ?? 0,
+    });
+    if (owner !== UNKNOWN_EXPR) facts.use('value', handler, at(target?.range));
+    const methods = entry.get('methods');
+    const verbs = isSeq(methods) ? methods.items.filter(isScalar).map(({ value }) => string(String(value))) : [];
+    facts.use('call', facts.call(facts.name(ROUTE_ENTRY), [string(path), tuple(verbs), handler]), at(key.range));
+  }
+}

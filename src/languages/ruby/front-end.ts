@@ -1,0 +1,12 @@
+import type { FrontEnd } from '../../extract/front-end.js';
+import { parseFile } from '../../extract/parser.js';
+import { lowerExpression } from './expressions.js';
+import { Walk } from './walk.js';
+
+export const frontEnd: FrontEnd = {
+  async lower(facts) {
+    const root = await parseFile(facts, 'ruby');
+    const walk = new Walk(facts);
+    facts.within(walk.package(''), () => lowerExpression(walk, root));
+  },
+};

@@ -1,0 +1,13 @@
+import type { Language } from '../language.js';
+
+export const ruby: Language = {
+  name: 'ruby',
+  family: 'ruby',
+  extensions: ['.rb', '.rake'],
+  lockFiles: /(^|\/)(Gemfile(\.lock)?|[^/]+\.gemspec)$/,
+  testPaths: /(^|\/)(test|spec)\/|_(test|spec)\.rb$/,
+  runnableTests: /_(test|spec)\.rb$|(^|\/)test_(?!helper)[^/]*\.rb$/,
+  generatedPaths: /(^|\/)db\/schema\.rb$|_pb\.rb$/,
+  frontEnd: async () => (await import('./front-end.js')).frontEnd,
+  rules: async () => (await import('./rules.js')).rules,
+};

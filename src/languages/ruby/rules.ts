@@ -1,0 +1,125 @@
+import { operand } from '../../facts/expressions.js';
+import { baseNameOf, folderOf, joinPath } from '../../facts/published.js';
+import { type Decl, type Expr, enclosing, isClassLike, Space, type Unit } from '../../facts/vocabulary.js';
+import { argumentAs, builtin, evaluate, typeFrom, valueFrom } from '../../resolve/evaluate.js';
+import { hierarchyOf, type Layer, principalOf } from '../../resolve/hierarchy.js';
+import { findMember } from '../../resolve/members.js';
+import { packageMember, sharedFolders } from '../../resolve/names.js';
+import { isPrelude } from '../../resolve/project.js';
+import type { Resolver } from '../../resolve/resolver.js';
+import type { Rules } from '../../resolve/rules.js';
+import { external, instance, mapOptions, named, type Type, UNKNOWN } from '../../resolve/types.js';
+import { wholeName } from './walk.js';
+
+function required(resolver: Resolver, { unit, text }: Expr): Type {
+  const name = text.replace(/(\.rb)?$/, '.rb');
+  const isRelative = text.startsWith('./');
+  const onLoadPath = (path: string): boolean =>
+    `/${path}`.endsWith(`/${name}`) && /(^|\/)(lib|test|spec|app\/\w+)\/$|^$/.test(path.slice(0, -name.length));
+  const candidates = isRelative
+    ? [joinPath(folderOf(unit.path), name) ?? '']
+    : resolver.project.filesNamed(baseNameOf(name)).filter(onLoadPath);
+  const [path] = candidates.sort((a, b) => sharedFolders(b, unit.path) - sharedFolders(a, unit.path));
+  const file = path ? resolver.project.file(path) : undefined;
+  return file ? named([file]) : isRelative ? UNKNOWN : external(text);
+}
+
+const layersOf = (resolver: Resolver, type: Decl): readonly Layer[] =>
+  hierarchyOf(resolver, principalOf(resolver, type)).layers;
+
+/** A constant of a class, or of one of its ancestors. */
+export function constantIn(resolver: Resolver, type: Decl, name: string, from: Unit): Type | undefined {
+  const own = packageMember(resolver, wholeName(type), name, Space.Any, from);
+  if (own) return own;
+  for (const layer of layersOf(resolver, type).slice(1)) {
+    const found = packageMember(resolver, wholeName(layer.type.decl), name, Space.Any, from);
+    if (found) return found;
+  }
+  return undefined;
+}
+
+function mixedIn(resolver: Resolver, { holders }: Layer, how: string): Type[] {
+  return holders.flatMap(({ opens }) =>
+    opens.filter(({ names }) => names[0] === how).map(({ target }) => typeFrom(resolver, target)),
+  );
+}
+
+/** A method that a class has through `extend`, or through the `ClassMethods` of a module that it includes. */
+function extendedWith(resolver: Resolver, receiver: Type, type: Decl, { text, unit }: Expr): Type | undefined {
+  for (const layer of layersOf(resolver, type)) {
+    const companion =
+      layer.type.decl.kind === 'trait'
+        ? packageMember(resolver, wholeName(layer.type.decl), 'ClassMethods', Space.Type, unit)
+        : undefined;
+    for (const module of [
+      ...mixedIn(resolver, layer, 'extend'),
+      ...(companion?.tag === 'named' ? companion.decls.map((decl) => instance(decl)) : []),
+    ]) {
+      const found = findMember(resolver, module, text, Space.Callable, unit);
+      if (found?.tag === 'named') return { ...found, receiver };
+    }
+  }
+  return undefined;
+}
+
+function missingMember(resolver: Resolver, receiver: Type, member: Expr): Type | undefined {
+  const { text, unit } = member;
+  const type = receiver.tag === 'named' ? receiver.decls.find(isClassLike) : undefined;
+  const inType =
+    type &&
+    (/^[A-Z]/.test(text) ? constantIn(resolver, type, text, unit) : extendedWith(resolver, receiver, type, member));
+  if (inType) return inType;
+  // What the top level defines, every object has, privately.
+  const isImplicit = operand(member).kind === 'self' || operand(member).text === 'main';
+  const global = isImplicit ? packageMember(resolver, '', text, Space.Callable, unit) : undefined;
+  return global ?? (type && findMember(resolver, builtin(resolver, unit, 'Object'), text, Space.Callable, unit));
+}
+
+function memberOrder(resolver: Resolver, _: Decl, layers: readonly Layer[]): readonly Layer[] {
+  const prepended = layers[0] ? mixedIn(resolver, layers[0], 'prepend') : [];
+  const isPrepended = ({ type }: Layer): boolean =>
+    prepended.some((module) => module.tag === 'instance' && module.decl === type.decl);
+  return prepended.length === 0
+    ? layers
+    : [...layers.filter(isPrepended), ...layers.filter((layer) => !isPrepended(layer))];
+}
+
+export const rules: Rules = {
+  module: required,
+  separateStatics: true,
+  linksInheritedConstructors: true,
+  literalTypes: ['String', 'Integer'],
+  // The parts of a class are all kept, wherever they stand.
+  prefer: (_, decls) => decls,
+  scopeMember: (resolver, scope, { text, unit }) =>
+    isClassLike(scope) ? packageMember(resolver, wholeName(scope), text, Space.Any, unit) : undefined,
+  missingName(resolver, { decl, text, unit }) {
+    const type = enclosing(decl, isClassLike);
+    return type && constantIn(resolver, type, text, unit);
+  },
+  missingMember,
+  memberOrder,
+  implicitSupers: (resolver, decl) =>
+    decl.kind === 'class' && !(isPrelude(decl.unit) && decl.name === 'Object')
+      ? [builtin(resolver, decl.unit, 'Object')]
+      : [],
+  callee(resolver, call) {
+    // `block.call` runs the block.
+    const callee = operand(call);
+    const target =
+      callee.kind === 'member' && callee.text === 'call' ? valueFrom(resolver, operand(callee)) : undefined;
+    return target?.tag === 'named' && target.decls[0]?.kind === 'lambda' ? target : evaluate(resolver, callee);
+  },
+  operators: {
+    main: () => external('main'),
+    class: (resolver, expr) =>
+      mapOptions(valueFrom(resolver, operand(expr)), (type) =>
+        type.tag === 'instance' ? { ...named([type.decl]), isSelf: type.isSelf } : UNKNOWN,
+      ),
+    element: (resolver, expr) =>
+      mapOptions(
+        valueFrom(resolver, operand(expr)),
+        (type) => argumentAs(resolver, expr.unit, type, 'Array') ?? UNKNOWN,
+      ),
+  },
+};

@@ -1,0 +1,62 @@
+import type { SyntaxNode } from '../../extract/syntax.js';
+import type { FactsBuilder } from '../../facts/builder.js';
+import { self } from '../../facts/expressions.js';
+import type { Decl, Expr } from '../../facts/vocabulary.js';
+
+/** The parameter, and the label, of a method's block. */
+export const BLOCK = '&';
+
+/** The whole name of a class or a module, which is also that of the package holding its constants. */
+export function wholeName(type: Decl): string {
+  return type.parent?.name ? `${type.parent.name}.${type.name}` : type.name;
+}
+
+/** The state of one file's walk. */
+export class Walk {
+  /** The class or module being walked, and the method. */
+  type: Decl | undefined;
+  method: Decl | undefined;
+  /** Whether `self` is the class rather than an instance. */
+  isStatic = true;
+  /** Flags for the next `def`: after `private`, or inside `class << self`. */
+  defaults = 0;
+  /** Locals of the scopes outside this depth are out of sight. */
+  depth = 1;
+  readonly variables = new Map<Decl, Map<string, Decl>>();
+  private readonly packages = new Map<Decl, Map<string, Decl>>();
+
+  constructor(readonly facts: FactsBuilder) {}
+
+  get self(): Expr {
+    return this.type ? self(this.type, this.isStatic) : this.facts.operator('main');
+  }
+
+  local(name: string): Expr | undefined {
+    return this.facts.locals.find(name, this.depth);
+  }
+
+  /** The package of this name, opened in the current class. */
+  package(name: string): Decl {
+    const holder = this.type ?? this.facts.file;
+    const opened = this.packages.get(holder) ?? new Map<string, Decl>();
+    const found = opened.get(name) ?? this.facts.within(holder, () => this.facts.package(name));
+    this.packages.set(holder, opened.set(name, found));
+    return found;
+  }
+
+  /** Runs `walk` with some of the state changed. */
+  with<T>(changes: Partial<Pick<Walk, 'type' | 'method' | 'isStatic' | 'defaults' | 'depth'>>, walk: () => T): T {
+    const { type, method, isStatic, defaults, depth } = this;
+    Object.assign(this, changes);
+    const result = walk();
+    Object.assign(this, { type, method, isStatic, defaults, depth });
+    return result;
+  }
+}
+
+/** The text of a symbol, or of a string that has nothing interpolated. */
+export function wordOf(node: SyntaxNode | undefined): string | undefined {
+  if (node?.type === 'simple_symbol' || node?.type === 'hash_key_symbol') return node.text.replace(/^:/, '');
+  const isString = /^(string|bare_string|bare_symbol|delimited_symbol)$/.test(node?.type ?? '');
+  return isString && !node?.find('interpolation') ? (node?.first?.text ?? '') : undefined;
+}
