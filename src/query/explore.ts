@@ -1,3 +1,4 @@
+import { partsOf } from '../extract/terms.js';
 import { compareSites, type GraphEdge, type GraphSymbol } from '../store/rows.js';
 import type { Graph } from './ask.js';
 import { namedIn, type Reading, readingOf, type Source, sourceOf } from './context.js';
@@ -13,6 +14,7 @@ import { type UnknownCall, unknownCallsIn } from './uses.js';
 
 const CANDIDATES = 400;
 const FLOWS_A_PAGE = 3;
+/** A third flow is told only within this many steps. A second always is: a question often has two halves. */
 const STEPS_A_PAGE = 20;
 /** A further flow must promise this share of what the first did. */
 const FURTHER_FLOW = 0.14;
@@ -138,11 +140,21 @@ function flowsOn(search: FlowSearch, page: number, most: number): { flows: Flow[
     flows = [];
     for (let steps = 0; next && flows.length < most; next = search.next()) {
       steps += next.symbols.length + next.branches.length;
-      if (flows[0] && (steps > STEPS_A_PAGE || next.score < FURTHER_FLOW * flows.length ** 0.7 * flows[0].score)) break;
+      if (
+        flows[0] &&
+        ((flows.length > 1 && steps > STEPS_A_PAGE) || next.score < FURTHER_FLOW * flows.length ** 0.7 * flows[0].score)
+      )
+        break;
       if (flows.length === 0 || next.symbols.length > 1) flows.push(next);
     }
   }
   return { flows, next };
+}
+
+/** A call of a value may go anywhere. A name of one plain word, or one that nothing here bears, is most likely a library's. */
+function mayContinueTheFlow(call: UnknownCall): boolean {
+  if (call.reason === 'computed' || call.reason === 'function-value') return true;
+  return partsOf(call.name).length > 1 && call.guesses.length > 0;
 }
 
 export function explore(graph: Graph, query: string, page = 1): ExploreResult {
@@ -187,7 +199,7 @@ export function explore(graph: Graph, query: string, page = 1): ExploreResult {
     flows: told,
     others: others.map((symbol) => shown(graph, terms, symbol, worthOf(symbol), [])),
     otherWaysIn: flows.flatMap((flow) => flow.otherWaysIn.filter(({ from }) => !steps.has(from)).slice(0, 3)),
-    unresolved: [...steps].flatMap((symbol) => unknownCallsIn(graph, [symbol])),
+    unresolved: [...steps].flatMap((symbol) => unknownCallsIn(graph, [symbol])).filter(mayContinueTheFlow),
     anotherReading: next?.symbols.toSorted((a, b) => worthOf(b) - worthOf(a))[0],
     ...reading,
     isWeak,

@@ -206,6 +206,7 @@ export class FlowSearch {
 
   private neighbours({ symbols, edges }: Chain, end: End): GraphEdge[] {
     const symbol = (end === 'to' ? symbols.at(-1) : symbols[0]) as GraphSymbol;
+    const wrapper = end === 'from' ? this.wrapperOf(symbol) : undefined;
     // A call of an overridden method from its override does not dispatch again.
     const turnsBack = (edge: GraphEdge): boolean => {
       const [first, second] = end === 'to' ? [edges.at(-1), edge] : [edge, edges[0]];
@@ -213,6 +214,7 @@ export class FlowSearch {
     };
     return this.edgesAt(symbol, end, edges.filter((edge) => edge.confidence === 'guess').length < MOST_GUESSES)
       .filter((edge) => !symbols.includes(edge[end]) && !turnsBack(edge))
+      .filter((edge) => !wrapper || edge.from === wrapper)
       .sort((a, b) => this.relevance.of(b[end]).relevance - this.relevance.of(a[end]).relevance)
       .slice(0, BEAM * 3);
   }
@@ -223,13 +225,18 @@ export class FlowSearch {
       : this.scored([edge.from, ...symbols], [edge, ...edges]);
   }
 
-  /** A route, or a function with so many callers that none is the way in, unless a busier namesake wraps it. */
+  /** A namesake that wraps a much used function, and is used even more. It is the usual way in. */
+  private wrapperOf(symbol: GraphSymbol): GraphSymbol | undefined {
+    const callers = flowsInto(this.graph, symbol);
+    const isBusier = ({ from }: GraphEdge): boolean =>
+      from.name === symbol.name && flowsInto(this.graph, from).length > callers.length;
+    return callers.length >= MANY_CALLERS ? callers.find(isBusier)?.from : undefined;
+  }
+
+  /** A route, or a function with so many callers that none of them is the way in. */
   private isEntry(symbol: GraphSymbol | undefined): boolean {
     if (!symbol || symbol.kind === 'route') return true;
-    const callers = flowsInto(this.graph, symbol);
-    const isBusierWrapper = ({ from }: GraphEdge): boolean =>
-      from.name === symbol.name && flowsInto(this.graph, from).length > callers.length;
-    return callers.length >= MANY_CALLERS && !callers.some(isBusierWrapper);
+    return flowsInto(this.graph, symbol).length >= MANY_CALLERS && !this.wrapperOf(symbol);
   }
 
   private extended(chain: Chain, end: End): Chain {
