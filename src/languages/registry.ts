@@ -1,6 +1,7 @@
 import { c } from './c/index.js';
 import { cpp } from './cpp/index.js';
 import { csharp } from './csharp/index.js';
+import { dart } from './dart/index.js';
 import { go } from './go/index.js';
 import { java } from './java/index.js';
 import { kotlin } from './kotlin/index.js';
@@ -19,6 +20,7 @@ export const LANGUAGES: readonly Language[] = [
   c,
   cpp,
   csharp,
+  dart,
   go,
   java,
   javascript,

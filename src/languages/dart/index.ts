@@ -1,0 +1,14 @@
+import type { Language } from '../language.js';
+
+export const dart: Language = {
+  name: 'dart',
+  family: 'dart',
+  extensions: ['.dart'],
+  manifests: /(^|\/)pubspec\.yaml$/,
+  lockFiles: /(^|\/)pubspec\.lock$/,
+  testPaths: /(^|\/)(test|integration_test|test_driver)\/|^(?!(.*\/)?lib\/).*_test\.dart$/,
+  runnableTests: /_test\.dart$/,
+  generatedPaths: /\.(g|freezed|gr|mocks|pb\w*)\.dart$/,
+  frontEnd: async () => (await import('./front-end.js')).frontEnd,
+  rules: async () => (await import('./rules.js')).rules,
+};
