@@ -1,11 +1,15 @@
 import { readFileSync } from 'node:fs';
+import { setFlagsFromString } from 'node:v8';
 import { Language, Parser } from 'web-tree-sitter';
 import { builtFile } from '../assets.js';
 import type { FactsBuilder } from '../facts/builder.js';
 import type { SyntaxNode, SyntaxTree } from './syntax.js';
 import { DEEPEST_NESTING, TreeReader } from './tree-reader.js';
 
-declare const WebAssembly: { Memory: new (pages: { initial: number; maximum: number }) => { buffer: ArrayBuffer } };
+declare const WebAssembly: {
+  Memory: new (pages: { initial: number; maximum: number }) => { buffer: ArrayBuffer };
+  Module: new (bytes: Uint8Array) => object;
+};
 
 /** The sizes that the library's own module asks for, in pages of 64 KB. */
 const MEMORY_PAGES = { initial: 512, maximum: 32768 };
@@ -22,10 +26,25 @@ async function startRuntime(): Promise<{ buffer: ArrayBuffer }> {
   return wasmMemory;
 }
 
-async function loadGrammar(grammar: string): Promise<Parse> {
+/**
+ * Keeps the engine's optimising compiler off one module. Whether hot functions are optimised is fixed for a module
+ * when it is made, so that flag can be put back; the other only concerns modules that were made without it.
+ */
+function loadUnoptimised(bytes: Uint8Array): Language {
+  setFlagsFromString('--no-wasm-tier-up');
+  setFlagsFromString('--no-wasm-dynamic-tiering');
+  try {
+    return Language.loadSync(new WebAssembly.Module(bytes));
+  } finally {
+    setFlagsFromString('--wasm-dynamic-tiering');
+  }
+}
+
+async function loadGrammar(grammar: string, isOptimised: boolean): Promise<Parse> {
   runtime ??= startRuntime();
   const memory = await runtime;
-  const language = await Language.load(readFileSync(builtFile(`grammars/${grammar}.wasm`)));
+  const bytes = readFileSync(builtFile(`grammars/${grammar}.wasm`));
+  const language = isOptimised ? await Language.load(bytes) : loadUnoptimised(bytes);
   const parser = new Parser().setLanguage(language);
   const reader = new TreeReader(memory, language);
   return (text, original = text) => {
@@ -40,8 +59,8 @@ async function loadGrammar(grammar: string): Promise<Parse> {
 }
 
 /** The parser of a grammar named in scripts/grammars.json, loaded on first use. */
-export function parserFor(grammar: string): Promise<Parse> {
-  const parser = parsers.get(grammar) ?? loadGrammar(grammar);
+export function parserFor(grammar: string, { isOptimised = true } = {}): Promise<Parse> {
+  const parser = parsers.get(grammar) ?? loadGrammar(grammar, isOptimised);
   parsers.set(grammar, parser);
   return parser;
 }

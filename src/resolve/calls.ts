@@ -86,6 +86,9 @@ function chooseConstructor(resolver: Resolver, callee: Named, decl: Decl, call: 
   const bindings = new Map(
     [...constructors.bindings].filter(([parameter, type]) => type.tag !== 'variable' || type.decl !== parameter),
   );
+  // Labels that no written constructor has belong to one that the type is given.
+  if (resolver.rules(call).strictLabels && !constructors.decls.some((one) => matchArguments(resolver, one, call)))
+    return { callee, targets: [principal], made };
   const choice = chooseFunction(resolver, { ...constructors, bindings }, constructors.decls, call);
   const [first] = choice.targets;
   const isOwn = hierarchyOf(resolver, principal).layers.some(

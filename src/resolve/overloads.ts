@@ -13,6 +13,18 @@ import { type Instance, type Named, sameType, type Type, typeArgumentsOf, UNKNOW
 /** How well an argument suits a parameter. Between `Converted` and `Same` lie ever nearer supertypes. */
 export const Fit = { No: -1, Unknown: 0, Generic: 20, Converted: 40, Same: 100 } as const;
 
+/** Where labels are strict, a trailing block goes to the next parameter that needs it, or else that can take a function. */
+function trailingPosition(resolver: Resolver, decl: Decl, next: number, call: Expr): number {
+  const isFree = (name: string, at: number): boolean =>
+    at >= next && !call.operands.some((arg, i) => arg.kind === 'labelled' && arg.text === name && i > trailing);
+  const trailing = call.operands.findIndex(({ kind, text }) => kind === 'labelled' && text === LAST_LABEL);
+  const needed = decl.params.findIndex(
+    ({ name, flags }, at) => isFree(name, at) && !(flags & (ParamFlag.Optional | ParamFlag.Rest)),
+  );
+  if (needed >= 0) return needed;
+  return decl.params.findIndex(({ name }, at) => isFree(name, at) && paramTypeOf(resolver, decl, at).tag === 'named');
+}
+
 /** The position of the parameter that takes each argument, or undefined if they cannot be matched. */
 export function matchArguments(resolver: Resolver, decl: Decl, call: Expr): number[] | undefined {
   const { params } = decl;
@@ -21,9 +33,13 @@ export function matchArguments(resolver: Resolver, decl: Decl, call: Expr): numb
   let next = 0;
   let isSpread = false;
   for (const arg of call.operands.slice(1)) {
-    const label = arg.kind === 'labelled' ? arg.text : '';
+    let label = arg.kind === 'labelled' ? arg.text : '';
     let at = next;
-    if (strictLabels)
+    if (strictLabels && (label === LAST_LABEL || (!label && positions.at(-1) === next))) {
+      // Neither a trailing block nor a further argument of a rest parameter spells its label.
+      if (label) at = trailingPosition(resolver, decl, next, call);
+      label = params[at]?.name ?? '';
+    } else if (strictLabels)
       while (
         params[at] &&
         params[at]?.name !== label &&
