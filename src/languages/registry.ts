@@ -11,6 +11,7 @@ import { php } from './php/index.js';
 import { python } from './python/index.js';
 import { ruby } from './ruby/index.js';
 import { rust } from './rust/index.js';
+import { scala } from './scala/index.js';
 import { svelte } from './svelte/index.js';
 import { javascript, typescript } from './typescript/index.js';
 import { vue } from './vue/index.js';
@@ -30,6 +31,7 @@ export const LANGUAGES: readonly Language[] = [
   python,
   ruby,
   rust,
+  scala,
   svelte,
   typescript,
   vue,

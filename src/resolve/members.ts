@@ -60,6 +60,21 @@ function firstIn(resolver: Resolver, types: readonly Type[], search: Search): Ty
   return undefined;
 }
 
+/** Where there are overloads, those of every part count. */
+function searchParts(resolver: Resolver, parts: readonly Type[], search: Search): Type | undefined {
+  if (!resolver.rules({ unit: search.from }).overloads) return firstIn(resolver, parts, search);
+  const [first, ...others] = parts.flatMap((part) => firstIn(resolver, [part], search) ?? []);
+  const isFunctions = (type: Type | undefined): type is Named => type?.tag === 'named' && type.decls.every(isFunction);
+  if (!isFunctions(first)) return first;
+  return others
+    .filter(isFunctions)
+    .reduce(
+      (all, more) =>
+        named([...new Set([...all.decls, ...more.decls])], merged(more.bindings, all.bindings), all.receiver),
+      first,
+    );
+}
+
 function searchLayers(
   resolver: Resolver,
   type: Instance,
@@ -150,7 +165,7 @@ function searchType(resolver: Resolver, type: Type, search: Search): Type | unde
     case 'variable':
       return firstIn(resolver, boundsOf(resolver, type.decl), search);
     case 'intersection':
-      return firstIn(resolver, type.types, search);
+      return searchParts(resolver, type.types, search);
     case 'tuple':
       return searchType(resolver, type.whole, search);
     case 'deferred':
@@ -223,7 +238,7 @@ export function undeclaredMember(resolver: Resolver, receiver: Type, name: strin
 /** The member that `expr` names, on any receiver: declared, supplied by the language, external or unknown. */
 export function memberOf(resolver: Resolver, receiver: Type, expr: Expr): Type {
   return mapOptions(receiver, (option) => {
-    if (option.tag === 'nothing') return receiver === option ? UNKNOWN : NOTHING;
+    if (option.tag === 'nothing' && receiver !== option) return NOTHING;
     return (
       findMember(resolver, option, expr.text, expr.slot, expr.unit) ??
       resolver.rules(expr).missingMember?.(resolver, option, expr) ??

@@ -1,5 +1,5 @@
 // Choosing among functions of one name by a call's arguments.
-import { bare } from '../facts/expressions.js';
+import { bare, operand } from '../facts/expressions.js';
 import { type Decl, type Expr, isFunction, LAST_LABEL, ParamFlag } from '../facts/vocabulary.js';
 import { signatureOf } from './calls.js';
 import { paramTypeOf } from './declarations.js';
@@ -28,7 +28,7 @@ function trailingPosition(resolver: Resolver, decl: Decl, next: number, call: Ex
 /** The position of the parameter that takes each argument, or undefined if they cannot be matched. */
 export function matchArguments(resolver: Resolver, decl: Decl, call: Expr): number[] | undefined {
   const { params } = decl;
-  const { strictLabels } = resolver.rules(call);
+  const { strictLabels, overloads } = resolver.rules(call);
   const positions: number[] = [];
   let next = 0;
   let isSpread = false;
@@ -53,6 +53,13 @@ export function matchArguments(resolver: Resolver, decl: Decl, call: Expr): numb
       );
     const param = params[at];
     isSpread ||= arg.kind === 'spread';
+    if (
+      arg.kind === 'spread' &&
+      overloads &&
+      operand(arg).kind !== 'unknown' &&
+      !((param?.flags ?? 0) & ParamFlag.Rest)
+    )
+      return undefined;
     if (!param && isSpread) continue;
     if (!param || (strictLabels ? param.name !== label : !label && param.flags & ParamFlag.LabelOnly)) return undefined;
     positions.push(at);

@@ -114,6 +114,8 @@ function linkCall(resolver: Resolver, call: Expr, kind: EdgeKind, links: Links):
 /** Of declarations that share a name, those that a use in this role means. */
 function meantBy(role: Role, decls: readonly Decl[]): readonly Decl[] {
   if (decls.length < 2 || role === 'import') return decls;
+  const singleton = role === 'value' && decls.find((decl) => decl.has(DeclFlag.Singleton));
+  if (singleton) return [singleton];
   const fitting = decls.filter((decl) =>
     role === 'value' ? isVariable(decl) || isFunction(decl) || decl.kind === 'class' : isType(decl),
   );

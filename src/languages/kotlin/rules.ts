@@ -22,7 +22,7 @@ import { Fit } from '../../resolve/overloads.js';
 import type { Resolver } from '../../resolve/resolver.js';
 import type { Rules } from '../../resolve/rules.js';
 import { instance, mapOptions, type Type, UNKNOWN } from '../../resolve/types.js';
-import { arithmetic, JVM, JVM_LITERALS, platformFit, preludePath } from '../managed/conversions.js';
+import { arithmetic, binary, JVM, JVM_LITERALS, platformFit, preludePath } from '../managed/conversions.js';
 import { chooseExtensions } from '../managed/extensions.js';
 import { JVM_PRIMITIVES, OVERRIDE } from '../managed/flags.js';
 import {
@@ -145,11 +145,7 @@ export const rules: Rules = {
     element,
     part,
     arithmetic: (resolver, expr) => arithmetic(resolver, JVM, expr),
-    binary(resolver, expr) {
-      const left = preludePath(valueFrom(resolver, operand(operand(expr))));
-      const plain = left === JVM.string || JVM.boxes.has(left) ? evaluate(resolver, operand(expr)) : UNKNOWN;
-      return plain.tag === 'unknown' ? evaluate(resolver, operand(expr, 1)) : plain;
-    },
+    binary: (resolver, expr) => binary(resolver, JVM, expr),
     // The prelude keeps all of the standard library in one package.
     standard: (resolver, expr) =>
       packageMember(resolver, 'kotlin', operand(expr).text, Space.Any, expr.unit) ?? evaluate(resolver, operand(expr)),

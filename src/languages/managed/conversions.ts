@@ -1,4 +1,5 @@
 // Which values can be passed as which types, beyond inheritance.
+import { operand } from '../../facts/expressions.js';
 import { type Decl, DeclFlag, type Expr, isFunction, isVariable, Space } from '../../facts/vocabulary.js';
 import { resultOfNamed, signatureOf } from '../../resolve/calls.js';
 import { paramTypeOf, typeOfDecl } from '../../resolve/declarations.js';
@@ -179,4 +180,11 @@ export function arithmetic(resolver: Resolver, platform: Platform, expr: Expr): 
   if (widths.includes(-1)) return UNKNOWN;
   const widest = platform.numbers[Math.max(platform.numbers.indexOf(platform.integer), ...widths)];
   return builtin(resolver, expr.unit, `${platform.numberPackage}.${widest}`);
+}
+
+/** Operand 0, the arithmetic, where that starts with a number or a string; otherwise operand 1, a method's call. */
+export function binary(resolver: Resolver, platform: Platform, expr: Expr): Type {
+  const left = preludePath(valueFrom(resolver, operand(operand(expr))));
+  const plain = left === platform.string || platform.boxes.has(left) ? valueFrom(resolver, operand(expr)) : UNKNOWN;
+  return plain.tag === 'unknown' ? valueFrom(resolver, operand(expr, 1)) : plain;
 }

@@ -22,6 +22,7 @@ function receiverFit(resolver: Resolver, { platform, receiver, at }: Use, decl: 
   const owner = ownerOf(resolver, decl);
   const takesAnything =
     preludePath(owner) === platform.root || (owner.tag === 'variable' && owner.decl.supers.length === 0);
+  if (receiver.tag === 'nothing' && !takesAnything) return Fit.No;
   const own = new Map<Decl, Type>();
   infer(resolver, owner, receiver, own);
   const isWidened = [owner, receiver].every((type) =>

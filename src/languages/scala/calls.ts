@@ -1,0 +1,88 @@
+// What a name with arguments calls: a method, a value's `apply`, or a class's constructor.
+import { bare, operand } from '../../facts/expressions.js';
+import { DeclFlag, type Expr, isFunction, isType, isVariable, Space } from '../../facts/vocabulary.js';
+import { type Choice, choicesOf } from '../../resolve/calls.js';
+import { asValue, evaluate, valueFrom } from '../../resolve/evaluate.js';
+import { findMember } from '../../resolve/members.js';
+import type { Resolver } from '../../resolve/resolver.js';
+import type { Named, Type } from '../../resolve/types.js';
+import { JVM } from '../managed/conversions.js';
+import {
+  applies,
+  asFunctions,
+  delegatedConstructor,
+  orInherited,
+  outsideInstance,
+  withTypeArguments,
+} from '../managed/members.js';
+import { APPLY, NO_PARAMETER_LIST, TAKES_IMPLICITS } from './flags.js';
+import { convertedMember, extensionOf } from './implicits.js';
+
+/** The variables, objects or parameterless methods in `found`, if it has no method that takes arguments. */
+function holderIn(found: Type): Named | undefined {
+  if (found.tag !== 'named' || found.decls.some((decl) => isFunction(decl) && !decl.has(NO_PARAMETER_LIST)))
+    return undefined;
+  const decls = found.decls.filter((decl) => isVariable(decl) || isFunction(decl));
+  return decls.length > 0 ? { ...found, decls, typeArguments: undefined } : undefined;
+}
+
+/** The value whose `apply` a call runs, where the call's own edge leads past it. */
+export function appliedHolder(resolver: Resolver, call: Expr): Type | undefined {
+  const holder = holderIn(evaluate(resolver, operand(call)));
+  const meant = holder && callee(resolver, call);
+  return meant?.tag === 'named' && meant.decls[0] !== holder?.decls[0] && meant.decls.some(isFunction)
+    ? holder
+    : undefined;
+}
+
+function applyOf(resolver: Resolver, found: Named, holder: Named, call: Expr): Type {
+  const value = asValue(resolver, holder);
+  const methods = asFunctions(
+    value.tag === 'named' ? value : findMember(resolver, value, APPLY, Space.Callable, call.unit),
+  );
+  const types = found.decls.filter(isType);
+  // A case class's own `apply` is its constructor.
+  if (types.length > 0 && !(methods && applies(resolver, methods, call))) return { ...found, decls: types };
+  const isMethod = holder.decls.some(isFunction);
+  return methods && (isMethod || value.tag !== 'named') ? withTypeArguments(methods, found.typeArguments) : holder;
+}
+
+export function callee(resolver: Resolver, call: Expr): Type {
+  const written = operand(call);
+  const found =
+    delegatedConstructor(resolver, call) ?? evaluate(resolver, written.kind === 'super' ? operand(written) : written);
+  if (found.tag !== 'named' || call.kind === 'construct' || written.kind === 'super') return found;
+  const holder = holderIn(found);
+  if (holder) return applyOf(resolver, found, holder, call);
+  const [at, methods] = [bare(written), asFunctions(found)];
+  const isLent = found.decls.some((decl) => decl.owner);
+  if (at.kind !== 'member' || !at.decl || !methods || (!isLent && applies(resolver, methods, call)))
+    return orInherited(resolver, JVM, found, call);
+  // An extension is chosen by its arguments too, and stands in for a member that does not suit them.
+  const receiver = valueFrom(resolver, operand(at));
+  const lent = asFunctions(extensionOf(resolver, receiver, at, call) ?? convertedMember(resolver, receiver, at));
+  return lent && applies(resolver, lent, call)
+    ? withTypeArguments(lent, found.typeArguments)
+    : orInherited(resolver, JVM, found, call);
+}
+
+export function callResult(resolver: Resolver, call: Expr, choice: Choice): Type | undefined {
+  const written = operand(call);
+  // Implicit arguments that are written out leave the result as it is.
+  const isAfterCall = written.kind === 'call' || written.kind === 'construct';
+  if (
+    isAfterCall &&
+    !choice.signature &&
+    choicesOf(resolver, written).some(({ signature }) => signature?.has(TAKES_IMPLICITS))
+  )
+    return valueFrom(resolver, written);
+  const { signature } = choice;
+  if (
+    signature?.has(NO_PARAMETER_LIST) &&
+    !signature.has(TAKES_IMPLICITS) &&
+    signature.has(DeclFlag.AutoCall) &&
+    call.operands.length > 1
+  )
+    return { tag: 'unknown' };
+  return outsideInstance(call, choice);
+}
