@@ -83,7 +83,7 @@ function searchLayers(
   search: Search,
 ): Type | undefined {
   const { separateStatics } = resolver.rules(type.decl);
-  const { overloads } = resolver.rules({ unit: search.from });
+  const { overloads, preferMembers } = resolver.rules({ unit: search.from });
   let functions: Named | undefined;
   for (const layer of layers) {
     let decls: Decl[] | undefined;
@@ -96,7 +96,8 @@ function searchLayers(
         bindings = merged(bindings, bindingsIn(resolver, holder, layerType(layer, type)));
       }
     }
-    const found = decls && meaningOf(resolver, decls, search.space, bindings, search.receiver);
+    const chosen = decls && (preferMembers?.(resolver, decls, type, search.from) ?? decls);
+    const found = chosen && meaningOf(resolver, chosen, search.space, bindings, search.receiver);
     if (!found) continue;
     if (!overloads || found.tag !== 'named' || !found.decls.every(isFunction)) return functions ?? found;
     functions = functions

@@ -56,6 +56,8 @@ export interface Rules {
   implicitSupers?(resolver: Resolver, decl: Decl): readonly Type[];
   /** Reorders a type's layers. By default: depth first, a shared ancestor after all that inherit from it. */
   memberOrder?(resolver: Resolver, decl: Decl, layers: readonly Layer[]): readonly Layer[];
+  /** Chooses among the members of one name that a type's parts and extensions declare. */
+  preferMembers?(resolver: Resolver, decls: readonly Decl[], owner: Instance, from: Unit): readonly Decl[];
   /** A member that the receiver does not have: an extension in sight, a member behind a smart pointer. */
   missingMember?(resolver: Resolver, receiver: Type, member: Expr): Type | undefined;
   /** The members that make an instance callable, and indexable. */
