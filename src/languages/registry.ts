@@ -13,6 +13,7 @@ import { ruby } from './ruby/index.js';
 import { rust } from './rust/index.js';
 import { scala } from './scala/index.js';
 import { svelte } from './svelte/index.js';
+import { swift } from './swift/index.js';
 import { javascript, typescript } from './typescript/index.js';
 import { vue } from './vue/index.js';
 
@@ -33,6 +34,7 @@ export const LANGUAGES: readonly Language[] = [
   rust,
   scala,
   svelte,
+  swift,
   typescript,
   vue,
 ];

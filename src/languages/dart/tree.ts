@@ -48,8 +48,8 @@ function withStepsInside(siblings: readonly SyntaxNode[]): SyntaxNode[] {
   const kept: SyntaxNode[] = [];
   for (const node of siblings) {
     const previous = kept.at(-1);
-    const body = STEPS.has(node.type) && previous?.type === 'function_expression' && previous.get('body');
-    if (body && body.last?.type === 'cascade_section' && node.type !== 'cascade_section') body.last.children.push(node);
+    const body = STEPS.has(node.type) && previous?.type === 'function_expression' ? previous.get('body') : undefined;
+    if (body?.last?.type === 'cascade_section' && node.type !== 'cascade_section') body.last.children.push(node);
     else if (body?.last) body.children.push(node);
     else kept.push(node);
   }
