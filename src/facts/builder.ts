@@ -238,8 +238,8 @@ export class FactsBuilder {
       symbols.push(symbol);
       placed.push({ decl, line: symbol.line, column: symbol.column });
     }
-    const mayBeMade = ({ kind }: Expr): boolean =>
-      kind === 'call' || kind === 'construct' || kind === 'local' || kind === 'name';
+    const mayBeMade = ({ kind, text }: Expr): boolean =>
+      kind === 'call' || kind === 'construct' || kind === 'local' || kind === 'name' || kind === 'member' || (kind === 'literal' && text !== '');
     const returned = [...this.returned].flatMap(([decl, values]) =>
       decl.symbol < 0
         ? []

@@ -1,5 +1,5 @@
 // What one file says about routes and bridges. Fragments are joined across files afterwards, by the ids in them.
-import type { SymbolAddress } from './graph.js';
+import type { EdgeKind, SymbolAddress, SymbolKind } from './graph.js';
 
 /** Stands for a part of a path that cannot be known. */
 export const UNKNOWN_PART = '{?}';
@@ -57,5 +57,21 @@ export type Fragment<Target = SymbolAddress> =
   | { kind: 'setting'; key: string; value: string }
   /** Whatever sends on a channel reaches whatever receives on it. */
   | ({ kind: 'send'; rule: string; channel: string; from: Target; edge?: 'dispatches' } & Place)
+  /** A function that a framework makes from a name and a block. It becomes a symbol, and receives on `channel`. */
+  | ({ kind: 'function'; name: string; owner: string; channel: string; calls: Target[] } & Place)
   | { kind: 'receive'; channel: string; targets: Target[] }
   | ({ kind: 'request'; method: string; url: string; from: Target } & Place);
+
+export interface ComposedSymbol extends Place {
+  /** Position of its file among those whose fragments were composed. */
+  file: number;
+  kind: SymbolKind;
+  name: string;
+  qualifiedName: string;
+}
+
+/** What all fragments come to. An end of an edge is a stored symbol's id, or one of the new symbols. */
+export interface Composition {
+  symbols: ComposedSymbol[];
+  edges: (Place & { file: number; kind: EdgeKind; from: number | ComposedSymbol; to: number | ComposedSymbol; rule: string })[];
+}

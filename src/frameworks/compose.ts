@@ -2,7 +2,8 @@
 import {
   type Fragment,
   type MountFragment,
-  type Place,
+  type ComposedSymbol,
+  type Composition,
   type RouteFragment,
   type Router,
   SETTING_PART,
@@ -11,20 +12,9 @@ import {
 import type { EdgeKind } from '../facts/graph.js';
 import { servingRoutes } from './core/urls.js';
 
-export interface ComposedRoute extends Place {
-  /** Position of its file in the input. */
-  file: number;
+interface ComposedRoute extends ComposedSymbol {
   method: string;
   path: string;
-}
-
-/** An end is a symbol's id, or one of the routes. */
-export interface ComposedEdge extends Place {
-  file: number;
-  kind: EdgeKind;
-  from: number | ComposedRoute;
-  to: number | ComposedRoute;
-  rule: string;
 }
 
 type Kind = Fragment['kind'];
@@ -132,46 +122,50 @@ class Composer {
   }
 }
 
-export function compose(files: readonly (readonly Fragment<number>[])[]): {
-  routes: ComposedRoute[];
-  edges: ComposedEdge[];
-} {
+function composeRoutes(composer: Composer, file: number, fragment: RouteFragment<number>, { edges }: Composition): ComposedRoute[] {
+  const { line, column, rule } = fragment;
+  return composer.mountings(fragment).flatMap(({ path, middleware }) =>
+    Array.from(new Set(fragment.methods), (method) => {
+      const name = `${method} ${path}`;
+      const from: ComposedRoute = { file, kind: 'route', name, qualifiedName: name, method, path, line, column };
+      const link = (kind: EdgeKind, targets: readonly number[], why: string): void => {
+        for (const to of new Set(targets)) edges.push({ file, kind, from, to, line, column, rule: why });
+      };
+      link('handles', fragment.handlers, rule);
+      link('bridges', fragment.calls, 'runs-for-route');
+      link('bridges', middleware, 'middleware');
+      return from;
+    }),
+  );
+}
+
+export function compose(files: readonly (readonly Fragment<number>[])[]): Composition {
   const composer = new Composer(files);
-  const routes: ComposedRoute[] = [];
-  const edges: ComposedEdge[] = [];
-  for (const [file, fragments] of files.entries()) {
-    for (const fragment of fragments) {
-      if (fragment.kind !== 'route') continue;
-      const { line, column, rule } = fragment;
-      for (const { path, middleware } of composer.mountings(fragment)) {
-        for (const method of new Set(fragment.methods)) {
-          const from = { file, method, path, line, column };
-          routes.push(from);
-          const link = (kind: EdgeKind, targets: readonly number[], why: string): void => {
-            for (const to of new Set(targets)) edges.push({ file, kind, from, to, line, column, rule: why });
-          };
-          link('handles', fragment.handlers, rule);
-          link('bridges', fragment.calls, 'runs-for-route');
-          link('bridges', middleware, 'middleware');
-        }
-      }
-    }
+  const made: Composition = { symbols: [], edges: [] };
+  const all = files.flatMap((fragments, file) => fragments.map((fragment) => ({ file, fragment })));
+  const routes = all.flatMap(({ file, fragment }) => (fragment.kind === 'route' ? composeRoutes(composer, file, fragment, made) : []));
+  const functions = new Map<string, ComposedSymbol[]>();
+  for (const { file, fragment } of all) {
+    if (fragment.kind !== 'function') continue;
+    const { name, owner, channel, line, column } = fragment;
+    const from: ComposedSymbol = { file, kind: 'function', name, qualifiedName: `${owner}.${name}`, line, column };
+    functions.set(channel, [...(functions.get(channel) ?? []), from]);
+    for (const to of new Set(fragment.calls)) made.edges.push({ file, kind: 'bridges', from, to, line, column, rule: 'runs-for-function' });
   }
+  made.symbols = [...routes, ...[...functions.values()].flat()];
+
   const serving = servingRoutes(routes);
-  for (const [file, fragments] of files.entries()) {
-    for (const fragment of fragments) {
-      if (fragment.kind !== 'send' && fragment.kind !== 'request') continue;
-      const { from, line, column } = fragment;
-      const isRequest = fragment.kind === 'request';
-      const targets = isRequest
-        ? serving(fragment.method, composer.settle(fragment.url))
-        : [...new Set(composer.find('receive', fragment.channel).flatMap((receiver) => receiver.targets))];
-      const [kind, rule] = isRequest
-        ? (['bridges', 'http-request'] as const)
-        : [fragment.edge ?? ('bridges' as const), fragment.rule];
-      if (targets.length <= MOST_RECEIVERS)
-        for (const to of targets) if (to !== from) edges.push({ file, kind, from, to, line, column, rule });
+  for (const { file, fragment } of all) {
+    if (fragment.kind !== 'send' && fragment.kind !== 'request') continue;
+    const { from, line, column } = fragment;
+    const link = (kind: EdgeKind, targets: readonly (number | ComposedSymbol)[], rule: string): void => {
+      if (targets.length <= MOST_RECEIVERS) for (const to of new Set(targets)) if (to !== from) made.edges.push({ file, kind, from, to, line, column, rule });
+    };
+    if (fragment.kind === 'request') link('bridges', serving(fragment.method, composer.settle(fragment.url)), 'http-request');
+    else if (!fragment.channel.includes(UNKNOWN_PART)) {
+      const receivers = composer.find('receive', fragment.channel).flatMap(({ targets }) => targets);
+      link(fragment.edge ?? 'bridges', [...receivers, ...(functions.get(fragment.channel) ?? [])], fragment.rule);
     }
   }
-  return { routes, edges };
+  return made;
 }

@@ -1,3 +1,10 @@
+import { aspnet } from './aspnet.js';
+import { drupal } from './drupal.js';
+import { laravel } from './laravel.js';
+import { nativeCallers, nativeModules } from './native-modules.js';
+import { rails } from './rails.js';
+import { actix, axum, rocket } from './rust-routers.js';
+import { vapor } from './vapor.js';
 import { components } from './components.js';
 import type { Framework } from './core/framework.js';
 import { django } from './django.js';
@@ -16,9 +23,13 @@ import { spring } from './spring.js';
 
 export const FRAMEWORKS: readonly Framework[] = [
   // One line a framework.
+  actix,
+  aspnet,
+  axum,
   chi,
   components,
   django,
+  drupal,
   events,
   express,
   fastapi,
@@ -29,8 +40,14 @@ export const FRAMEWORKS: readonly Framework[] = [
   gorilla,
   hono,
   httpClients,
+  laravel,
+  nativeCallers,
+  nativeModules,
   nestjs,
   netHttp,
   pageRouters,
+  rails,
+  rocket,
   spring,
+  vapor,
 ];

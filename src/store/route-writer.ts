@@ -1,4 +1,4 @@
-import type { Fragment } from '../facts/fragments.js';
+import type { ComposedSymbol, Composition, Fragment } from '../facts/fragments.js';
 import {
   CONFIDENCES,
   EDGE_KINDS,
@@ -11,23 +11,6 @@ import { Batch } from './batch.js';
 import type { FactStore } from './fact-store.js';
 import type { IndexFile } from './index-file.js';
 import { FIRST_COMPOSED_SLOT, ROWS_PER_FILE } from './schema.js';
-
-interface Sited {
-  /** Position among the files that `load` gave. */
-  file: number;
-  line: number;
-  column: number;
-}
-
-interface Route extends Sited {
-  method: string;
-  path: string;
-}
-
-interface Composition {
-  routes: readonly Route[];
-  edges: readonly (Sited & { kind: EdgeKind; from: number | Route; to: number | Route; rule: string })[];
-}
 
 const isAddress = (value: unknown): value is SymbolAddress =>
   typeof value === 'object' && value !== null && 'symbol' in value && 'path' in value;
@@ -75,7 +58,7 @@ export class RouteWriter {
     return rows.map(({ json }) => JSON.parse(json));
   }
 
-  replace({ routes, edges }: Composition): void {
+  replace({ symbols: made, edges }: Composition): void {
     const { index } = this;
     for (const id of this.holders) {
       for (const table of ['symbols', 'edges'])
@@ -89,30 +72,18 @@ export class RouteWriter {
       const slot = FIRST_COMPOSED_SLOT + next(`${table} ${file}`);
       return slot < ROWS_PER_FILE ? (this.files[file] as number) * ROWS_PER_FILE + slot : undefined;
     };
-    const ids = new Map<Route | number, number>();
+    const ids = new Map<ComposedSymbol, number>();
     const symbols = new Batch(index, 'symbols', 14);
-    for (const route of routes) {
-      const { file, line, column } = route;
-      const [id, name] = [newId('symbols', file), `${route.method} ${route.path}`];
+    for (const symbol of made) {
+      const { file, kind, name, qualifiedName, line, column } = symbol;
+      const id = newId('symbols', file);
       if (id === undefined) continue;
-      const count = next(`${file} ${name}`);
-      ids.set(route, id);
-      symbols.add(
-        id,
-        SYMBOL_KINDS.indexOf('route'),
-        name,
-        null,
-        count > 1 ? `${name}~${count}` : null,
-        0,
-        line,
-        column,
-        line,
-        line,
-        name,
-        '',
-        SymbolFlag.Public,
-        null,
-      );
+      // A function's key must differ from that of a method with its name.
+      const base = kind === 'route' ? name : `${qualifiedName}()`;
+      const count = next(`${file} ${base}`);
+      const key = count > 1 ? `${base}~${count}` : base;
+      ids.set(symbol, id);
+      symbols.add(id, SYMBOL_KINDS.indexOf(kind), name, qualifiedName === name ? null : qualifiedName, key === qualifiedName ? null : key, 0, line, column, line, line, name, '', SymbolFlag.Public, null);
     }
     symbols.flush();
     const rows = new Batch(index, 'edges', 8);

@@ -3,9 +3,8 @@ import { isMap, isScalar, isSeq, parseDocument } from 'yaml';
 import type { FactsBuilder } from '../../facts/builder.js';
 import { member, string, tuple } from '../../facts/expressions.js';
 import { Space, UNKNOWN_EXPR } from '../../facts/vocabulary.js';
-import { byWholeName } from './walk.js';
+import { byWholeName, ROUTE_ENTRY } from './walk.js';
 
-export const ROUTE_ENTRY = 'routing entry';
 
 export function lowerRoutingFile(facts: FactsBuilder): void {
   const { contents, errors } = parseDocument(facts.source.text, { uniqueKeys: false });
@@ -23,7 +22,7 @@ export function lowerRoutingFile(facts: FactsBuilder): void {
     });
     if (owner !== UNKNOWN_EXPR) facts.use('value', handler, at(target?.range));
     const methods = entry.get('methods');
-    const verbs = isSeq(methods) ? methods.items.filter(isScalar).map(({ value }) => string(String(value))) : [];
+    const verbs = isSeq(methods) ? methods.items.map((verb) => string(String(verb))) : [];
     facts.use('call', facts.call(facts.name(ROUTE_ENTRY), [string(path), tuple(verbs), handler]), at(key.range));
   }
 }

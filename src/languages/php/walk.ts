@@ -3,6 +3,9 @@ import type { FactsBuilder } from '../../facts/builder.js';
 import { declared, member, self, superOf } from '../../facts/expressions.js';
 import { type Decl, type Expr, type Role, Space, UNKNOWN_EXPR } from '../../facts/vocabulary.js';
 
+/** The name under which each entry of a routing file is called. */
+export const ROUTE_ENTRY = 'routing entry';
+
 /** `\A\B\C`, wherever it is declared: the project's own name for it is `A.B.C`. */
 export function byWholeName(facts: FactsBuilder, name: string, space: number = Space.Type): Expr {
   const words = name.split('\\').filter(Boolean);

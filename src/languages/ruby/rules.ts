@@ -1,7 +1,7 @@
 import { operand } from '../../facts/expressions.js';
 import { baseNameOf, folderOf, joinPath } from '../../facts/published.js';
 import { type Decl, type Expr, enclosing, isClassLike, Space, type Unit } from '../../facts/vocabulary.js';
-import { argumentAs, builtin, evaluate, typeFrom, valueFrom } from '../../resolve/evaluate.js';
+import { argumentAs, asType, builtin, evaluate, typeFrom, valueFrom } from '../../resolve/evaluate.js';
 import { hierarchyOf, type Layer, principalOf } from '../../resolve/hierarchy.js';
 import { findMember } from '../../resolve/members.js';
 import { packageMember, sharedFolders } from '../../resolve/names.js';
@@ -84,8 +84,24 @@ function memberOrder(resolver: Resolver, _: Decl, layers: readonly Layer[]): rea
     : [...layers.filter(isPrepended), ...layers.filter((layer) => !isPrepended(layer))];
 }
 
+/** Modules that the test libraries include in their test cases, and that projects reopen to add their helpers. */
+const TEST_HELPERS = [
+  [/^(Minitest\.(Test|Spec)|ActiveSupport\.TestCase)$/, 'Minitest', 'Assertions'],
+  [/^Test\.Unit\.TestCase$/, 'Test.Unit', 'Assertions'],
+  [/^Action\w+\.(IntegrationTest|\w*TestCase)$/, 'ActiveSupport', 'TestCase'],
+] as const;
+
+function implicitSupers(resolver: Resolver, decl: Decl): Type[] {
+  if (decl.kind !== 'class' || (isPrelude(decl.unit) && decl.name === 'Object')) return [];
+  const bases = decl.supers.map((base) => typeFrom(resolver, base));
+  const names = [wholeName(decl), ...bases.flatMap((base) => (base.tag === 'external' ? [base.origin] : []))];
+  const helpers = TEST_HELPERS.flatMap(([testCase, home, name]) => (names.some((own) => testCase.test(own)) && packageMember(resolver, home, name, Space.Type, decl.unit)) || []);
+  return [...helpers.map((helper) => asType(resolver, helper)), builtin(resolver, decl.unit, 'Object')];
+}
+
 export const rules: Rules = {
   module: required,
+  openPackages: [''],
   separateStatics: true,
   linksInheritedConstructors: true,
   literalTypes: ['String', 'Integer'],
