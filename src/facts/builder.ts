@@ -239,7 +239,12 @@ export class FactsBuilder {
       placed.push({ decl, line: symbol.line, column: symbol.column });
     }
     const mayBeMade = ({ kind, text }: Expr): boolean =>
-      kind === 'call' || kind === 'construct' || kind === 'local' || kind === 'name' || kind === 'member' || (kind === 'literal' && text !== '');
+      kind === 'call' ||
+      kind === 'construct' ||
+      kind === 'local' ||
+      kind === 'name' ||
+      kind === 'member' ||
+      (kind === 'literal' && text !== '');
     const returned = [...this.returned].flatMap(([decl, values]) =>
       decl.symbol < 0
         ? []

@@ -73,5 +73,11 @@ export interface ComposedSymbol extends Place {
 /** What all fragments come to. An end of an edge is a stored symbol's id, or one of the new symbols. */
 export interface Composition {
   symbols: ComposedSymbol[];
-  edges: (Place & { file: number; kind: EdgeKind; from: number | ComposedSymbol; to: number | ComposedSymbol; rule: string })[];
+  edges: (Place & {
+    file: number;
+    kind: EdgeKind;
+    from: number | ComposedSymbol;
+    to: number | ComposedSymbol;
+    rule: string;
+  })[];
 }

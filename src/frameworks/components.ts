@@ -50,7 +50,8 @@ export function componentOf(file: FileView, handler: Handler, depth = 0): Decl |
   const inner = (tag ?? (isCall(value) ? new Call(value) : undefined))?.args.filter(({ text }) => text === 'jsx') ?? [];
   if (inner.length === 1)
     return componentOf(file, inner[0], depth + 1) ?? (tag && componentOf(file, tag.callee, depth + 1));
-  if (tag) return componentOf(file, tag.callee, depth + 1);
+  const loaded = tag?.all.map((prop) => loadedBy(file, file.follow(prop).decl)).find(Boolean);
+  if (tag) return loaded ?? componentOf(file, tag.callee, depth + 1);
   const found = wrapped(file, value);
   const code = found && found.symbol >= 0 ? found : file.codeOf(handler);
   return loadedBy(file, code) ?? (code && code.symbol < 0 ? componentOf(file, code.value, depth + 1) : code);

@@ -1,9 +1,9 @@
 // Joins all files' fragments into whole routes and bridges. A pure function of the fragments, in order of path.
 import {
-  type Fragment,
-  type MountFragment,
   type ComposedSymbol,
   type Composition,
+  type Fragment,
+  type MountFragment,
   type RouteFragment,
   type Router,
   SETTING_PART,
@@ -122,7 +122,12 @@ class Composer {
   }
 }
 
-function composeRoutes(composer: Composer, file: number, fragment: RouteFragment<number>, { edges }: Composition): ComposedRoute[] {
+function composeRoutes(
+  composer: Composer,
+  file: number,
+  fragment: RouteFragment<number>,
+  { edges }: Composition,
+): ComposedRoute[] {
   const { line, column, rule } = fragment;
   return composer.mountings(fragment).flatMap(({ path, middleware }) =>
     Array.from(new Set(fragment.methods), (method) => {
@@ -143,14 +148,17 @@ export function compose(files: readonly (readonly Fragment<number>[])[]): Compos
   const composer = new Composer(files);
   const made: Composition = { symbols: [], edges: [] };
   const all = files.flatMap((fragments, file) => fragments.map((fragment) => ({ file, fragment })));
-  const routes = all.flatMap(({ file, fragment }) => (fragment.kind === 'route' ? composeRoutes(composer, file, fragment, made) : []));
+  const routes = all.flatMap(({ file, fragment }) =>
+    fragment.kind === 'route' ? composeRoutes(composer, file, fragment, made) : [],
+  );
   const functions = new Map<string, ComposedSymbol[]>();
   for (const { file, fragment } of all) {
     if (fragment.kind !== 'function') continue;
     const { name, owner, channel, line, column } = fragment;
     const from: ComposedSymbol = { file, kind: 'function', name, qualifiedName: `${owner}.${name}`, line, column };
     functions.set(channel, [...(functions.get(channel) ?? []), from]);
-    for (const to of new Set(fragment.calls)) made.edges.push({ file, kind: 'bridges', from, to, line, column, rule: 'runs-for-function' });
+    for (const to of new Set(fragment.calls))
+      made.edges.push({ file, kind: 'bridges', from, to, line, column, rule: 'runs-for-function' });
   }
   made.symbols = [...routes, ...[...functions.values()].flat()];
 
@@ -159,9 +167,12 @@ export function compose(files: readonly (readonly Fragment<number>[])[]): Compos
     if (fragment.kind !== 'send' && fragment.kind !== 'request') continue;
     const { from, line, column } = fragment;
     const link = (kind: EdgeKind, targets: readonly (number | ComposedSymbol)[], rule: string): void => {
-      if (targets.length <= MOST_RECEIVERS) for (const to of new Set(targets)) if (to !== from) made.edges.push({ file, kind, from, to, line, column, rule });
+      if (targets.length <= MOST_RECEIVERS)
+        for (const to of new Set(targets))
+          if (to !== from) made.edges.push({ file, kind, from, to, line, column, rule });
     };
-    if (fragment.kind === 'request') link('bridges', serving(fragment.method, composer.settle(fragment.url)), 'http-request');
+    if (fragment.kind === 'request')
+      link('bridges', serving(fragment.method, composer.settle(fragment.url)), 'http-request');
     else if (!fragment.channel.includes(UNKNOWN_PART)) {
       const receivers = composer.find('receive', fragment.channel).flatMap(({ targets }) => targets);
       link(fragment.edge ?? 'bridges', [...receivers, ...(functions.get(fragment.channel) ?? [])], fragment.rule);

@@ -1,13 +1,8 @@
 import { aspnet } from './aspnet.js';
-import { drupal } from './drupal.js';
-import { laravel } from './laravel.js';
-import { nativeCallers, nativeModules } from './native-modules.js';
-import { rails } from './rails.js';
-import { actix, axum, rocket } from './rust-routers.js';
-import { vapor } from './vapor.js';
 import { components } from './components.js';
 import type { Framework } from './core/framework.js';
 import { django } from './django.js';
+import { drupal } from './drupal.js';
 import { events } from './events.js';
 import { express } from './express.js';
 import { fastapi } from './fastapi.js';
@@ -17,9 +12,14 @@ import { flask } from './flask.js';
 import { chi, gin, gorilla, netHttp } from './go-routers.js';
 import { hono } from './hono.js';
 import { httpClients } from './http-clients.js';
+import { laravel } from './laravel.js';
+import { nativeCallers, nativeModules } from './native-modules.js';
 import { nestjs } from './nestjs.js';
 import { pageRouters } from './page-routers.js';
+import { rails } from './rails.js';
+import { actix, axum, rocket } from './rust-routers.js';
 import { spring } from './spring.js';
+import { vapor } from './vapor.js';
 
 export const FRAMEWORKS: readonly Framework[] = [
   // One line a framework.

@@ -11,9 +11,17 @@ const chainIn = (file: FileView, expr: Expr | undefined): Call[] => {
   return value && isCall(value) ? file.chainOf(new Call(value)) : [];
 };
 
-const axumRouters: RouterStyle = { module: /^axum/, origin: /^axum(\.routing)?\.Router(\.\w+\(\)|….*)*$/, root: /./, groups: [] };
+const axumRouters: RouterStyle = {
+  module: /^axum/,
+  origin: /^axum(\.routing)?\.Router(\.\w+\(\)|….*)*$/,
+  root: /./,
+  groups: [],
+};
 
-function onRouter(style: RouterStyle, read: (call: Call, file: FileView, router: Router) => void): (call: Call, file: FileView) => void {
+function onRouter(
+  style: RouterStyle,
+  read: (call: Call, file: FileView, router: Router) => void,
+): (call: Call, file: FileView) => void {
   return (call, file) => {
     const router = routerOf(file, call.receiver, style);
     if (router) read(call, file, router);
@@ -26,14 +34,23 @@ export const axum: Framework = {
   calls: {
     route: onRouter(axumRouters, ({ args: [path, service], place }, file, router) => {
       for (const { name, args } of chainIn(file, service)) {
-        if (VERBS.includes(name) || name === 'any') file.route({ rule: 'axum', router, methods: [name], path: file.text(path), handler: args[0], place });
+        if (VERBS.includes(name) || name === 'any')
+          file.route({ rule: 'axum', router, methods: [name], path: file.text(path), handler: args[0], place });
       }
     }),
-    ...each(['nest', 'merge'], onRouter(axumRouters, ({ name, args }, file, router) => {
-      const child = args.at(-1);
-      mount(file, router, child && idOfRouter(file, child, axumRouters), name === 'nest' ? file.text(args[0]) : '');
-    })),
-    ...each(['layer', 'route_layer'], onRouter(axumRouters, ({ args }, file, { id }) => file.emit({ kind: 'middleware', router: id, path: '', targets: file.addressesOf(args) }))),
+    ...each(
+      ['nest', 'merge'],
+      onRouter(axumRouters, ({ name, args }, file, router) => {
+        const child = args.at(-1);
+        mount(file, router, child && idOfRouter(file, child, axumRouters), name === 'nest' ? file.text(args[0]) : '');
+      }),
+    ),
+    ...each(
+      ['layer', 'route_layer'],
+      onRouter(axumRouters, ({ args }, file, { id }) =>
+        file.emit({ kind: 'middleware', router: id, path: '', targets: file.addressesOf(args) }),
+      ),
+    ),
   },
 };
 
@@ -43,7 +60,9 @@ function attributed(rule: string, module: RegExp): (attribute: Call, decl: Decl,
     const origin = file.origin(attribute.callee);
     // With `#[macro_use]`, Rocket's attributes have no import to know them by.
     if (!module.test(origin) || attribute.args.length + Number(attribute.option('uri') !== undefined) === 0) return;
-    const listed = attribute.all.filter(({ kind, text }) => kind === 'labelled' && text === 'method').map((method) => file.text(method));
+    const listed = attribute.all
+      .filter(({ kind, text }) => kind === 'labelled' && text === 'method')
+      .map((method) => file.text(method));
     const methods = attribute.name === 'route' ? listed : [attribute.name];
     const path = file.text(attribute.arg(0, 'uri')).replace(/\?<.*|\?\w.*/, '');
     const router: Router = { id: idOfDecl(decl), alone: origin === attribute.name ? 'nothing' : 'unknown' };
@@ -77,9 +96,18 @@ export const actix: Framework = {
     route: onRouter(actixRouters, ({ args, place }, file, router) => {
       const chain = chainIn(file, args.at(-1));
       const method = chain.find(({ name }) => VERBS.includes(name))?.name ?? 'ANY';
-      file.route({ rule: 'actix', router, methods: [method], path: args.length > 1 ? file.text(args[0]) : '', handler: chain.find(({ name }) => name === 'to')?.args[0], place });
+      file.route({
+        rule: 'actix',
+        router,
+        methods: [method],
+        path: args.length > 1 ? file.text(args[0]) : '',
+        handler: chain.find(({ name }) => name === 'to')?.args[0],
+        place,
+      });
     }),
-    to: onRouter(actixRouters, ({ args, place }, file, router) => file.route({ rule: 'actix', router, methods: ['ANY'], path: '', handler: args[0], place })),
+    to: onRouter(actixRouters, ({ args, place }, file, router) =>
+      file.route({ rule: 'actix', router, methods: ['ANY'], path: '', handler: args[0], place }),
+    ),
   },
 };
 
@@ -99,7 +127,8 @@ export const rocket: Framework = {
   },
   file(file) {
     for (const [owner, value] of file.body.returned) {
-      for (const handler of handlersIn(file, value)) mount(file, { id: `routes of ${idOfDecl(owner)}`, alone: 'unknown' }, idOfDecl(handler), '');
+      for (const handler of handlersIn(file, value))
+        mount(file, { id: `routes of ${idOfDecl(owner)}`, alone: 'unknown' }, idOfDecl(handler), '');
     }
   },
 };
@@ -107,5 +136,7 @@ export const rocket: Framework = {
 /** The functions in `routes![a, b]`. */
 function handlersIn(file: FileView, list: Expr): Decl[] {
   const call = isCall(list) ? new Call(list) : undefined;
-  return call && /^routes!?$/.test(call.name) ? call.args.flatMap((arg) => file.items(arg)).flatMap((arg) => file.codeOf(arg) ?? []) : [];
+  return call && /^routes!?$/.test(call.name)
+    ? call.args.flatMap((arg) => file.items(arg)).flatMap((arg) => file.codeOf(arg) ?? [])
+    : [];
 }

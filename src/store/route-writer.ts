@@ -2,7 +2,6 @@ import type { ComposedSymbol, Composition, Fragment } from '../facts/fragments.j
 import {
   CONFIDENCES,
   EDGE_KINDS,
-  type EdgeKind,
   SYMBOL_KINDS,
   type SymbolAddress,
   SymbolFlag,
@@ -83,7 +82,22 @@ export class RouteWriter {
       const count = next(`${file} ${base}`);
       const key = count > 1 ? `${base}~${count}` : base;
       ids.set(symbol, id);
-      symbols.add(id, SYMBOL_KINDS.indexOf(kind), name, qualifiedName === name ? null : qualifiedName, key === qualifiedName ? null : key, 0, line, column, line, line, name, '', SymbolFlag.Public, null);
+      symbols.add(
+        id,
+        SYMBOL_KINDS.indexOf(kind),
+        name,
+        qualifiedName === name ? null : qualifiedName,
+        key === qualifiedName ? null : key,
+        0,
+        line,
+        column,
+        line,
+        line,
+        name,
+        '',
+        SymbolFlag.Public,
+        null,
+      );
     }
     symbols.flush();
     const rows = new Batch(index, 'edges', 8);

@@ -5,7 +5,6 @@ import { member, string, tuple } from '../../facts/expressions.js';
 import { Space, UNKNOWN_EXPR } from '../../facts/vocabulary.js';
 import { byWholeName, ROUTE_ENTRY } from './walk.js';
 
-
 export function lowerRoutingFile(facts: FactsBuilder): void {
   const { contents, errors } = parseDocument(facts.source.text, { uniqueKeys: false });
   if (errors[0]) facts.problem = `YAML syntax error at line ${facts.source.lineAt(errors[0].pos[0])}`;

@@ -95,7 +95,10 @@ function implicitSupers(resolver: Resolver, decl: Decl): Type[] {
   if (decl.kind !== 'class' || (isPrelude(decl.unit) && decl.name === 'Object')) return [];
   const bases = decl.supers.map((base) => typeFrom(resolver, base));
   const names = [wholeName(decl), ...bases.flatMap((base) => (base.tag === 'external' ? [base.origin] : []))];
-  const helpers = TEST_HELPERS.flatMap(([testCase, home, name]) => (names.some((own) => testCase.test(own)) && packageMember(resolver, home, name, Space.Type, decl.unit)) || []);
+  const helpers = TEST_HELPERS.flatMap(
+    ([testCase, home, name]) =>
+      (names.some((own) => testCase.test(own)) && packageMember(resolver, home, name, Space.Type, decl.unit)) || [],
+  );
   return [...helpers.map((helper) => asType(resolver, helper)), builtin(resolver, decl.unit, 'Object')];
 }
 
@@ -115,10 +118,7 @@ export const rules: Rules = {
   },
   missingMember,
   memberOrder,
-  implicitSupers: (resolver, decl) =>
-    decl.kind === 'class' && !(isPrelude(decl.unit) && decl.name === 'Object')
-      ? [builtin(resolver, decl.unit, 'Object')]
-      : [],
+  implicitSupers,
   callee(resolver, call) {
     // `block.call` runs the block.
     const callee = operand(call);

@@ -9,7 +9,7 @@ export const typescript: Language = {
   testPaths:
     /(^|\/)(tests?|specs?|__tests__|__mocks__|e2e|cypress)\/|[.-](test|spec|test-d|tst|cy)\.\w+$|(^|\/)tests?\.\w+$/i,
   runnableTests:
-    /[.-](test|spec|test-d|tst|cy)\.\w+$|(^|\/)(__tests__|tests?|specs?)\/(?!(.*\/)?(fixtures?|helpers?|(test-?)?utils?|mocks?|setup)[/.])|(^|\/)tests?\.\w+$/i,
+    /[.-](test|spec|test-d|tst|cy)\.\w+$|(^|\/)(__tests__|tests?|specs?)\/(?!(.*\/)?(fixtures?|helpers?|(test-?)?utils?|mocks?|setup|\w+\.config)[/.])|(^|\/)tests?\.\w+$/i,
   generatedPaths: /\.(d|gen|generated)\.[cm]?[jt]sx?$/i,
   frontEnd: async () => (await import('./front-end.js')).frontEnd,
   rules: async () => (await import('./rules.js')).rules,
