@@ -7,7 +7,7 @@ import type { Call } from './core/call.js';
 import { type FileView, ROOT } from './core/file-view.js';
 import { capitalised, each, type Framework, type RouterStyle, VERBS } from './core/framework.js';
 import { linkProvider } from './core/injection.js';
-import { idOfCall, idOfDecl, idOfParam, mount, routerOf } from './core/routers.js';
+import { idOfArgument, idOfCall, idOfDecl, mount, routerOf } from './core/routers.js';
 
 const routers: RouterStyle = {
   module: /WebApplication|IEndpointRouteBuilder|RouteGroupBuilder/,
@@ -108,9 +108,11 @@ function readClass(file: FileView, type: Decl): void {
 function followExtension(file: FileView, call: Call): void {
   const router = routerOf(file, call.receiver, routers);
   if (!router || file.calleeOf(call.expr)) return;
-  const extension = extensionsInSight(file.resolver, call.callee).flat().find(({ owner }) => routers.origin.test(file.origin(owner)));
+  const extension = extensionsInSight(file.resolver, call.callee)
+    .flat()
+    .find(({ owner }) => routers.origin.test(file.origin(owner)));
   if (!extension) return;
-  mount(file, router, idOfParam(extension, -1), '');
+  mount(file, router, idOfArgument(file, extension, -1), '');
   file.send(call, `extension ${idOfDecl(extension)}`, 'router-extension');
   file.receive(`extension ${idOfDecl(extension)}`, extension);
 }
@@ -156,11 +158,23 @@ export const aspnet: Framework = {
     ),
   },
   file(file) {
-    const isMarked = (decl: Decl): boolean => file.decoratorsOf(decl, 'ApiController', 'Route', ...VERB_ATTRIBUTES).length > 0;
-    const mayServe = (decl: Decl): boolean => decl.name.endsWith('Controller') || file.path.endsWith('.cshtml.cs') || isMarked(decl) || decl.members.some(isMarked);
+    const isMarked = (decl: Decl): boolean =>
+      file.decoratorsOf(decl, 'ApiController', 'Route', ...VERB_ATTRIBUTES).length > 0;
+    const mayServe = (decl: Decl): boolean =>
+      decl.name.endsWith('Controller') ||
+      file.path.endsWith('.cshtml.cs') ||
+      isMarked(decl) ||
+      decl.members.some(isMarked);
     for (const { decl } of file.body.declared) {
-      if (decl.kind === 'class' && !decl.has(DeclFlag.Abstract) && mayServe(decl) && file.links.canonical(decl) === decl) readClass(file, decl);
+      if (
+        decl.kind === 'class' &&
+        !decl.has(DeclFlag.Abstract) &&
+        mayServe(decl) &&
+        file.links.canonical(decl) === decl
+      )
+        readClass(file, decl);
     }
-    if ([...file.links.outside].some((origin) => routers.module.test(origin))) for (const call of file.calls) followExtension(file, call);
+    if ([...file.links.outside].some((origin) => routers.module.test(origin)))
+      for (const call of file.calls) followExtension(file, call);
   },
 };

@@ -1,11 +1,5 @@
 import type { ComposedSymbol, Composition, Fragment } from '../facts/fragments.js';
-import {
-  CONFIDENCES,
-  EDGE_KINDS,
-  SYMBOL_KINDS,
-  type SymbolAddress,
-  SymbolFlag,
-} from '../facts/graph.js';
+import { CONFIDENCES, EDGE_KINDS, SYMBOL_KINDS, type SymbolAddress, SymbolFlag } from '../facts/graph.js';
 import { Batch } from './batch.js';
 import type { FactStore } from './fact-store.js';
 import type { IndexFile } from './index-file.js';

@@ -77,6 +77,13 @@ export function mountParameter(file: FileView, parent: Router, code: Handler, pr
   if (owner && isFunction(owner)) mount(file, parent, idOfParam(owner, 0), prefix);
 }
 
+/** The parameter that takes an argument, or the receiver (-1). An extension method may declare that as its first parameter. */
+export function idOfArgument(file: FileView, callee: Decl, position: number): string {
+  const siblings = callee.owner && callee.parent ? file.resolver.project.members(callee.parent, callee.name) : [];
+  const isShifted = siblings.some((other) => other.symbol === callee.symbol && !other.owner);
+  return idOfParam(file.links.canonical(callee), position + Number(isShifted));
+}
+
 /** A router that is passed to a function is that function's parameter, and one that is returned is its result. */
 export function followRouters(file: FileView, style: RouterStyle): void {
   const mayBeRouter = ({ kind }: Expr): boolean => kind !== 'literal' && kind !== 'decl' && kind !== 'unknown';
@@ -87,8 +94,7 @@ export function followRouters(file: FileView, style: RouterStyle): void {
     const positions = matchArguments(file.resolver, callee, call.expr);
     for (const [i, value] of values.entries()) {
       const router = value && mayBeRouter(value) && (i > 0 || callee.owner) ? routerOf(file, value, style) : undefined;
-      if (router)
-        mount(file, router, idOfParam(file.links.canonical(callee), i === 0 ? -1 : (positions?.[i - 1] ?? i - 1)), '');
+      if (router) mount(file, router, idOfArgument(file, callee, i === 0 ? -1 : (positions?.[i - 1] ?? i - 1)), '');
     }
   }
   for (const [owner, value] of file.body.returned) {

@@ -292,6 +292,7 @@ export function lowerExpression(walk: Walk, node: SyntaxNode | undefined, contex
     case 'generator_expression':
       return lowerComprehension(walk, node);
     case 'subscript': {
+      if (lastWord(node.get('value')) === 'Annotated') return lowerAnnotation(walk, node);
       const object = lowerExpression(walk, node.get('value'));
       const [key = UNKNOWN_EXPR] = node.all('subscript').map((part) => lowerExpression(walk, part));
       return node.get('subscript')?.type === 'slice' ? facts.operator('slice', object) : index(object, key);
