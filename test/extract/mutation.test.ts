@@ -1,0 +1,71 @@
+// Cut, spliced and garbled sources and manifests, in every language, are indexed without a fault.
+// MUTATIONS=100 runs a hundred times as many.
+import { expect, test } from 'vitest';
+import { extractFile } from '../../src/extract/extract-file.js';
+import { findFragments } from '../../src/frameworks/index.js';
+import { LANGUAGES, languageOf } from '../../src/languages/registry.js';
+import { createResolver } from '../../src/resolve/index.js';
+import { loadCases } from '../support/marker-case.js';
+
+const ROUNDS = 12 * Number(process.env.MUTATIONS ?? 1);
+const NOISE = [...'(){}[]<>"\'`\\/*#@$:;,.=\n\t \0é\ud83d'];
+const cases = loadCases();
+
+function seeded(seed: number) {
+  let state = seed;
+  return (below: number) => {
+    state = (Math.imul(state, 1103515245) + 12345) >>> 0;
+    return (state >>> 8) % below;
+  };
+}
+
+function mutate(text: string, others: string[], pick: (below: number) => number) {
+  const [from, to] = [pick(text.length + 1), pick(text.length + 1)].sort((a, b) => a - b);
+  const other = others[pick(others.length)];
+  const start = pick(other.length + 1);
+  const middle = [
+    '',
+    text.slice(from, to).repeat(3),
+    other.slice(start, start + pick(200)),
+    Array.from({ length: 1 + pick(8) }, () => NOISE[pick(NOISE.length)]).join(''),
+  ];
+  const kind = pick(middle.length + 1);
+  return kind === middle.length
+    ? text.slice(0, to)
+    : text.slice(0, from) + middle[kind] + text.slice(kind < 2 ? to : from);
+}
+
+test.each(LANGUAGES.map(({ name }) => name))('damaged %s', { timeout: 120_000 * ROUNDS }, async (name) => {
+  const projects = cases.filter(({ files }) => Object.keys(files).some((path) => languageOf(path)?.name === name));
+  expect(projects.length, `${name} has no case`).toBeGreaterThan(0);
+  const pick = seeded(8);
+  for (let round = 0; round < ROUNDS; round++) {
+    const { files } = projects[round % projects.length];
+    const extracted = new Map();
+    for (const [path, clean] of Object.entries(files)) {
+      const language = languageOf(path);
+      if (!language) continue;
+      const text = mutate(mutate(clean, Object.values(files), pick), Object.values(files), pick);
+      const file = await extractFile(path, text, language.name).catch((error) =>
+        expect.fail(`${path}: ${error.stack}\n${text}`),
+      );
+      expect(
+        file.symbols.filter(({ line, parent }, i) => line < 1 || line > file.lines + 1 || (i > 0 && parent < 0)),
+      ).toEqual([]);
+      expect(new Set(file.symbols.map(({ key }) => key)).size).toBe(file.symbols.length);
+      extracted.set(path, file);
+    }
+    const providers = (hash: number) =>
+      [...extracted.keys()].filter((path) => extracted.get(path).provides.includes(hash));
+    const resolver = await createResolver(
+      { providers, summary: (path) => extracted.get(path)?.summary },
+      findFragments,
+    );
+    for (const [path, { body }] of extracted) {
+      const { edges } = resolver.resolve(path, body);
+      expect(
+        edges.flatMap(({ from, to }) => [from, to]).filter((end) => !extracted.get(end.path).symbols[end.symbol]),
+      ).toEqual([]);
+    }
+  }
+});
