@@ -63,17 +63,22 @@ const tagsIn = (call: Call): Call[] =>
   });
 
 /** `<Route>` elements: the outermost of a nest reads them all. */
-function readElement(file: FileView, route: Call, above: string, layouts: Handler[]): void {
-  const children = tagsIn(route).filter(({ name }) => name === route.name);
+function readElement(
+  file: FileView,
+  placed: ReadonlyMap<Expr, Call>,
+  route: Call,
+  above: string,
+  layouts: Handler[],
+): void {
+  const children = tagsIn(route).flatMap(({ expr }) => placed.get(expr) ?? []);
   const written = route.option('path');
   const path = below(above, file.text(written));
   const component =
     route.option('element', 'component', 'Component', 'lazy', 'render') ??
     (children.length === 0 ? route.args.find(({ text }) => text === 'jsx') : undefined);
-  const place = file.calls.find(({ expr }) => expr === route.expr)?.place ?? route.place;
   if ((written || route.option('index')) && !children.some((child) => child.option('index')))
-    page(file, 'react-router', path, component, place, [...layouts, route.option('loader')]);
-  for (const child of children) readElement(file, child, path, [...layouts, componentOf(file, component)]);
+    page(file, 'react-router', path, component, route.place, [...layouts, route.option('loader')]);
+  for (const child of children) readElement(file, placed, child, path, [...layouts, componentOf(file, component)]);
 }
 
 /** TanStack's paths have segments that only group (`_auth`, `(shop)`), and a trailing `_` that only un-nests. */
@@ -107,11 +112,6 @@ export const pageRouters: Framework = {
       if (isFrom(file, call, /^(vue-router|@ionic\/vue-router)/))
         readObjects(file, 'vue-router', file.field(call.args[0], 'routes'), '', call.place);
     }),
-    Route(call, file) {
-      const isNested = (): boolean =>
-        file.calls.some((outer) => outer.name === 'Route' && tagsIn(outer).some(({ expr }) => expr === call.expr));
-      if (isFrom(file, call, REACT_ROUTER) && !isNested()) readElement(file, call, '', []);
-    },
     ...each(['createFileRoute', 'createLazyFileRoute'], (call, file) => {
       const path = file.text(call.args[0]);
       const outer = isFrom(file, call, /^@tanstack\//)
@@ -133,5 +133,13 @@ export const pageRouters: Framework = {
       );
       if (file.field(options, 'path')) tanstackRoute(file, call, options, '/', router);
     },
+  },
+  file(file) {
+    if (![...file.links.outside].some((origin) => REACT_ROUTER.test(origin))) return;
+    const routes = file.calls.filter((call) => call.name === 'Route' && isFrom(file, call, REACT_ROUTER));
+    const nested = new Set(routes.flatMap(tagsIn).map(({ expr }) => expr));
+    const placed = new Map(routes.map((route) => [route.expr, route]));
+    for (const route of routes)
+      if (!nested.has(route.expr)) file.inEachRound(route, () => readElement(file, placed, route, '', []));
   },
 };

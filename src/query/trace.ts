@@ -189,12 +189,19 @@ export function mainFlows(graph: Graph, { symbols, passedOver }: Selection): Flo
     flowsFrom(graph, symbol).filter(({ to }) => symbols[0].isTest || !to.isTest);
   const seen = new Set(starts);
   const chosen = new Set<GraphEdge>();
-  const open: { edge: GraphEdge; depth: number; worth: number }[] = [];
-  const offer = (symbol: GraphSymbol, depth: number): void => {
+  const open: { edge: GraphEdge; depth: number; share: number; worth: number }[] = [];
+  const offer = (symbol: GraphSymbol, depth: number, above = 1): void => {
     const edges = onward(symbol);
     for (const edge of edges.slice(0, 60)) {
       const spread = edge.kind === 'dispatches' ? Math.sqrt(edges.length) : edge.kind === 'references' ? 1.3 : 1;
-      open.push({ edge, depth, worth: substanceOf(graph, edge.to) / spread / 1.5 ** depth });
+      // A route is about its handler: middleware is shown, but what it calls counts for much less.
+      const share = edge.rule === 'middleware' ? above / 3 : above;
+      open.push({
+        edge,
+        depth,
+        share,
+        worth: (substanceOf(graph, edge.to) * (edge.kind === 'handles' ? 100 : above)) / spread / 1.5 ** depth,
+      });
     }
   };
   for (const symbol of starts) offer(symbol, 0);
@@ -204,12 +211,13 @@ export function mainFlows(graph: Graph, { symbols, passedOver }: Selection): Flo
     if (seen.has(next.edge.to)) continue;
     seen.add(next.edge.to);
     chosen.add(next.edge);
-    if (next.depth + 1 < FLOW_DEPTH) offer(next.edge.to, next.depth + 1);
+    if (next.depth + 1 < FLOW_DEPTH) offer(next.edge.to, next.depth + 1, next.share);
   }
   const unseen = (symbol: GraphSymbol): number => onward(symbol).filter((edge) => !seen.has(edge.to)).length;
   const below = (symbol: GraphSymbol, depth: number): FlowStep[] =>
     onward(symbol)
       .filter((edge) => chosen.has(edge))
+      .sort((a, b) => Number(b.kind === 'handles') - Number(a.kind === 'handles'))
       .flatMap((edge) => [{ hop: hopOf(graph, edge), depth, more: unseen(edge.to) }, ...below(edge.to, depth + 1)]);
   return {
     from: symbols,

@@ -144,6 +144,22 @@ export function hierarchyOf(resolver: Resolver, decl: Decl): Hierarchy {
   return resolver.remember(decl, 'hierarchy', NO_HIERARCHY, () => buildHierarchy(resolver, decl));
 }
 
+/** Up to here, asking each holder beats a table. */
+const FEW_HOLDERS = 8;
+
+/** Those of a layer's holders that may have a member of this name. A type may have an extension for each method. */
+export function holdersWith(resolver: Resolver, { type, holders }: Layer, name: string): readonly Decl[] {
+  if (holders.length <= FEW_HOLDERS) return holders;
+  const table = resolver.remember(type.decl, 'holders', undefined, () => {
+    const byName = new Map<string, Decl[]>();
+    for (const holder of holdersOf(resolver, type.decl)) {
+      for (const own of resolver.project.memberNames(holder)) byName.set(own, [...(byName.get(own) ?? []), holder]);
+    }
+    return byName;
+  });
+  return table ? (table.get(name) ?? []) : holders;
+}
+
 /** A layer's type for this particular instance. */
 export function layerType(layer: Layer, of: Instance): Instance {
   if (layer.type.decl === of.decl) return of;

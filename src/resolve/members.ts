@@ -16,7 +16,7 @@ import {
 import { resultOfNamed } from './calls.js';
 import { asType, asValue, evaluate, selfOf, valueFrom } from './evaluate.js';
 import { substitute } from './generics.js';
-import { bindingsIn, boundsOf, hierarchyOf, type Layer, layerType, principalOf } from './hierarchy.js';
+import { bindingsIn, boundsOf, hierarchyOf, holdersWith, type Layer, layerType, principalOf } from './hierarchy.js';
 import { meaningOf, moduleMember, packageMember } from './names.js';
 import { isPrelude } from './project.js';
 import type { Resolver } from './resolver.js';
@@ -88,7 +88,7 @@ function searchLayers(
   for (const layer of layers) {
     let decls: Decl[] | undefined;
     let bindings: Bindings = NO_BINDINGS;
-    for (const holder of layer.holders) {
+    for (const holder of holdersWith(resolver, layer, search.name)) {
       for (const decl of resolver.project.members(holder, search.name)) {
         if (separateStatics && !isType(decl) && decl.has(DeclFlag.Static) !== isStatic) continue;
         if (overloads && decl.kind === 'constructor' && search.name === holder.name) continue;

@@ -137,10 +137,18 @@ export class Project {
     return found ?? NONE;
   }
 
+  memberNames(container: Decl): Set<string> {
+    return new Set(this.listed(container).map(({ name }) => name));
+  }
+
   allMembers(container: Decl): readonly Decl[] {
+    for (const member of container.members) this.touch(member);
+    return this.listed(container);
+  }
+
+  private listed(container: Decl): readonly Decl[] {
     if (container.bucket !== 0)
       this.tracker.ask(contributionKey(container.unit.pathHash, hashText(MEMBER_LIST, container.bucket)));
-    for (const member of container.members) this.touch(member);
     return container.members;
   }
 

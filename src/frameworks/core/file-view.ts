@@ -6,7 +6,6 @@ import {
   type Body,
   type Decl,
   type Expr,
-  enclosing,
   isClassLike,
   isFunction,
   isVariable,
@@ -47,6 +46,7 @@ export class FileView extends Values {
   readonly fragments: Fragment[] = [];
   readonly path: string;
   private callList: Call[] | undefined;
+  private callsByLambda: Map<Decl, Call[]> | undefined;
   private outerCalls: Map<Expr, Call> | undefined;
 
   constructor(
@@ -179,12 +179,17 @@ export class FileView extends Values {
 
   /** What the calls in an anonymous function of this file lead to. */
   private calledIn(lambda: Decl): SymbolAddress[] {
-    const inside =
-      lambda.unit === this.unit
-        ? this.calls.filter(
-            ({ expr }) => enclosing(expr.decl, (scope) => scope === lambda || scope.symbol >= 0) === lambda,
-          )
-        : [];
+    if (!this.callsByLambda) {
+      this.callsByLambda = new Map();
+      for (const call of this.calls) {
+        for (let scope = call.expr.decl; scope && scope.symbol < 0; scope = scope.parent) {
+          const calls = this.callsByLambda.get(scope) ?? [];
+          this.callsByLambda.set(scope, calls);
+          calls.push(call);
+        }
+      }
+    }
+    const inside = this.callsByLambda.get(lambda) ?? [];
     return inside.flatMap(({ expr }) =>
       choicesOf(this.resolver, expr).flatMap(({ targets, isAmbiguous }) =>
         isAmbiguous ? [] : targets.flatMap((target) => this.links.addressOf(target) ?? []),

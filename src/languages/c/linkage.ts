@@ -10,7 +10,7 @@ import {
   type Unit,
 } from '../../facts/vocabulary.js';
 import { paramTypeOf } from '../../resolve/declarations.js';
-import { hierarchyOf } from '../../resolve/hierarchy.js';
+import { hierarchyOf, holdersWith } from '../../resolve/hierarchy.js';
 import type { Links } from '../../resolve/links.js';
 import { nearest, publishedUnder } from '../../resolve/names.js';
 import { isAlike } from '../../resolve/overloads.js';
@@ -65,7 +65,12 @@ function definesSame(resolver: Resolver, body: Decl, prototype: Decl): boolean {
 function namesakesOf(resolver: Resolver, decl: Decl, container: Decl): readonly Decl[] {
   const inAll = (holders: readonly Decl[]): Decl[] =>
     holders.flatMap((holder) => resolver.project.members(holder, decl.name));
-  if (isClassLike(container)) return inAll(hierarchyOf(resolver, container).layers[0]?.holders ?? []);
+  if (isClassLike(container))
+    return inAll(
+      hierarchyOf(resolver, container)
+        .layers.slice(0, 1)
+        .flatMap((own) => holdersWith(resolver, own, decl.name)),
+    );
   const own = inAll([container]);
   if (decl.has(DeclFlag.Hidden | TEXTUAL) || own.some((other) => !other.has(PROTOTYPE) && other.has(DeclFlag.Hidden)))
     return own;
