@@ -6,6 +6,8 @@ import { go } from './go/index.js';
 import { java } from './java/index.js';
 import { kotlin } from './kotlin/index.js';
 import type { Language } from './language.js';
+import { lua } from './lua/index.js';
+import { luau } from './luau/index.js';
 import { objc } from './objc/index.js';
 import { php } from './php/index.js';
 import { python } from './python/index.js';
@@ -27,6 +29,8 @@ export const LANGUAGES: readonly Language[] = [
   java,
   javascript,
   kotlin,
+  lua,
+  luau,
   objc,
   php,
   python,
