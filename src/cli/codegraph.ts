@@ -3,8 +3,11 @@ import type { Program } from './program.js';
 export const codegraph: Program = {
   name: 'codegraph',
   description: "Answers structural questions from a local graph of a repository's symbols, calls, imports and routes.",
+  onTerminal: 'install',
   commands: {
     // One line a command, in the order of the help.
+    install: () => import('./commands/install.js'),
+    uninstall: () => import('./commands/uninstall.js'),
     init: () => import('./commands/init.js'),
     index: () => import('./commands/index.js'),
     sync: () => import('./commands/sync.js'),
@@ -24,5 +27,6 @@ export const codegraph: Program = {
     routes: () => import('./commands/routes.js'),
     export: () => import('./commands/export.js'),
     serve: () => import('./commands/serve.js'),
+    doctor: () => import('./commands/doctor.js'),
   },
 };

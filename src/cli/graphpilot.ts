@@ -9,5 +9,7 @@ export const graphpilot: Program = {
     watch: () => import('./commands/watch.js'),
     'status|stats': () => import('./commands/status.js'),
     mcp: () => import('./commands/mcp.js'),
+    init: () => import('./commands/rules.js'),
+    doctor: () => import('./commands/doctor.js'),
   },
 };

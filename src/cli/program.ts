@@ -11,6 +11,8 @@ export type CommandLoader = () => Promise<{ define(command: Command): void }>;
 export interface Program {
   name: string;
   description: string;
+  /** The command that no arguments mean on a terminal. Elsewhere they mean the help. */
+  onTerminal?: string;
   /** Keys are names, with any aliases after `|`. Only the command that is run is loaded. */
   commands: Record<string, CommandLoader>;
 }
@@ -60,7 +62,8 @@ async function parse({ name, description, commands }: Program, args: readonly st
 export async function run(program: Program, args: readonly string[]): Promise<void> {
   process.on('uncaughtException', (error) => process.exit(report(program.name, error)));
   try {
-    await parse(program, args);
+    const isBareOnTerminal = args.length === 0 && process.stdin.isTTY && process.stdout.isTTY;
+    await parse(program, isBareOnTerminal && program.onTerminal ? [program.onTerminal] : args);
   } catch (error) {
     process.exitCode = report(program.name, error);
   }
