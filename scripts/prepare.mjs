@@ -1,0 +1,13 @@
+// Builds the package when it is installed from git. A global install runs this in a clone that has no dependencies.
+import { execFileSync, execSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+
+process.chdir(fileURLToPath(new URL('..', import.meta.url)));
+// Standard output may belong to an MCP client, as under npx.
+const stdio = ['ignore', 2, 2];
+if (!existsSync('node_modules/esbuild')) {
+  // The flags undo what the surrounding `npm install --global` passes down in the environment.
+  execSync('npm ci --ignore-scripts --global=false --location=project --include=dev --prefix .', { stdio });
+}
+execFileSync(process.execPath, ['scripts/build.mjs'], { stdio });
