@@ -15,6 +15,7 @@ import {
 import { join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { setFlagsFromString } from 'node:v8';
+import { gzipSync } from 'node:zlib';
 import { build } from 'esbuild';
 
 // Optimising every grammar for one page of text each would take longer than the rest of the build.
@@ -37,7 +38,8 @@ function copyGrammars() {
   for (const [name, source] of Object.entries(grammars)) {
     const home = join('node_modules', source.match(/^(@[^/]+\/)?[^/]+/)[0]);
     const licence = readdirSync(home).find((file) => /^licen[cs]e/i.test(file));
-    copyFileSync(join('node_modules', source), `dist/grammars/${name}.wasm`);
+    // Parse tables shrink sevenfold even at the quickest level, and take a few milliseconds to unpack.
+    writeFileSync(`dist/grammars/${name}.wasm.gz`, gzipSync(readFileSync(join('node_modules', source)), { level: 1 }));
     if (licence) copyFileSync(join(home, licence), `dist/grammars/${name}.LICENSE`);
   }
 }
@@ -48,10 +50,11 @@ function recipe() {
   const rooms = ['project', 'facts', 'extract', 'languages', 'resolve', 'frameworks', 'store', 'sync'].map(
     (room) => `src/${room}`,
   );
-  for (const folder of [...rooms.filter(existsSync), 'dist/grammars']) {
-    const files = readdirSync(folder, { recursive: true }).filter((file) => /\.(ts|txt|wasm)$/.test(file));
+  for (const folder of rooms.filter(existsSync)) {
+    const files = readdirSync(folder, { recursive: true }).filter((file) => /\.(ts|txt)$/.test(file));
     for (const file of files.sort()) hash.update(readFileSync(join(folder, file)));
   }
+  for (const source of Object.values(grammars)) hash.update(readFileSync(join('node_modules', source)));
   return hash.digest('hex').slice(0, 16);
 }
 

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { setFlagsFromString } from 'node:v8';
+import { gunzipSync } from 'node:zlib';
 import { Language, Parser } from 'web-tree-sitter';
 import { builtFile } from '../assets.js';
 import type { FactsBuilder } from '../facts/builder.js';
@@ -40,10 +41,14 @@ function loadUnoptimised(bytes: Uint8Array): Language {
   }
 }
 
+export function grammarBytes(grammar: string): Uint8Array {
+  return gunzipSync(readFileSync(builtFile(`grammars/${grammar}.wasm.gz`)), { chunkSize: 2 ** 20 });
+}
+
 async function loadGrammar(grammar: string, isOptimised: boolean): Promise<Parse> {
   runtime ??= startRuntime();
   const memory = await runtime;
-  const bytes = readFileSync(builtFile(`grammars/${grammar}.wasm`));
+  const bytes = grammarBytes(grammar);
   const language = isOptimised ? await Language.load(bytes) : loadUnoptimised(bytes);
   const parser = new Parser().setLanguage(language);
   const reader = new TreeReader(memory, language);

@@ -3,8 +3,7 @@ import { readFileSync } from 'node:fs';
 import { setFlagsFromString } from 'node:v8';
 import { expect, test } from 'vitest';
 import { Language, type Node, Parser } from 'web-tree-sitter';
-import { builtFile } from '../../src/assets.js';
-import { parserFor } from '../../src/extract/parser.js';
+import { grammarBytes, parserFor } from '../../src/extract/parser.js';
 import type { SyntaxNode } from '../../src/extract/syntax.js';
 import { languageOf } from '../../src/languages/registry.js';
 import { loadCases } from '../support/marker-case.js';
@@ -24,7 +23,7 @@ function theirs(node: Node, field = ''): unknown[] {
 
 test.each(grammars)('%s trees equal the library’s', async (grammar) => {
   const parse = await parserFor(grammar);
-  const parser = new Parser().setLanguage(await Language.load(readFileSync(builtFile(`grammars/${grammar}.wasm`))));
+  const parser = new Parser().setLanguage(await Language.load(grammarBytes(grammar)));
   const own = sources.filter(([path]) => languageOf(path)?.name === grammar.replace('_', ''));
   // Text in another language is full of errors, which have shapes of their own.
   for (const [, text] of [...own.slice(0, 10), ...sources.slice(0, 3)]) {
