@@ -17,6 +17,7 @@ import { fileURLToPath, pathToFileURL } from 'node:url';
 import { setFlagsFromString } from 'node:v8';
 import { gzipSync } from 'node:zlib';
 import { build } from 'esbuild';
+import { buildPage } from './build-page.mjs';
 
 // Optimising every grammar for one page of text each would take longer than the rest of the build.
 setFlagsFromString('--liftoff-only');
@@ -90,6 +91,7 @@ await build({
   splitting: true,
   ...bundling,
 });
+await buildPage();
 await writePreludes();
 for (const executable of Object.values(bin).filter(existsSync)) chmodSync(executable, 0o755);
 if (!process.argv.includes('--no-types')) {

@@ -26,6 +26,7 @@ export const codegraph: Program = {
     files: () => import('./commands/files.js'),
     routes: () => import('./commands/routes.js'),
     export: () => import('./commands/export.js'),
+    view: () => import('./commands/view.js'),
     serve: () => import('./commands/serve.js'),
     doctor: () => import('./commands/doctor.js'),
   },

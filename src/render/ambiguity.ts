@@ -1,0 +1,13 @@
+import { UserError } from '../errors.js';
+import type { Ambiguity } from '../query/select.js';
+import { clip, some } from './text.js';
+
+/** For output that cannot be a list of choices, such as a diagram or a page. */
+export function ambiguityError({ ambiguous, matches }: Ambiguity): UserError {
+  const choices = some(matches, 500, ({ symbol }) => `${symbol.qualifiedName} ${symbol.file}:${symbol.line}`);
+  return new UserError(
+    'ambiguous-symbol',
+    `"${clip(ambiguous, 80)}" fits ${matches.length} symbols: ${choices}.`,
+    'Ask again with a qualified name or file:line.',
+  );
+}

@@ -1,0 +1,143 @@
+// What a branch changed, what that reaches, and the tests.
+import { CONFIDENCES } from '../../facts/graph.js';
+import type { PageBranch, PageChange } from '../page-data.js';
+import { type Child, count, html } from './dom.js';
+import { baseName, groupBy, type Item, isDependence, type Model, within } from './model.js';
+import { aside, link, note, section, site, tag, usesPanel } from './panel.js';
+import type { Arrow, Box, Scene } from './scene.js';
+import { symbolBox } from './symbol-scene.js';
+
+const MOST_CHANGES = 10;
+const MOST_REACHED = 12;
+const MOST_TESTS = 5;
+const WORDS = { signature: 'signature changed', body: 'body changed', added: 'added', removed: 'removed' };
+
+function plainArrow(from: Box, to: Box, label: string, details: () => Child[]): Arrow {
+  return { from, to, weight: 1, label, about: `${from.title} → ${to.title}`, details };
+}
+
+function picture(model: Model, branch: PageBranch): Pick<Scene, 'boxes' | 'arrows'> {
+  const boxes = new Map<Item, Box>();
+  const loose: Box[] = [];
+  const arrows: Arrow[] = [];
+  const users = groupBy(branch.reached, ({ uses }) => uses);
+  // What breaks comes first, then what reaches furthest.
+  const stakes = ({ leftBehind, symbol = -1 }: PageChange): number =>
+    leftBehind.length * 1000 + (users.get(symbol)?.length ?? 0);
+  for (const { change, name, file, line, symbol, leftBehind } of [...branch.changes]
+    .sort((a, b) => stakes(b) - stakes(a))
+    .slice(0, MOST_CHANGES)) {
+    const notes = [`${file}:${line}`, WORDS[change]];
+    if (symbol !== undefined) {
+      boxes.set(model.symbol(symbol), { ...symbolBox(model.symbol(symbol)), notes, tone: 'changed' });
+      continue;
+    }
+    const gone: Box = { title: name, notes, about: `${name}, removed from ${file}`, tone: 'removed' };
+    loose.push(gone);
+    for (const [path, sites] of [...groupBy(leftBehind, (place) => place.file)].slice(0, 2)) {
+      const home = model.paths.get(path);
+      if (!home) continue;
+      const user = { ...symbolBox(home, `${path}:${sites[0]?.line}`), title: baseName(path) };
+      loose.push(user);
+      arrows.push(
+        plainArrow(user, gone, 'still names', () => [
+          html('h1', {}, name),
+          section('Still named at', sites, (place) => [site(place)]),
+        ]),
+      );
+    }
+  }
+
+  // Each drawn symbol takes a user in turn, so that one much-used change does not take all the room.
+  const waiting = new Map([...boxes.keys()].map((item) => [item, [...(users.get(item.row) ?? [])]]));
+  for (let room = MOST_REACHED; room > 0 && waiting.size > 0; ) {
+    for (const [used, queue] of waiting) {
+      const next = queue.shift();
+      if (!next) waiting.delete(used);
+      if (!next || room-- <= 0) continue;
+      const item = model.symbol(next.symbol);
+      const box = symbolBox(item, `${next.file}:${next.line}`);
+      boxes.set(item, box);
+      waiting.set(item, [...(users.get(item.row) ?? [])]);
+      if (item.outgoing.some((use) => use.to === used && isDependence(use))) continue;
+      const details = (): Child[] => [
+        html('h1', {}, `${item.name} → ${used.name}`),
+        note('It calls what this overrides or is held by.'),
+        site(next),
+      ];
+      arrows.push({ ...plainArrow(box, boxes.get(used) as Box, '', details), isDashed: true });
+    }
+  }
+
+  const tests = branch.tests.slice(0, MOST_TESTS).flatMap(({ file }) => model.paths.get(file) ?? []);
+  const sources = [...boxes].map(([item, box]) => ({ box, uses: item.outgoing }));
+  for (const test of tests) {
+    const box: Box = { ...symbolBox(test, test.path), title: baseName(test.path), tone: 'test' };
+    loose.push(box);
+    sources.push({ box, uses: within(test).flatMap((item) => (item.isTest ? item.outgoing : [])) });
+  }
+  for (const { box, uses } of sources) {
+    for (const [target, sites] of groupBy(
+      uses.filter((use) => isDependence(use) && boxes.has(use.to)),
+      ({ to }) => to,
+    )) {
+      const to = boxes.get(target) as Box;
+      const isDashed = sites.every(({ confidence }) => confidence !== 'exact');
+      if (to !== box)
+        arrows.push({ ...plainArrow(box, to, '', () => usesPanel(box.title, to.title, sites)), isDashed });
+    }
+  }
+  return { boxes: [...boxes.values(), ...loose], arrows };
+}
+
+export function branchScene(model: Model, branch: PageBranch): Scene {
+  const { since, base, files, changes, reached, tests } = branch;
+  const fileRow = (path: string): Child[] => {
+    const file = model.paths.get(path);
+    return [file ? link(file) : path];
+  };
+  const changeRow = (one: PageChange): Child[] => [
+    aside(one.change),
+    one.symbol === undefined ? one.name : link(model.symbol(one.symbol)),
+    site(one, one.change === 'removed' && ` @ ${base}`),
+  ];
+  const reachedRow = (one: PageBranch['reached'][number]): Child[] => [
+    link(model.symbol(one.symbol)),
+    ` → ${model.symbol(one.uses).name}`,
+    site(one, ' ', tag(CONFIDENCES[one.confidence] ?? 'inferred')),
+  ];
+  const isRoute = ({ symbol }: { symbol: number }): boolean => model.symbol(symbol).kind === 'route';
+  const isCut = changes.length > MOST_CHANGES || reached.length > MOST_REACHED || tests.length > MOST_TESTS;
+  return {
+    ...picture(model, branch),
+    direction: 'LR',
+    legend: [
+      changes.length === 0
+        ? 'No symbol of product code has changed. '
+        : 'Changes are amber, tests green. An arrow points to what is used; a dashed one is inferred. ',
+      isCut && 'The panel lists what is not drawn.',
+    ],
+    panel: [
+      html('h1', {}, `Changes since ${since}`),
+      note(`${count(files.length, 'file')}, ${count(changes.length, 'symbol')} changed (base ${base})`),
+      section('Changed', changes, changeRow),
+      section(
+        'Uses that were not edited',
+        changes.flatMap(({ name, leftBehind }) => leftBehind.map((place) => ({ name, place }))),
+        ({ name, place }) => [name, site(place)],
+      ),
+      section('Imports of deleted files', branch.brokenImports, (place) => [site(place)]),
+      section(
+        'Reached',
+        reached.filter((one) => !isRoute(one)),
+        reachedRow,
+      ),
+      branch.isCut && note('The walk stopped at its limit: there are more.'),
+      section('Entry points', reached.filter(isRoute), reachedRow),
+      section('Tests to run first', tests, ({ file, isEdited }) => [isEdited && aside('edited'), ...fileRow(file)]) ??
+        note('No test reaches the changes.'),
+      section('Tests that only load a changed file', branch.otherTests, fileRow, 3),
+      section('Not analysed', branch.notAnalysed, fileRow, 3),
+    ],
+  };
+}

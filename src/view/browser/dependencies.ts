@@ -1,0 +1,111 @@
+// The dependencies between the parts of a map: their cycles, their layers, and the few that tell the story.
+import { graphlib } from '@dagrejs/dagre';
+import { groupBy, type Item, isDependence, type Use, within } from './model.js';
+import type { Part } from './parts.js';
+
+/** A dependency with this share of its user's uses is a main one. */
+const MAIN_SHARE = 0.12;
+const MOST_BACKWARD = 2;
+
+export interface Link {
+  from: Part;
+  to: Part;
+  uses: Use[];
+  /** The dependency the other way round, if there is one. */
+  reverse?: Link;
+}
+
+export interface Dependencies {
+  links: Link[];
+  /** Uses that cross the edge of the map. */
+  leaving: Use[];
+  entering: Use[];
+  /** Parts that can each reach the others. */
+  cycles: Part[][];
+}
+
+export function dependenciesOf(parts: readonly Part[], around: Item, tests: boolean): Dependencies {
+  const owners = new Map<Item, Part>();
+  for (const part of parts)
+    for (const member of part.members) for (const item of within(member)) owners.set(item, part);
+  const counts = (use: Use): boolean => isDependence(use) && (tests || !(use.from.isTest || use.to.isTest));
+  const isOutside = (item: Item): boolean => around.kind === 'folder' || item.path !== around.path || isOther(item);
+  const isOther = (item?: Item): boolean => !item || (item !== around && isOther(item.parent));
+  const targets = new Map(parts.map((part) => [part, new Map<Part, Link>()]));
+  const [leaving, entering]: [Use[], Use[]] = [[], []];
+  for (const [item, from] of owners) {
+    const known = targets.get(from);
+    for (const use of item.outgoing) {
+      const to = owners.get(use.to);
+      if (to === from || !counts(use)) continue;
+      if (!to) {
+        if (isOutside(use.to)) leaving.push(use);
+      } else if (known?.has(to)) known.get(to)?.uses.push(use);
+      else known?.set(to, { from, to, uses: [use] });
+    }
+    if (!around.parent) continue;
+    for (const use of item.incoming)
+      if (!owners.has(use.from) && counts(use) && isOutside(use.from)) entering.push(use);
+  }
+  const links = [...targets.values()].flatMap((known) => [...known.values()]).sort(heaviestFirst);
+  const graph = new graphlib.Graph();
+  const ids = new Map(parts.map((part, at) => [part, String(at)]));
+  for (const link of links) {
+    link.reverse = targets.get(link.to)?.get(link.from);
+    graph.setEdge(ids.get(link.from) ?? '', ids.get(link.to) ?? '');
+  }
+  const cycles = graphlib.alg.findCycles(graph).map((cycle) => cycle.flatMap((id) => parts[Number(id)] ?? []));
+  return { links, leaving, entering, cycles };
+}
+
+function heaviestFirst(a: Link, b: Link): number {
+  return b.uses.length - a.uses.length;
+}
+
+export function weightOf(links: readonly Link[] = []): number {
+  return links.reduce((sum, { uses }) => sum + uses.length, 0);
+}
+
+function reaches(links: readonly Link[], from: Part, to: Part): boolean {
+  const seen = new Set([from]);
+  for (const part of seen) for (const link of links) if (link.from === part) seen.add(link.to);
+  return seen.has(to);
+}
+
+export interface Layered {
+  /** Without a cycle among them. */
+  forward: Link[];
+  /** Each closes a cycle of three parts or more. Of two parts that use each other, the lighter way is a `reverse`. */
+  backward: Link[];
+  main: Set<Link>;
+}
+
+/** `links` are sorted, so the heavy ones set the direction and the light ones are those that run against it. */
+export function layered(links: readonly Link[]): Layered {
+  const [forward, backward]: [Link[], Link[]] = [[], []];
+  const met = new Set<Link | undefined>();
+  for (const link of links) {
+    if (!met.has(link.reverse)) (reaches(forward, link.to, link.from) ? backward : forward).push(link);
+    met.add(link);
+  }
+  const [outgoing, incoming] = [groupBy(forward, ({ from }) => from), groupBy(forward, ({ to }) => to)];
+  const boxes = new Set([...outgoing.keys(), ...incoming.keys()]).size;
+  if (forward.length <= boxes * 1.3) return { forward, backward, main: new Set([...forward, ...backward]) };
+
+  const isHeaviestOut = (link: Link): boolean => outgoing.get(link.from)?.[0] === link;
+  const strong = forward.filter(
+    (link) =>
+      incoming.get(link.to)?.[0] === link ||
+      link.uses.length >= weightOf(outgoing.get(link.from)) * MAIN_SHARE ||
+      isHeaviestOut(link),
+  );
+  // An arrow that a longer way implies adds ink and no order.
+  const isImplied = (link: Link): boolean =>
+    reaches(
+      strong.filter((other) => other !== link),
+      link.from,
+      link.to,
+    );
+  const main = strong.filter((link) => isHeaviestOut(link) || !isImplied(link));
+  return { forward, backward, main: new Set([...main, ...backward.slice(0, MOST_BACKWARD)]) };
+}
