@@ -41,5 +41,12 @@ export async function runTask({ root, maxFileSize }: Project, { path, language }
 
 /** zlib gives a view of a larger buffer, all of which a message would carry. */
 function deflate(bytes: Uint8Array): Uint8Array {
-  return new Uint8Array(deflateRawSync(bytes, { level: 1 }));
+  return new Uint8Array(
+    deflateRawSync(bytes, {
+      level: 1,
+      memLevel: 6,
+      windowBits: Math.max(9, Math.min(15, Math.ceil(Math.log2(bytes.length + 1)))),
+      chunkSize: bytes.length + 64,
+    }),
+  );
 }

@@ -3,14 +3,14 @@
 const SEPARATOR = '\0';
 
 export class ByteWriter {
-  private bytes = new Uint8Array(4096);
+  private bytes = Buffer.allocUnsafe(4000) as Uint8Array;
   private length = 0;
   private readonly strings = new Map<string, number>([['', 0]]);
 
   /** Any 32 bits; small positive numbers take least room. */
   number(value: number): void {
     if (this.length + 5 > this.bytes.length) {
-      const larger = new Uint8Array(this.bytes.length * 2);
+      const larger = Buffer.allocUnsafe(this.bytes.length * 4);
       larger.set(this.bytes);
       this.bytes = larger;
     }
@@ -20,7 +20,7 @@ export class ByteWriter {
   }
 
   string(text: string): void {
-    let position = this.strings.get(text);
+    let position = text === '' ? 0 : this.strings.get(text);
     if (position === undefined) {
       position = this.strings.size;
       this.strings.set(text, position);
@@ -30,7 +30,7 @@ export class ByteWriter {
 
   list<T>(items: readonly T[], write: (item: T) => void): void {
     this.number(items.length);
-    for (const item of items) write(item);
+    for (let i = 0; i < items.length; i++) write(items[i] as T);
   }
 
   finish(): Uint8Array {

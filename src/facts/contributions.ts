@@ -100,5 +100,7 @@ export function contributionsOf(
   }
   for (const [key, decl] of summary.published) if (decl) add(hashText(key), prints.identity(decl));
   if (summary.data !== undefined) add(hashText(MANIFEST_DATA), hashText(JSON.stringify(summary.data)));
-  return Int32Array.from([...hashes].flat());
+  const pairs: number[] = [];
+  for (const [bucket, hash] of hashes) pairs.push(bucket, hash);
+  return new Int32Array(pairs);
 }

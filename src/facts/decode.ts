@@ -124,5 +124,6 @@ export function decodeBody(unit: Unit, bytes: Uint8Array): Body {
   const declared = input.list(() => ({ decl: decoder.decl(), line: input.number(), column: input.number() }));
   const returned = input.list((): [Decl, Expr] => [decoder.decl(), decoder.expr()]);
   decoder.finish(unit);
+  for (let i = unit.exprs.length; i < decoder.exprs.length; i++) (decoder.exprs[i] as Expr).isShared = false;
   return { references, declared, returned };
 }

@@ -19,7 +19,6 @@ export interface Summary {
 export class FactsEncoder {
   readonly decls: Decl[] = [];
   private readonly exprs: Expr[] = [];
-  private readonly numbers = new Map<Decl | Expr, number>();
   private out = new ByteWriter();
   private declsWritten = 0;
   private exprsWritten = 0;
@@ -40,7 +39,9 @@ export class FactsEncoder {
     this.out.list(references, ({ role, expr, line, column, from }) => {
       this.out.number(ROLE_CODES.get(role) ?? 0);
       this.expr(expr);
-      for (const value of [line, column, from]) this.out.number(value);
+      this.out.number(line);
+      this.out.number(column);
+      this.out.number(from);
     });
     this.out.list(declared, ({ decl, line, column }) => {
       this.decl(decl);
@@ -71,9 +72,14 @@ export class FactsEncoder {
 
   /** 0 is nothing, 1 the next new object, and anything else 2 more than the number of one already met. */
   private mention<T extends Decl | Expr>(item: T | undefined, all: T[]): void {
-    const known = item && this.numbers.get(item);
-    if (item && known === undefined) this.numbers.set(item, all.push(item) - 1);
-    this.out.number(!item ? 0 : known === undefined ? 1 : known + 2);
+    // Until it is decoded, an object's cache holds its number. One that all files share may still hold another file's.
+    const known = item?.cache as number | undefined;
+    if (!item) this.out.number(0);
+    else if (known !== undefined && all[known] === item) this.out.number(known + 2);
+    else {
+      item.cache = all.push(item) - 1;
+      this.out.number(1);
+    }
   }
 
   private readonly decl = (decl: Decl | undefined): void => this.mention(decl, this.decls);

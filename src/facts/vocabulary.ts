@@ -193,6 +193,8 @@ export const LiteralKind = { String: 0, Integer: 1, Float: 2, Boolean: 3, Null: 
 export class Expr {
   /** Set when the facts are decoded. */
   unit!: Unit;
+  /** False in a body, which no other file sees. */
+  isShared = true;
   /** These belong to the resolver. */
   cache: unknown = undefined;
   callCache: unknown = undefined;

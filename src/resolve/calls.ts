@@ -172,7 +172,7 @@ export function choicesOf(resolver: Resolver, call: Expr): readonly Choice[] {
   const { tracker } = resolver;
   const cached = call.callCache;
   if (tracker.reuse(cached)) return (cached.value as Choice[] | undefined) ?? [];
-  const memo = tracker.start();
+  const memo = tracker.start(call.isShared);
   call.callCache = memo;
   return tracker.finish(memo, choicesFor(resolver, calleeOf(resolver, call), call, 0));
 }

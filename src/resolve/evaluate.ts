@@ -41,7 +41,7 @@ export function evaluate(resolver: Resolver, expr: Expr): Type {
   const { tracker } = resolver;
   const cached = expr.cache;
   if (tracker.reuse(cached)) return (cached.value as Type | undefined) ?? UNKNOWN;
-  const memo = tracker.start();
+  const memo = tracker.start(expr.isShared);
   expr.cache = memo;
   return tracker.finish(memo, compute(resolver, expr));
 }

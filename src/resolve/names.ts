@@ -21,6 +21,9 @@ import { isPrelude } from './project.js';
 import type { Resolver } from './resolver.js';
 import { type Bindings, external, NO_BINDINGS, named, optionsOf, type Type, UNKNOWN, union } from './types.js';
 
+/** The first of a scope's tables of names, of which there is one for each `Space`. */
+const [FROM_OUTSIDE, FROM_INSIDE, EVERYWHERE] = [1, 6, 11];
+
 export function inSpace(decl: Decl, space: number): boolean {
   if (decl.kind === 'package' || decl.kind === 'extension') return false;
   if (space === Space.Any || decl.kind === 'alias') return true;
@@ -114,9 +117,10 @@ function searchModule(
 
 /** A member of a file or of a module, seen from outside. */
 export function moduleMember(resolver: Resolver, module: Decl, name: string, space: number): Type | undefined {
-  return resolver.remember(
+  return resolver.rememberIn(
     module,
-    `${space}.${name}`,
+    FROM_OUTSIDE + space,
+    name,
     undefined,
     () =>
       searchModule(resolver, module, name, space, new Set()) ??
@@ -195,7 +199,9 @@ function inScope(resolver: Resolver, scope: Decl, expr: Expr): Type | undefined 
   const special = rules.scopeMember?.(resolver, scope, expr);
   if (special) return special;
   if (isNamespace(scope))
-    return resolver.remember(scope, `${space} ${name}`, undefined, () => inNamespace(resolver, scope, name, space));
+    return resolver.rememberIn(scope, FROM_INSIDE + space, name, undefined, () =>
+      inNamespace(resolver, scope, name, space),
+    );
   const hasSelf =
     isClassLike(scope) || scope.kind === 'extension' || (scope.owner !== undefined && space !== Space.Type);
   const member =
@@ -234,7 +240,7 @@ export function findName(resolver: Resolver, expr: Expr): Type | undefined {
     if (closedModules && scope.kind === 'module') break;
   }
   const space = expr.slot & ~IN_HEADING;
-  return resolver.remember(expr.unit.file, `${space}:${expr.text}`, UNKNOWN, () =>
+  return resolver.rememberIn(expr.unit.file, EVERYWHERE + space, expr.text, UNKNOWN, () =>
     everywhere(resolver, expr.unit, expr.text, space),
   );
 }

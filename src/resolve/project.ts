@@ -34,6 +34,9 @@ export class Project {
   private readonly providers = new Map<number, string[]>();
   private readonly tables = new WeakMap<Decl, Map<string, Decl[]>>();
   private objects = 0;
+  /** One name is looked up in many containers in a row. */
+  private lastName: string | undefined;
+  private lastHash = 0;
 
   constructor(
     private readonly workspace: Workspace,
@@ -128,7 +131,11 @@ export class Project {
   /** The members of one declaration that bear `name`, hidden ones included. */
   members(container: Decl, name: string): readonly Decl[] {
     if (container.bucket !== 0 && !isPrelude(container.unit)) {
-      this.tracker.ask(contributionKey(container.unit.pathHash, hashText(name) || 1));
+      if (name !== this.lastName) {
+        this.lastName = name;
+        this.lastHash = hashText(name) || 1;
+      }
+      this.tracker.ask(contributionKey(container.unit.pathHash, this.lastHash));
     }
     const { members } = container;
     if (members.length > SHORT_LIST) return this.tableOf(container).get(name) ?? NONE;
@@ -203,7 +210,8 @@ export class Project {
   private cachedProviders(hash: number): string[] {
     let paths = this.providers.get(hash);
     if (!paths) {
-      paths = [...this.workspace.providers(hash)].sort();
+      const found = this.workspace.providers(hash);
+      paths = found.length > 1 ? [...found].sort() : found;
       this.providers.set(hash, paths);
     }
     return paths;

@@ -24,12 +24,22 @@ export class Resolver {
 
   /** `compute`, once for this declaration and key; without a declaration, once for the key. `onCycle` cuts a cycle. */
   remember<T>(decl: Decl | undefined, key: string, onCycle: T, compute: () => T): T {
-    if (!decl) return this.tracker.remember(this.shared, key, onCycle, compute);
-    decl.cache ??= new Map();
-    return this.tracker.remember(decl.cache as Map<string, Memo>, key, onCycle, () => {
-      this.project.touch(decl);
-      return compute();
-    });
+    return decl
+      ? this.rememberIn(decl, 0, key, onCycle, compute)
+      : this.tracker.remember(this.shared, key, onCycle, compute);
+  }
+
+  /** Like `remember`, in one of a declaration's numbered tables, which spares building a key around a name. */
+  rememberIn<T>(decl: Decl, table: number, key: string, onCycle: T, compute: () => T): T {
+    decl.cache ??= [];
+    const tables = decl.cache as Map<string, Memo>[];
+    tables[table] ??= new Map();
+    const cached = tables[table].get(key);
+    if (this.tracker.reuse(cached)) return cached.depth >= 0 ? onCycle : (cached.value as T);
+    const memo = this.tracker.start(true);
+    tables[table].set(key, memo);
+    this.project.touch(decl);
+    return this.tracker.finish(memo, compute());
   }
 
   /** Marks what is being worked out as `inferred`, by this rule. */

@@ -4,6 +4,8 @@
 // used; whatever was touched by a cycle is kept for the current file only; and a memo counts with the height of
 // its own computation, so that a chain is too long whether or not its links are cached.
 
+import { KeySet } from './key-set.js';
+
 /** Nested evaluations. Real chains stay far below this, and the stack holds a few times as many. */
 const DEEPEST_EVALUATION = 250;
 
@@ -16,8 +18,8 @@ const DISCARDED = -1;
 
 export class Memo {
   value: unknown;
-  /** Keys, and the memos that were used. */
-  readonly inputs: (number | Memo)[] = [];
+  /** Keys, and the memos that were used. What belongs to one file's body is never replayed, and keeps none. */
+  readonly inputs: (number | Memo)[] | undefined;
   /** The rule by which the value is only inferred, or ''. */
   doubt = '';
   height = 1;
@@ -34,7 +36,9 @@ export class Memo {
     readonly epoch: number,
     depth: number,
     file: number,
+    isShared: boolean,
   ) {
+    this.inputs = isShared ? [] : undefined;
     this.depth = depth;
     this.replayed = file;
   }
@@ -43,7 +47,7 @@ export class Memo {
 export class Tracker {
   private epoch = 0;
   private file = 0;
-  private asked = new Set<number>();
+  private readonly asked = new KeySet();
   private readonly stack: Memo[] = [];
   /** Results inside a cycle that is still open. They hold until it closes. */
   private readonly provisional: Memo[] = [];
@@ -56,14 +60,14 @@ export class Tracker {
   /** Runs one file's resolution, and gives the keys that it asked for. */
   recording(resolve: () => void): Int32Array {
     this.file++;
-    this.asked = new Set();
+    this.asked.clear();
     resolve();
-    return Int32Array.from(this.asked).sort();
+    return this.asked.sorted();
   }
 
   /** Runs the work for one site. Gives its value and its doubt, or undefined if it went too deep. */
   site<T>(work: () => T): { value: T; doubt: string } | undefined {
-    const memo = this.start();
+    const memo = this.start(false);
     try {
       return { value: this.finish(memo, work()), doubt: memo.doubt };
     } catch (error) {
@@ -75,8 +79,7 @@ export class Tracker {
 
   ask(key: number): void {
     const inputs = this.stack[this.stack.length - 1]?.inputs;
-    if (inputs?.[inputs.length - 1] === key) return;
-    inputs?.push(key);
+    if (inputs && inputs[inputs.length - 1] !== key) inputs.push(key);
     this.asked.add(key);
   }
 
@@ -110,9 +113,10 @@ export class Tracker {
     return true;
   }
 
-  start(): Memo {
+  /** `isShared`: other files may use the result. */
+  start(isShared: boolean): Memo {
     if (this.stack.length >= DEEPEST_EVALUATION) throw TOO_DEEP;
-    const memo = new Memo(this.epoch, this.stack.length, this.file);
+    const memo = new Memo(this.epoch, this.stack.length, this.file, isShared);
     this.stack.push(memo);
     return memo;
   }
@@ -135,7 +139,7 @@ export class Tracker {
   remember<K, T>(table: Map<K, Memo>, key: K, onCycle: T, compute: () => T): T {
     const cached = table.get(key);
     if (this.reuse(cached)) return cached.depth >= 0 ? onCycle : (cached.value as T);
-    const memo = this.start();
+    const memo = this.start(true);
     table.set(key, memo);
     return this.finish(memo, compute());
   }
@@ -149,7 +153,7 @@ export class Tracker {
   }
 
   private absorb(user: Memo, used: Memo): void {
-    user.inputs.push(used);
+    if (used.inputs?.length) user.inputs?.push(used);
     user.doubt ||= used.doubt;
     if (used.height >= user.height) user.height = used.height + 1;
     if (used.life !== KEPT) user.life = this.file;
@@ -158,7 +162,7 @@ export class Tracker {
 
   private replay(memo: Memo): void {
     memo.replayed = this.file;
-    for (const input of memo.inputs) {
+    for (const input of memo.inputs ?? []) {
       if (typeof input === 'number') this.asked.add(input);
       else if (input.replayed !== this.file) this.replay(input);
     }

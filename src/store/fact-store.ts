@@ -43,11 +43,12 @@ export class FactStore {
   }
 
   summary(path: string): Uint8Array | undefined {
-    return this.facts('summary', path);
+    const deflated = this.facts('summary', path);
+    return deflated && inflate(deflated);
   }
 
-  body(path: string): Uint8Array | undefined {
-    return this.facts('body', path);
+  deflatedBody(path: string): Uint8Array {
+    return this.facts('body', path) as Uint8Array;
   }
 
   fileId(path: string): number {
@@ -99,7 +100,7 @@ export class FactStore {
     const row = this.index
       .statement(`SELECT ${column} AS bytes FROM files JOIN facts USING (id) WHERE path = ?`)
       .get(path);
-    return row === undefined ? undefined : inflate((row as { bytes: Uint8Array }).bytes);
+    return (row as { bytes: Uint8Array } | undefined)?.bytes;
   }
 
   private placementOf(path: string): Placement {

@@ -1,21 +1,25 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { extractAll } from '../extract/pool.js';
 import { compose } from '../frameworks/compose.js';
-import type { ProjectResolver } from '../resolve/index.js';
 import type { ResolvedFile } from '../resolve/workspace.js';
+import { inflate } from '../store/blobs.js';
 import { EdgeWriter } from '../store/edge-writer.js';
 import { FactStore } from '../store/fact-store.js';
 import { FileWriter, NO_OFFER } from '../store/file-writer.js';
 import type { IndexFile } from '../store/index-file.js';
 import { FIRST_COMPOSED_SLOT, INDEXES, TABLES, UPDATE_TABLES } from '../store/schema.js';
 import { SEARCH_TABLES } from '../store/search-index.js';
-import { troubleOf } from '../store/sqlite.js';
 import { ChangedKeys } from './changed-keys.js';
+import { GuardedResolver } from './guarded-resolver.js';
+import { type Offered, packWorkspace } from './packed-workspace.js';
 import type { Plan } from './plan.js';
 import type { SyncReport, WorkOptions } from './project-index.js';
+import { type ResolveJob, resolveOnThreads } from './resolve-pool.js';
 
 /** How long resolving may keep the thread from timers, messages and cancellation. */
 const TURN_MS = 25;
+/** From this much source on, storing edges takes longer than starting a thread that resolves meanwhile. */
+const THREADED_BYTES = 2_000_000;
 
 type Changes = Omit<SyncReport, 'resolved' | 'milliseconds'>;
 
@@ -23,6 +27,8 @@ type Changes = Omit<SyncReport, 'resolved' | 'milliseconds'>;
 interface Stored extends Changes {
   /** The files that have new facts. */
   parsed: string[];
+  /** Every file's summary, if other threads are to resolve. */
+  offered: Offered[] | undefined;
   keys: ChangedKeys;
   bereft: ReadonlySet<number>;
 }
@@ -33,20 +39,21 @@ interface Stored extends Changes {
  */
 export class Pipeline {
   private readonly facts: FactStore;
-  private resolver: ProjectResolver | undefined;
+  private readonly resolver: GuardedResolver;
 
   constructor(
     private readonly root: string,
     private readonly index: IndexFile,
   ) {
     this.facts = new FactStore(index);
+    this.resolver = new GuardedResolver(this.facts);
   }
 
   async apply(plan: Plan, options: WorkOptions): Promise<Omit<SyncReport, 'milliseconds'>> {
     if (plan.isWhole) this.index.startOver(TABLES + UPDATE_TABLES + SEARCH_TABLES);
     const stored = await this.storeFiles(plan, options);
     const dependants = plan.isWhole ? [] : this.invalidate(stored);
-    const resolved = await this.resolveFiles(stored.parsed, dependants, options);
+    const resolved = await this.resolveFiles(stored, dependants, options);
     options.onProgress?.({ phase: 'storing', current: 0, total: 1 });
     if (plan.isWhole) this.index.database.exec(INDEXES);
     return { added: stored.added.sort(), changed: stored.changed.sort(), removed: stored.removed.sort(), resolved };
@@ -56,7 +63,9 @@ export class Pipeline {
   private async storeFiles(plan: Plan, { onProgress, signal, workers }: WorkOptions): Promise<Stored> {
     const writer = new FileWriter(this.index);
     const keys = new ChangedKeys();
-    const stored: Stored = { added: [], changed: [], removed: [], parsed: [], keys, bereft: writer.bereft };
+    const isLarge = (workers ?? 1) > 1 || plan.toParse.reduce((bytes, { size }) => bytes + size, 0) > THREADED_BYTES;
+    const offered = plan.isWhole && isLarge ? [] : undefined;
+    const stored: Stored = { added: [], changed: [], removed: [], parsed: [], offered, keys, bereft: writer.bereft };
     const remove = (path: string): void => {
       keys.compare(path, writer.remove(path), NO_OFFER);
       stored.removed.push(path);
@@ -88,6 +97,7 @@ export class Pipeline {
           return;
         }
         const before = writer.put(row, outcome.file, outcome.words);
+        stored.offered?.push({ path, summary: outcome.file.summary, provides: outcome.file.provides });
         if (!plan.isWhole) keys.compare(path, before, outcome.file);
         if (outcome.file.symbols.length > 0) stored.parsed.push(path);
       },
@@ -102,55 +112,58 @@ export class Pipeline {
     const { facts } = this;
     const paths = [...added, ...changed, ...removed];
     facts.forget(paths, keys.provided());
-    this.resolver?.invalidate(paths);
+    this.resolver.invalidate(paths);
     const ids = new Set([...facts.dependants(keys.settle(facts)), ...bereft]);
     const fresh = new Set(parsed);
     return facts.pathsOf(ids).filter((path) => !fresh.has(path));
   }
 
   /** Resolves one body at a time, and stores its edges. */
-  private async resolveFiles(parsed: string[], dependants: string[], options: WorkOptions): Promise<string[]> {
+  private async resolveFiles(
+    { parsed, offered }: Stored,
+    dependants: string[],
+    options: WorkOptions,
+  ): Promise<string[]> {
+    const { facts } = this;
     const paths = [...parsed, ...dependants].sort();
     const hasOldEdges = new Set(dependants);
-    const writer = new EdgeWriter(this.index, this.facts);
-    let turnBegan = performance.now();
-    for (const [done, path] of paths.entries()) {
-      if (performance.now() - turnBegan > TURN_MS) {
-        await nextTurn();
-        turnBegan = performance.now();
-      }
-      this.resolver ??= await this.startResolver();
-      options.signal?.throwIfAborted();
+    const writer = new EdgeWriter(this.index, facts);
+    let current = 0;
+    const accept = (path: string, result: ResolvedFile | string): void => {
       if (hasOldEdges.has(path)) writer.clear(path);
-      const result = this.resolve(this.resolver, path);
       if (typeof result === 'string') writer.fail(path, result);
       else writer.put(path, result);
-      options.onProgress?.({ phase: 'resolving', current: done + 1, total: paths.length });
-    }
+      options.onProgress?.({ phase: 'resolving', current: ++current, total: paths.length });
+    };
+    if (offered && paths.length > 0) {
+      const workspace = packWorkspace(offered.splice(0));
+      await resolveOnThreads({
+        workspace,
+        paths,
+        deflatedBody: (path) => facts.deflatedBody(path),
+        accept,
+        signal: options.signal,
+      });
+    } else await this.resolveHere(paths, accept, options.signal);
     writer.flush();
     const fragments = writer.routes.load();
     if (fragments) writer.routes.replace(compose(fragments));
     return paths;
   }
 
-  private async startResolver(): Promise<ProjectResolver> {
-    const [{ createResolver }, { findFragments }] = await Promise.all([
-      import('../resolve/index.js'),
-      import('../frameworks/index.js'),
-    ]);
-    return createResolver(this.facts, findFragments);
-  }
-
-  /** A fault in the resolver costs one file's edges, and gives the reason instead. */
-  private resolve(resolver: ProjectResolver, path: string): ResolvedFile | string {
-    const body = this.facts.body(path) as Uint8Array;
-    try {
-      return resolver.resolve(path, body);
-    } catch (error) {
-      if (troubleOf(error)) throw error;
-      // It may have stopped half-way through filling a cache.
-      this.resolver = undefined;
-      return `resolving failed: ${error instanceof Error ? error.message : error}`;
+  private async resolveHere(
+    paths: readonly string[],
+    accept: ResolveJob['accept'],
+    signal: AbortSignal | undefined,
+  ): Promise<void> {
+    let turnBegan = performance.now();
+    for (const path of paths) {
+      if (performance.now() - turnBegan > TURN_MS) {
+        await nextTurn();
+        turnBegan = performance.now();
+      }
+      signal?.throwIfAborted();
+      accept(path, await this.resolver.resolve(path, inflate(this.facts.deflatedBody(path))));
     }
   }
 }

@@ -1,0 +1,35 @@
+import type { ProjectResolver } from '../resolve/index.js';
+import type { ResolvedFile, Workspace } from '../resolve/workspace.js';
+import { troubleOf } from '../store/sqlite.js';
+
+/** A resolver that is loaded on first use, and whose faults cost one file's edges each. */
+export class GuardedResolver {
+  private resolver: ProjectResolver | undefined;
+
+  constructor(private readonly workspace: Workspace) {}
+
+  invalidate(paths: Iterable<string>): void {
+    this.resolver?.invalidate(paths);
+  }
+
+  /** The file's edges, or why it has none. */
+  async resolve(path: string, body: Uint8Array): Promise<ResolvedFile | string> {
+    this.resolver ??= await this.start();
+    try {
+      return this.resolver.resolve(path, body);
+    } catch (error) {
+      if (troubleOf(error)) throw error;
+      // It may have stopped half-way through filling a cache.
+      this.resolver = undefined;
+      return `resolving failed: ${error instanceof Error ? error.message : error}`;
+    }
+  }
+
+  private async start(): Promise<ProjectResolver> {
+    const [{ createResolver }, { findFragments }] = await Promise.all([
+      import('../resolve/index.js'),
+      import('../frameworks/index.js'),
+    ]);
+    return createResolver(this.workspace, findFragments);
+  }
+}

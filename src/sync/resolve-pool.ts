@@ -1,0 +1,64 @@
+// For a first index of some size, other threads resolve while the calling one stores their edges.
+import { availableParallelism } from 'node:os';
+import { Worker } from 'node:worker_threads';
+import { builtFile } from '../assets.js';
+import { STACK_MB } from '../extract/pool.js';
+import type { ResolvedFile } from '../resolve/workspace.js';
+import { type PackedResolution, unpackResolution } from './packed-resolution.js';
+import type { PackedWorkspace } from './packed-workspace.js';
+
+/** Each thread decodes most summaries for itself, so a further one costs much memory. */
+const MOST_THREADS = 3;
+/** Neighbouring files ask for the same things, so they go to one thread together. */
+const FILES_PER_MESSAGE = 16;
+const MESSAGES_IN_FLIGHT = 4;
+
+export type ResolveTask = { path: string; deflatedBody: Uint8Array }[];
+export type ResolveReply = { path: string; result: PackedResolution | string }[];
+
+export interface ResolveJob {
+  workspace: PackedWorkspace;
+  paths: readonly string[];
+  deflatedBody(path: string): Uint8Array;
+  accept(path: string, result: ResolvedFile | string): void;
+  signal: AbortSignal | undefined;
+}
+
+export async function resolveOnThreads({ workspace, paths, deflatedBody, accept, signal }: ResolveJob): Promise<void> {
+  const count = Math.max(1, Math.min(availableParallelism() - 1, MOST_THREADS));
+  const resourceLimits = { maxOldGenerationSizeMb: 3072, maxYoungGenerationSizeMb: 48, stackSizeMb: STACK_MB };
+  const workers = Array.from(
+    { length: count },
+    () => new Worker(builtFile('resolve-worker.js'), { workerData: workspace, execArgv: [], resourceLimits }),
+  );
+  let [sent, done] = [0, 0];
+  function feed(worker: Worker): void {
+    const batch = paths.slice(sent, sent + FILES_PER_MESSAGE);
+    sent += batch.length;
+    if (batch.length > 0)
+      worker.postMessage(batch.map((path) => ({ path, deflatedBody: deflatedBody(path) })) satisfies ResolveTask);
+  }
+  try {
+    await new Promise<void>((resolve, reject) => {
+      for (const worker of workers) {
+        worker.on('error', reject);
+        worker.on('message', (reply: ResolveReply) => {
+          try {
+            signal?.throwIfAborted();
+            feed(worker);
+            for (const { path, result } of reply)
+              accept(path, typeof result === 'string' ? result : unpackResolution(result));
+            done += reply.length;
+            if (done === paths.length) resolve();
+          } catch (error) {
+            reject(error);
+          }
+        });
+        for (let i = 0; i < MESSAGES_IN_FLIGHT; i++) feed(worker);
+      }
+    });
+  } finally {
+    // After a failure, a reply that is still on its way must not reach a transaction that has ended.
+    await Promise.all(workers.map((worker) => worker.removeAllListeners('message').terminate()));
+  }
+}
