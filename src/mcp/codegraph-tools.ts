@@ -1,7 +1,9 @@
 // Every word here is paid for in each of an agent's conversations. A test holds the whole to its budget.
+
 import * as z from 'zod';
 import { SYMBOL_KINDS } from '../facts/graph.js';
 import { GREATEST_DEPTH } from '../query/impact.js';
+import { LONGEST_QUESTION } from '../query/lengths.js';
 import { calleesQuestion } from '../render/callees.js';
 import { callersQuestion } from '../render/callers.js';
 import { contextQuestion } from '../render/context.js';
@@ -16,7 +18,7 @@ import { FOLDER, LIMIT, optionInWords, PAGING, SELECTOR, type Tool, type Toolset
 import { CODEGRAPH_TOOLS, type ToolName } from './tool-names.js';
 
 const COMMON = { projectPath: FOLDER, ...PAGING };
-const PROSE = text(4000);
+const PROSE = text(LONGEST_QUESTION);
 const includeCode = z.boolean().optional();
 
 const TOOLS: Record<ToolName, Tool> = {

@@ -1,9 +1,8 @@
 // A question as terms. Which of them something matches is kept as bits, one for each position in the list.
 import { basename } from 'node:path';
 import { partsOf, termsOf, wholeTerm, wordsIn } from '../extract/terms.js';
+import { LONGEST_QUESTION, refuseIfLonger } from './lengths.js';
 import { FRAMING, synonymsOf } from './synonyms.js';
-
-const MOST_WORDS = 400;
 
 export interface QueryTerm {
   /** As the question spelled it. */
@@ -18,11 +17,10 @@ export interface QueryTerm {
 }
 
 export function termsOfQuestion(root: string, question: string, isLoose: boolean): QueryTerm[] {
+  refuseIfLonger(question, LONGEST_QUESTION, 'question', 'Keep the sentences that name what the code does.');
   // "How does flask route a request" names the project, not a part of it.
   const isFraming = (word: string): boolean => FRAMING.has(word) || word.toLowerCase() === basename(root).toLowerCase();
-  const words = wordsIn(question)
-    .slice(0, MOST_WORDS)
-    .filter((word) => !isLoose || !isFraming(word));
+  const words = wordsIn(question).filter((word) => !isLoose || !isFraming(word));
   const terms = new Map<string, QueryTerm>();
   const add = (word: string, term: string, isCompound: boolean, isSynonym = false): void => {
     if (!terms.has(term)) terms.set(term, { word, term, isCompound, isSynonym, weight: 0 });
@@ -40,7 +38,7 @@ export function termsOfQuestion(root: string, question: string, isLoose: boolean
   for (const [i, word] of words.slice(1).entries()) {
     add(`${words[i]} ${word}`, wholeTerm([...partsOf(words[i] ?? ''), ...partsOf(word)]), true);
   }
-  return [...terms.values()].slice(0, MOST_WORDS);
+  return [...terms.values()];
 }
 
 /** A plain word of the question, with the bits of the terms that stand for it. */

@@ -3,11 +3,11 @@ import type { SymbolKind } from '../facts/graph.js';
 import { compareText, type GraphSymbol } from '../store/rows.js';
 import { namesContaining } from '../store/search-reader.js';
 import type { Graph } from './ask.js';
+import { LONGEST_NAME, refuseIfLonger } from './lengths.js';
 import { type Mentions, mentionsOf } from './mentions.js';
 import { type Counted, candidatesFor, counted, MOST_RANKED, symbolsCalled, symbolsSpelledLike } from './select.js';
 import { productFirst, standing } from './symbols.js';
 
-const LONGEST_QUERY = 300;
 /** Partial names beyond this many are counted, not looked up. */
 const MOST_NAMES = 300;
 
@@ -39,7 +39,8 @@ function partialNames({ reader }: Graph, query: string): string[] {
 
 export function search(graph: Graph, text: string, { kind, partial = true }: SearchOptions = {}): SearchResult {
   const query = text.trim();
-  if (query === '' || query.length > LONGEST_QUERY) return { query, matches: [], partial: [], namesLeftOut: 0 };
+  refuseIfLonger(query, LONGEST_NAME, 'search text', 'Search for a name, or give prose to context.');
+  if (query === '') return { query, matches: [], partial: [], namesLeftOut: 0 };
   const fits = (symbol: GraphSymbol): boolean => !kind || symbol.kind === kind;
   const named = symbolsCalled(graph, query, true);
   const exact = (named.length > 0 ? named : candidatesFor(graph, query)).filter(fits).sort(productFirst);

@@ -3,11 +3,11 @@ import { UserError } from '../errors.js';
 import type { GraphFile, GraphSymbol } from '../store/rows.js';
 import { allNames, namesContaining } from '../store/search-reader.js';
 import type { Graph } from './ask.js';
+import { LONGEST_NAME, refuseIfLonger } from './lengths.js';
 import { looksLikeRoute, routesAmong } from './routes.js';
 import { productFirst, standing, symbolAround } from './symbols.js';
 
 const SEPARATOR = /::|->|[.#:\\/]/g;
-const LONGEST_SELECTOR = 1000;
 const SUGGESTIONS = 5;
 /** Counting uses costs a look-up each, so longer lists keep the order of their paths. */
 export const MOST_RANKED = 200;
@@ -108,7 +108,7 @@ function symbolsAtLine(graph: Graph, file: GraphFile, line: number): GraphSymbol
 export function candidatesFor(graph: Graph, selector: string): GraphSymbol[] {
   const { reader } = graph;
   const text = selector.trim().replace(/ @ [0-9a-f]{7,40}(\+dirty)?$|\(\)$/, '');
-  if (text.length > LONGEST_SELECTOR) return [];
+  if (text.length > LONGEST_NAME) return [];
   const ownSymbol = (file: GraphFile): GraphSymbol[] => reader.symbolsIn(file).filter((s) => s.kind === 'file');
   const files = filesMatching(graph, text).flatMap(ownSymbol);
   if (files.length > 0) return files;
@@ -183,6 +183,7 @@ export function select(graph: Graph, selector: string): Selection | Ambiguity {
   if (selector.trim() === '') {
     throw new UserError('bad-usage', 'The symbol is empty.', 'Give a name, Class.member, path:line or a route.', 2);
   }
+  refuseIfLonger(selector, LONGEST_NAME, 'symbol', 'Give a name, Class.member, path:line or a route.');
   const found = candidatesFor(graph, selector);
   // Where a constructor bears its class's name, the name means the class.
   const candidates = found

@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { calleesQuestion } from '../../src/render/callees.js';
 import { callersQuestion } from '../../src/render/callers.js';
+import { contextQuestion } from '../../src/render/context.js';
 import { filesQuestion } from '../../src/render/files.js';
 import { prepareImpact } from '../../src/render/impact.js';
 import { nodeQuestion } from '../../src/render/node.js';
@@ -45,6 +46,14 @@ describe('selectors', () => {
     const { ask } = await project({ 'lib.ts': LIBRARY, 'a.test.ts': LIBRARY });
     expect(await ask(nodeQuestion('target'))).toContain('Same name, not this one: target a.test.ts:1');
   });
+});
+
+test('a name or a question past its limit is refused, and below it the last word counts', async () => {
+  await expect(shop.ask(callersQuestion('a'.repeat(1001)))).rejects.toThrow('over the limit of 1000');
+  await expect(shop.ask(searchQuestion('a'.repeat(1001), {}))).rejects.toThrow('over the limit of 1000');
+  await expect(shop.ask(contextQuestion('ab '.repeat(7000), {}))).rejects.toThrow('over the limit of 20000');
+  const filler = Array.from({ length: 2000 }, (_, i) => `zq${i}`).join(' ');
+  expect(await shop.ask(contextQuestion(`${filler} deliver mail`, {}))).toContain('deliverMail');
 });
 
 test('search gives exact names first, and says when there is none', async () => {

@@ -12,8 +12,8 @@ import { commit, git, mutate, named, repository, seeded, useSandbox, write } fro
 
 useSandbox();
 
-/** For a long run: `MUTATION_SCALE=100 npx vitest run test/git/mutation --testTimeout 0`. */
-const ROUNDS = 300 * Number(process.env.MUTATION_SCALE ?? 1);
+/** For a long run: `MUTATIONS=100 npx vitest run test/git/mutation --testTimeout 0`. */
+const ROUNDS = 300 * Number(process.env.MUTATIONS ?? 1);
 
 /** Returns whether the work was refused. Any error but a `UserError` fails the test. */
 function isRefused(work) {
