@@ -23,14 +23,15 @@ import { buildPage } from './build-page.mjs';
 setFlagsFromString('--liftoff-only');
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 const readJson = (path) => JSON.parse(readFileSync(path, 'utf8'));
-const { version, bin } = readJson('package.json');
+const { version, bin, dependencies } = readJson('package.json');
 const grammars = readJson('scripts/grammars.json');
 const bundling = {
   bundle: true,
   format: 'esm',
   platform: 'node',
   target: 'node20',
-  packages: 'external',
+  // Any other package is bundled. The MCP SDK and zod are, since loading them file by file delays the handshake.
+  external: Object.keys(dependencies),
   logLevel: 'warning',
 };
 
@@ -80,17 +81,31 @@ async function writePreludes() {
   rmSync(tool);
 }
 
+/** Gives each package that was bundled its licence in dist/licences/. */
+function copyLicences({ inputs }) {
+  mkdirSync('dist/licences');
+  const homes = Object.keys(inputs).flatMap((input) => input.match(/^.*node_modules\/(?:@[^/]+\/)?[^/]+/) ?? []);
+  for (const home of new Set(homes)) {
+    const licence = readdirSync(home).find((file) => /^licen[cs]e/i.test(file));
+    if (!licence)
+      throw new Error(`${home} has no licence file. List it under "dependencies", so that it is not bundled.`);
+    copyFileSync(join(home, licence), `dist/licences/${readJson(join(home, 'package.json')).name.replace('/', '+')}`);
+  }
+}
+
 rmSync('dist', { recursive: true, force: true });
 copyGrammars();
 writeFileSync('dist/build.json', JSON.stringify({ version, recipe: recipe() }));
-await build({
+const { metafile } = await build({
   // Every file of src/entries/ is an executable or a thread of its own.
   entryPoints: ['src/index.ts', 'src/entries/*.ts'].filter((entry) => existsSync(entry.replace('/*.ts', ''))),
   entryNames: '[name]',
   outdir: 'dist',
   splitting: true,
+  metafile: true,
   ...bundling,
 });
+copyLicences(metafile);
 await buildPage();
 await writePreludes();
 for (const executable of Object.values(bin).filter(existsSync)) chmodSync(executable, 0o755);
