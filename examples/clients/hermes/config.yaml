@@ -1,0 +1,4 @@
+mcp_servers:
+  codegraph:
+    command: "codegraph"
+    args: ["serve", "--mcp", "--path", "${workspaceFolder}"]
