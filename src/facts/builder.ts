@@ -52,6 +52,8 @@ export class FactsBuilder {
   readonly references: Reference[] = [];
   /** Declarations that other files find by a key. One without a declaration only says that the key exists. */
   readonly published: [key: string, decl: Decl | undefined][] = [];
+  /** Where names match in any letter case: how declarations, whose names are folded, are written. */
+  readonly spellings = new Map<Decl, string>();
   /** The declaration being walked: the scope of new names, and the parent of new declarations. */
   scope = this.file;
   /** Set where the text shows the file to be in another language of its family than its extension says. */
@@ -281,11 +283,12 @@ export class FactsBuilder {
 
   private symbolOf(decl: Decl, kind: SymbolKind, site: Site): SymbolRecord {
     const { source } = this;
-    let [qualifiedName, parent, inherited] = [decl.name, -1, visibleFlags(decl)];
+    const name = this.spellings.get(decl) ?? decl.name;
+    let [qualifiedName, parent, inherited] = [name, -1, visibleFlags(decl)];
     let isLocal = false;
     for (let inner = decl, outer = decl.parent; outer; inner = outer, outer = outer.parent) {
       if (outer.name && (outer.symbol > 0 || outer.kind === 'extension'))
-        qualifiedName = `${outer.name}.${qualifiedName}`;
+        qualifiedName = `${this.spellings.get(outer) ?? outer.name}.${qualifiedName}`;
       if (parent < 0 && outer.symbol !== decl.symbol) parent = outer.symbol;
       if (isFunction(outer) && !outer.members.includes(inner)) isLocal = true;
       inherited |= visibleFlags(outer);
@@ -294,7 +297,7 @@ export class FactsBuilder {
     return {
       key: qualifiedName || '~',
       kind,
-      name: decl.name,
+      name,
       qualifiedName,
       parent,
       line,

@@ -152,7 +152,7 @@ export const EXPR_KINDS = [
   'construct',
   /** Operand 0 with the others as type arguments. */
   'apply',
-  /** Operand 0, passed under the label `text`. */
+  /** Operand 0, passed under the label `text`. Around a name that is used or called, `text` is its spelling. */
   'labelled',
   /** The elements of operand 0, as arguments or as items. */
   'spread',

@@ -9,6 +9,7 @@ import type { Language } from './language.js';
 import { lua } from './lua/index.js';
 import { luau } from './luau/index.js';
 import { objc } from './objc/index.js';
+import { pascal } from './pascal/index.js';
 import { php } from './php/index.js';
 import { python } from './python/index.js';
 import { ruby } from './ruby/index.js';
@@ -32,6 +33,7 @@ export const LANGUAGES: readonly Language[] = [
   lua,
   luau,
   objc,
+  pascal,
   php,
   python,
   ruby,

@@ -61,6 +61,9 @@ export function asValue(resolver: Resolver, type: Type): Type {
   const [first] = type.decls;
   if (first && (type.isCalled || first.has(DeclFlag.AutoCall)) && isFunction(first))
     return resultOfNamed(resolver, type);
+  const called =
+    type.decls.length > 1 && type.decls.every(isFunction) && type.decls.find((decl) => decl.has(DeclFlag.AutoCall));
+  if (called) return resultOfNamed(resolver, { ...type, decls: [called] });
   const singleton = type.decls.find((decl) => decl.has(DeclFlag.Singleton));
   if (singleton) return substitute(typeOfDecl(resolver, singleton), type.bindings);
   if (!type.decls.some(isVariable) || type.decls.some((decl) => isFunction(decl) || decl.kind === 'class')) return type;

@@ -54,7 +54,9 @@ function reasonFor(expr: Expr): UnresolvedReason {
   return expr.kind === 'local' || expr.kind === 'param' ? 'function-value' : 'computed';
 }
 
-function nameOf(expr: Expr): string {
+function nameOf(written: Expr): string {
+  if (written.kind === 'labelled') return written.text;
+  const expr = bare(written);
   return expr.kind === 'module'
     ? expr.text
     : expr.kind === 'param'
@@ -108,7 +110,7 @@ function linkCall(resolver: Resolver, call: Expr, kind: EdgeKind, links: Links):
   if (links.count > 1) resolver.doubt('one-of-several');
   if (reason && links.count > 0) resolver.doubt('one-of-several');
   if (reason)
-    links.miss(call.kind === 'construct' && kind === 'calls' ? 'instantiates' : kind, nameOf(written), reason);
+    links.miss(call.kind === 'construct' && kind === 'calls' ? 'instantiates' : kind, nameOf(operand(call)), reason);
 }
 
 /** Of declarations that share a name, those that a use in this role means. */
@@ -116,6 +118,9 @@ function meantBy(role: Role, decls: readonly Decl[]): readonly Decl[] {
   if (decls.length < 2 || role === 'import') return decls;
   const singleton = role === 'value' && decls.find((decl) => decl.has(DeclFlag.Singleton));
   if (singleton) return [singleton];
+  // Of overloads, a bare name calls the one that needs no arguments.
+  const called = role === 'value' && decls.every(isFunction) && decls.find((decl) => decl.has(DeclFlag.AutoCall));
+  if (called) return [called];
   const fitting = decls.filter((decl) =>
     role === 'value' ? isVariable(decl) || isFunction(decl) || decl.kind === 'class' : isType(decl),
   );
@@ -136,12 +141,13 @@ function linkUse(resolver: Resolver, { role, expr }: Reference, links: Links): v
       // A module's name before a dot is no use of its own.
       if (target.kind === 'file' && role !== 'import') continue;
       const isCall = role === 'value' && (option.isCalled || target.has(DeclFlag.AutoCall)) && isFunction(target);
-      links.add(isCall ? 'calls' : KINDS[role], target, ruleFor(written, target));
+      const makes = target.kind === 'constructor' && option.receiver?.tag === 'named';
+      links.add(isCall ? (makes ? 'instantiates' : 'calls') : KINDS[role], target, ruleFor(written, target));
       if (isCall) break;
     }
   }
   if (links.count > 1 && role !== 'import') resolver.doubt('one-of-several');
-  const name = isMissed && links.count === 0 ? nameOf(written) : '';
+  const name = isMissed && links.count === 0 ? nameOf(expr) : '';
   if (name) links.miss(KINDS[role], name, reasonFor(written));
 }
 
@@ -153,6 +159,6 @@ export function linkReference(resolver: Resolver, reference: Reference, links: L
     else if (role !== 'store') linkUse(resolver, reference, links);
     else linkHeld(resolver, () => evaluate(resolver, operand(expr)), operand(expr, 1), links);
   });
-  const written = bare(isCall ? operand(expr) : expr);
-  if (!isDone && role !== 'store') links.miss(KINDS[role], nameOf(written), reasonFor(written));
+  const written = isCall ? operand(expr) : expr;
+  if (!isDone && role !== 'store') links.miss(KINDS[role], nameOf(written), reasonFor(bare(written)));
 }

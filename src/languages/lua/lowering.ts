@@ -32,6 +32,8 @@ const LITERALS: Readonly<Record<string, number>> = {
 const CONSTRUCTORS = new Set(['__init', '_init', 'constructor']);
 /** A constructor with more entries is data, and its plain fields are no symbols. */
 const MOST_FIELD_SYMBOLS = 40;
+/** How far back a chain of fields is followed to its start. */
+const LONGEST_CHAIN = 16;
 
 const isNil = (value: Expr): boolean => value.kind === 'literal' && value.slot === LiteralKind.Null;
 const isRequired = (value: Expr): boolean => value.kind === 'operator' && value.text === 'exports';
@@ -112,7 +114,7 @@ export class Lowering {
     const receiver = this.value(object);
     const field = member(receiver, name.text);
     let root = receiver;
-    while (root.kind === 'member' && root.operands[0]) root = root.operands[0];
+    for (let i = 0; i < LONGEST_CHAIN && root.kind === 'member'; i++) root = root.operands[0] ?? root;
     const isPlain =
       root.kind === 'local' &&
       !root.operands.some(({ kind }) => kind === 'typed' || kind === 'call' || kind === 'decl');
