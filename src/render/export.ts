@@ -63,9 +63,15 @@ function* dot({ symbols, edges }: WholeGraph): Iterable<string> {
   yield '}\n';
 }
 
+/**
+ * Beside punctuation: an underscore at the edge of a word and a leading list mark, which are Markdown,
+ * and the space of `direction TB`, which Mermaid takes for a statement even inside quotes.
+ */
+const MERMAID_SYNTAX = /[^\p{L}\p{N} ._/-]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|^-|(?<=^\d+)\.|(?<=direction) /gu;
+
 /** Text that Mermaid shows as it is. */
 export function mermaidLabel(text: string): string {
-  return `"${text.replace(/[^\p{L}\p{N} ._/-]/gu, (character) => `#${character.codePointAt(0)};`)}"`;
+  return `"${text.replace(MERMAID_SYNTAX, (character) => `#${character.codePointAt(0)};`)}"`;
 }
 
 function* mermaid({ symbols, edges }: WholeGraph): Iterable<string> {

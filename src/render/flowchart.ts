@@ -78,6 +78,7 @@ export function flowchart({ title, boxes, arrows, notes }: Chart, view: View): s
     `  about[${label(caption, 160)}]:::about`,
     '  classDef subject stroke-width:3px',
     '  classDef about fill:none,stroke:none',
+    '  %%{init: {"flowchart": {"wrappingWidth": 480}}}%%',
   ];
   const lines = ['flowchart LR'];
   const ids = new Map<string, string>();

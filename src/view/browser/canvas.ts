@@ -1,7 +1,8 @@
 // The window on the picture: zooming, dragging, and moving between boxes with the arrow keys.
 import type { Child } from './dom.js';
 import { draw } from './draw.js';
-import { arrange, type Size, scaleToFit } from './layout.js';
+import { arrange, scaleToFit } from './layout.js';
+import type { Size } from './routes.js';
 import type { Scene } from './scene.js';
 
 /** A picture opens no smaller than this, and scrolls instead. */

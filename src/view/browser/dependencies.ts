@@ -4,8 +4,11 @@ import { groupBy, type Item, isDependence, type Use, within } from './model.js';
 import type { Part } from './parts.js';
 
 /** A dependency with this share of its user's uses is a main one. */
-const MAIN_SHARE = 0.12;
-const MOST_BACKWARD = 2;
+const MAIN_SHARE = 0.15;
+/** A part's heaviest user is a main one from this share of that user's uses. */
+const FAIR_SHARE = 0.02;
+/** Up to this many arrows a box, all are drawn. */
+const SPARSE = 1.5;
 
 export interface Link {
   from: Part;
@@ -29,8 +32,8 @@ export function dependenciesOf(parts: readonly Part[], around: Item, tests: bool
   for (const part of parts)
     for (const member of part.members) for (const item of within(member)) owners.set(item, part);
   const counts = (use: Use): boolean => isDependence(use) && (tests || !(use.from.isTest || use.to.isTest));
-  const isOutside = (item: Item): boolean => around.kind === 'folder' || item.path !== around.path || isOther(item);
-  const isOther = (item?: Item): boolean => !item || (item !== around && isOther(item.parent));
+  const isOutside = (item?: Item): boolean =>
+    around.kind === 'folder' || !item || (item !== around && isOutside(item.parent));
   const targets = new Map(parts.map((part) => [part, new Map<Part, Link>()]));
   const [leaving, entering]: [Use[], Use[]] = [[], []];
   for (const [item, from] of owners) {
@@ -90,15 +93,13 @@ export function layered(links: readonly Link[]): Layered {
   }
   const [outgoing, incoming] = [groupBy(forward, ({ from }) => from), groupBy(forward, ({ to }) => to)];
   const boxes = new Set([...outgoing.keys(), ...incoming.keys()]).size;
-  if (forward.length <= boxes * 1.3) return { forward, backward, main: new Set([...forward, ...backward]) };
+  if (forward.length <= boxes * SPARSE) return { forward, backward, main: new Set([...forward, ...backward]) };
 
   const isHeaviestOut = (link: Link): boolean => outgoing.get(link.from)?.[0] === link;
-  const strong = forward.filter(
-    (link) =>
-      incoming.get(link.to)?.[0] === link ||
-      link.uses.length >= weightOf(outgoing.get(link.from)) * MAIN_SHARE ||
-      isHeaviestOut(link),
-  );
+  const shareOf = (link: Link): number => link.uses.length / weightOf(outgoing.get(link.from) ?? [link]);
+  const isHeaviestIn = (link: Link): boolean =>
+    incoming.get(link.to)?.[0] === link && (shareOf(link) >= FAIR_SHARE || !outgoing.has(link.to));
+  const strong = forward.filter((link) => isHeaviestOut(link) || isHeaviestIn(link) || shareOf(link) >= MAIN_SHARE);
   // An arrow that a longer way implies adds ink and no order.
   const isImplied = (link: Link): boolean =>
     reaches(
@@ -107,5 +108,6 @@ export function layered(links: readonly Link[]): Layered {
       link.to,
     );
   const main = strong.filter((link) => isHeaviestOut(link) || !isImplied(link));
-  return { forward, backward, main: new Set([...main, ...backward.slice(0, MOST_BACKWARD)]) };
+  const telling = backward.filter((link) => link.uses.length >= weightOf(forward) * FAIR_SHARE);
+  return { forward, backward, main: new Set([...main, ...telling]) };
 }

@@ -1,21 +1,17 @@
 // A laid-out scene as SVG. Boxes are links and arrows are buttons, so the keyboard reaches both.
 import { type Child, svg } from './dom.js';
-import { FONTS, type Frame, fitted, type Layout, LINE, labelOf, PADDING, type Point, shortcut } from './layout.js';
+import { FONTS, fitted, type Layout, LINE, labelOf, labelWidth, PADDING } from './layout.js';
+import { type Frame, type Point, type Route, shortcut } from './routes.js';
 import type { Arrow, Box, Scene } from './scene.js';
 
-/** A smooth line through the points. */
+/** Uses the other way get a head of their own from this share on; below it, two heads would hide the direction. */
+const MUTUAL = 0.25;
+/** Boxes this small beside the largest are pale. */
+const SLIGHT = 0.04;
+
 function curve(points: readonly Point[]): string {
-  const at = (index: number): Point => points[Math.max(0, Math.min(points.length - 1, index))] as Point;
-  const handle = (point: Point, from: Point, to: Point, length: number): string => {
-    const part = length / 3 / (Math.hypot(to.x - from.x, to.y - from.y) || 1);
-    return `${point.x + (to.x - from.x) * part},${point.y + (to.y - from.y) * part}`;
-  };
-  const pieces = points.slice(1).map((end, index) => {
-    const start = at(index);
-    const length = Math.min(120, Math.hypot(end.x - start.x, end.y - start.y));
-    return `C${handle(start, at(index - 1), end, length)} ${handle(end, at(index + 2), start, length)} ${end.x},${end.y}`;
-  });
-  return `M${at(0).x},${at(0).y}${pieces.join('')}`;
+  const [start, ...rest] = points.map(({ x, y }) => `${x},${y}`);
+  return `M${start}C${rest.join(' ')}`;
 }
 
 /** An arrowhead with its tip at `tip`, and the point where the line should stop. */
@@ -29,34 +25,36 @@ function head(tip: Point, from: Point, size: number): { shape: string; base: Poi
   };
 }
 
-function drawArrow(arrow: Arrow, { points, label }: { points: Point[]; label: Point }, heaviest: number): SVGElement {
+/** The line and its label, which are apart so that no later line crosses the label. */
+function drawArrow(arrow: Arrow, { points, label }: Route, heaviest: number): [SVGElement, SVGElement] {
   const thickness = 1.2 + 4 * Math.sqrt((arrow.weight - 1) / Math.max(heaviest, 30));
   const tip = head(points.at(-1) as Point, points.at(-2) as Point, 7 + thickness * 1.3);
-  const tail = arrow.against ? head(points[0] as Point, points[1] as Point, 7) : undefined;
-  const d = curve([tail?.base ?? (points[0] as Point), ...points.slice(1, -1), tip.base]);
+  const isMutual = (arrow.against ?? 0) >= arrow.weight * MUTUAL;
+  const tail = isMutual ? head(points[0] as Point, points[1] as Point, 7) : undefined;
+  const handles = points.length > 4 && !arrow.isBackward ? [tip.base, tip.base] : points.slice(-3, -1);
+  const d = curve([tail?.base ?? (points[0] as Point), ...points.slice(1, -3), ...handles, tip.base]);
   const [text, against] = labelOf(arrow);
-  const classes = ['arrow', arrow.isDashed && 'dashed', arrow.isBackward && 'backward', arrow.isMinor && 'minor'];
-  return svg(
+  const width = labelWidth(arrow);
+  const classes = [arrow.isDashed && 'dashed', arrow.isBackward && 'backward', arrow.isMinor && 'minor']
+    .filter(Boolean)
+    .join(' ');
+  const line = svg(
     'g',
-    {
-      class: classes.filter(Boolean).join(' '),
-      role: 'button',
-      tabindex: arrow.isMinor ? undefined : 0,
-      'aria-label': arrow.about,
-    },
+    { class: `arrow ${classes}`, role: 'button', tabindex: arrow.isMinor ? undefined : 0, 'aria-label': arrow.about },
     svg('title', {}, arrow.about),
     svg('path', { d, class: 'target' }),
     svg('path', { d, class: 'line', 'stroke-width': thickness }),
     svg('polygon', { points: tip.shape }),
     tail && svg('polygon', { points: tail.shape, class: 'against' }),
-    svg(
-      'text',
-      { x: label.x, y: label.y + 4 },
-      arrow.isBackward && '↺',
-      text,
-      svg('tspan', { class: 'against' }, against),
-    ),
   );
+  const words = svg(
+    'g',
+    { class: `arrow label ${classes}`, 'aria-hidden': 'true' },
+    svg('title', {}, arrow.about),
+    text && svg('rect', { x: label.x - width / 2, y: label.y - 7, width, height: 14, rx: 4 }),
+    svg('text', { x: label.x, y: label.y + 4 }, text, svg('tspan', { class: 'against' }, against)),
+  );
+  return [line, words];
 }
 
 function drawBox(box: Box, { x, y, width, height }: Frame): SVGElement {
@@ -65,7 +63,7 @@ function drawBox(box: Box, { x, y, width, height }: Frame): SVGElement {
   return svg(
     box.address ? 'a' : 'g',
     {
-      class: `box ${box.tone}`,
+      class: `box ${box.tone}${(box.share ?? 1) < SLIGHT ? ' slight' : ''}`,
       href: box.address,
       tabindex: 0,
       role: box.address ? 'link' : 'img',
@@ -87,16 +85,17 @@ function drawBox(box: Box, { x, y, width, height }: Frame): SVGElement {
 export function draw(scene: Scene, layout: Layout, showDetails: (details: Child[]) => void): SVGElement {
   const frameOf = (box: Box): Frame => layout.frames.get(box) as Frame;
   const heaviest = Math.max(...scene.arrows.map(({ weight }) => weight));
-  const arrows = scene.arrows.map((arrow) => {
-    const element = drawArrow(
-      arrow,
-      layout.routes.get(arrow) ?? shortcut(frameOf(arrow.from), frameOf(arrow.to)),
-      heaviest,
-    );
+  const drawn = scene.arrows.map((arrow) => {
+    const route = layout.routes.get(arrow) ?? shortcut(frameOf(arrow.from), frameOf(arrow.to));
+    return { arrow, pieces: drawArrow(arrow, route, heaviest) };
+  });
+  const arrows = ([0, 1] as const).flatMap((layer) =>
+    drawn.map(({ arrow, pieces }) => ({ arrow, element: pieces[layer] })),
+  );
+  for (const { arrow, element } of arrows) {
     element.addEventListener('click', () => showDetails(arrow.details()));
     element.addEventListener('keydown', ({ key }) => (key === 'Enter' || key === ' ') && showDetails(arrow.details()));
-    return { arrow, element };
-  });
+  }
   const inReadingOrder = [...scene.boxes].sort((a, b) => {
     const [first, second] = [frameOf(a), frameOf(b)];
     return layout.direction === 'TB'

@@ -1,15 +1,14 @@
-// Where boxes and arrows go: layers for the boxes that have arrows, and a shelf below for the rest.
-import { Graph, layout, type Point } from '@dagrejs/dagre';
+// Where boxes and arrows go: layers for the boxes that have arrows, and a shelf for the rest.
+import { Graph, layout } from '@dagrejs/dagre';
 import { legible } from './dom.js';
+import { type Frame, type Point, type Route, routesOf, type Size, type Way } from './routes.js';
 import type { Arrow, Box, Scene } from './scene.js';
-
-export type { Point };
 
 export const PADDING = 10;
 export const LINE = 16;
 const GAP = 18;
 const MARGIN = 16;
-const [NARROWEST, WIDEST] = [150, 280];
+const [NARROWEST, WIDEST] = [176, 300];
 /** The other direction is taken if it can be drawn this much larger. */
 const WORTH_TURNING = 1.25;
 
@@ -17,17 +16,9 @@ const FAMILY = getComputedStyle(document.body).fontFamily;
 export const FONTS = { title: `600 15px ${FAMILY}`, note: `12px ${FAMILY}` };
 const ruler = document.createElement('canvas').getContext('2d');
 
-export interface Size {
-  width: number;
-  height: number;
-}
-
-/** `x` and `y` are its centre. */
-export type Frame = Point & Size;
-
 export interface Layout extends Size {
   frames: Map<Box, Frame>;
-  routes: Map<Arrow, { points: Point[]; label: Point }>;
+  routes: Map<Arrow, Route>;
   direction: Scene['direction'];
 }
 
@@ -48,8 +39,12 @@ export function fitted(text: string, font: string, width: number): string {
   return isPath ? shown() : shown().replace(/, [^,]*…$|,…$/, ', …');
 }
 
-export function labelOf({ label, against }: Arrow): [string, string] {
-  return [label, against ? ` ↺${against.toLocaleString('en')}` : ''];
+export function labelOf({ label, against, isBackward }: Arrow): [string, string] {
+  return [isBackward ? `↺${label}` : label, against && !isBackward ? ` ↺${against.toLocaleString('en')}` : ''];
+}
+
+export function labelWidth(arrow: Arrow): number {
+  return widthOf(labelOf(arrow).join(''), FONTS.note) + 4;
 }
 
 function sizeOf({ title, notes, isInCycle }: Box): Size {
@@ -66,40 +61,65 @@ function layers({ boxes, arrows }: Scene, direction: Scene['direction'], room: S
   const ends = ({ from, to, isBackward }: Arrow): [string, string] =>
     isBackward ? [id(to), id(from)] : [id(from), id(to)];
   const graph = new Graph({ multigraph: true });
+  const ranksep = direction === 'TB' ? 48 : Math.max(30, ...drawn.map(labelWidth)) + 40;
   graph.setGraph({
     rankdir: direction,
     nodesep: direction === 'TB' ? GAP : 12,
-    edgesep: 10,
-    ranksep: direction === 'TB' ? 30 : 56,
-    marginx: MARGIN,
+    edgesep: 24,
+    ranksep,
+    marginx: 2 * MARGIN,
     marginy: MARGIN,
   });
   for (const box of linked) graph.setNode(id(box), sizeOf(box));
-  for (const [at, arrow] of drawn.entries()) {
-    const label = { width: widthOf(labelOf(arrow).join(''), FONTS.note) + 4, height: 14, labelpos: 'c' };
-    graph.setEdge(...ends(arrow), { ...label, weight: Math.ceil(Math.log10(1 + arrow.weight)) }, String(at));
-  }
+  for (const [at, arrow] of drawn.entries())
+    graph.setEdge(...ends(arrow), { weight: Math.ceil(Math.log10(1 + arrow.weight)) }, String(at));
   if (linked.size > 0) layout(graph);
 
   const frames = new Map([...linked].map((box) => [box, graph.node(id(box)) as Frame]));
-  const routes: Layout['routes'] = new Map();
-  for (const [at, arrow] of drawn.entries()) {
-    const { points, x, y } = graph.edge(...ends(arrow), String(at)) as Point & { points: Point[] };
-    routes.set(arrow, { points: arrow.isBackward ? points.reverse() : points, label: { x, y } });
-  }
-  let { width = 0, height = 0 } = graph.graph() as Partial<Size>;
-  const shelf = boxes.filter((box) => !linked.has(box));
-  const shelfWidth = Math.max(width, room.width * 0.9);
-  let [x, y] = [MARGIN, height || MARGIN];
-  for (const box of shelf) {
+  const ways = drawn.map((arrow, at): Way => {
+    const [from, to] = ends(arrow);
+    // dagre gives a point in each layer, and one between each two.
+    const { points } = graph.edge(from, to, String(at)) as { points: Point[] };
+    const crossings = points.slice(1, -1).filter((_, step) => step % 2 === 1);
+    return { from: graph.node(from) as Frame, to: graph.node(to) as Frame, crossings, labelWidth: labelWidth(arrow) };
+  });
+  const routes = new Map(
+    routesOf(ways, [...frames.values()], direction).map((route, at) => [drawn[at] as Arrow, route]),
+  );
+  for (const [{ isBackward }, { points }] of routes) if (isBackward) points.reverse();
+  const { width = 0, height = 0 } = graph.graph() as Partial<Size>;
+  const size = shelve(
+    boxes.filter((box) => !linked.has(box)),
+    { width, height },
+    room,
+    frames,
+  );
+  return { frames, routes, direction, ...size };
+}
+
+/** Gives frames to the boxes without arrows: beside the layers if that costs no room, or else in rows below them. */
+function shelve(boxes: readonly Box[], layered: Size, room: Size, frames: Map<Box, Frame>): Size {
+  let { width, height } = layered;
+  const sizes = boxes.map(sizeOf);
+  const column = {
+    width: Math.max(0, ...sizes.map((size) => size.width + MARGIN)),
+    height: sizes.reduce((sum, size) => sum + size.height + MARGIN, 0),
+  };
+  const isBeside = column.height <= height && (width + column.width) / height <= room.width / room.height;
+  const left = isBeside ? width : MARGIN;
+  const right = isBeside ? 0 : Math.max(width, room.width * 0.9);
+  let [x, y] = [left, isBeside ? height - column.height : height || MARGIN];
+  let bottom = y;
+  for (const box of boxes) {
     const size = sizeOf(box);
-    if (x > MARGIN && x + size.width + MARGIN > shelfWidth) [x, y] = [MARGIN, height];
+    if (x > left && x + size.width + MARGIN > right) [x, y] = [left, bottom];
     frames.set(box, { ...size, x: x + size.width / 2, y: y + size.height / 2 });
     x += size.width + GAP;
+    bottom = Math.max(bottom, y + size.height + MARGIN);
     width = Math.max(width, x - GAP + MARGIN);
-    height = Math.max(height, y + size.height + MARGIN);
+    height = Math.max(height, bottom);
   }
-  return { frames, routes, direction, width: width || 1, height: height || 1 };
+  return { width: width || 1, height: height || 1 };
 }
 
 export function scaleToFit(size: Size, room: Size): number {
@@ -111,16 +131,4 @@ export function arrange(scene: Scene, room: Size): Layout {
   if (scaleToFit(usual, room) > 0.8) return usual;
   const turned = layers(scene, scene.direction === 'TB' ? 'LR' : 'TB', room);
   return scaleToFit(turned, room) > scaleToFit(usual, room) * WORTH_TURNING ? turned : usual;
-}
-
-/** The way of an arrow that the layers made no room for: from border to border, bowed to one side. */
-export function shortcut(from: Frame, to: Frame): { points: Point[]; label: Point } {
-  const bow = 0.12;
-  const middle = { x: (from.x + to.x) / 2 + (to.y - from.y) * bow, y: (from.y + to.y) / 2 - (to.x - from.x) * bow };
-  const border = ({ x, y, width, height }: Frame): Point => {
-    const [dx, dy] = [middle.x - x, middle.y - y];
-    const part = Math.min(Math.abs(width / 2 / dx), Math.abs(height / 2 / dy));
-    return { x: x + dx * part, y: y + dy * part };
-  };
-  return { points: [border(from), middle, border(to)], label: middle };
 }

@@ -7,9 +7,10 @@ import { linesOf, type Part, partsOf, visibleChildren } from './parts.js';
 import { addressOf, type Place } from './places.js';
 import type { Arrow, Box, Scene, Settings } from './scene.js';
 
-const MOST_BOXES = 16;
-/** Beside a large system, a part this small with no dependency is not worth a box on the first page. */
-const TINY = 0.002;
+const MOST_BOXES = 12;
+/** Past this many boxes, a part gets one on the first page only with this share of the lines and the uses. */
+const FEW_BOXES = 7;
+const NOTABLE = 0.015;
 
 class MapScene {
   private readonly tests: boolean;
@@ -52,7 +53,7 @@ class MapScene {
     );
     const rest = pages.slice(page + 1).flat();
     const more: Box = {
-      title: `${figure(rest.length)} smaller`,
+      title: count(rest.length, 'smaller part'),
       notes: [
         rest
           .slice(0, 6)
@@ -72,7 +73,7 @@ class MapScene {
         shown.length === 0 ? 'Nothing is declared here. ' : 'An arrow points to what is used, and counts the uses. ',
         shown.some((part) => boxes.get(part)?.isInCycle) &&
           html('span', { class: 'cycle' }, '↺ marks a cycle, and counts uses the other way. '),
-        minor > 0 && `Point at a box for its share of ${count(minor, 'more arrow')}.`,
+        minor > 0 && `${count(minor, 'lesser arrow')} hidden: point at a box to see its own.`,
       ],
       panel: this.panel(),
     };
@@ -82,27 +83,25 @@ class MapScene {
   private pages(): Part[][] {
     const { links, entering } = this.dependencies;
     const used = groupBy(links, ({ to }) => to);
-    const linked = new Set(links.flatMap(({ from, to }) => [from, to]));
     const lines = this.parts.reduce((sum, part) => sum + part.lines, 1);
     const uses = weightOf(links) + entering.length + 1;
     const standing = new Map(this.parts.map((part) => [part, part.lines / lines + weightOf(used.get(part)) / uses]));
     const ranked = [...this.parts].sort((a, b) => (standing.get(b) ?? 0) - (standing.get(a) ?? 0));
-    const worthy = ranked.filter((part) => linked.has(part) || part.lines > lines * TINY);
-    const tiny = ranked.filter((part) => !worthy.includes(part));
-    const ordered = [...worthy, ...tiny];
-    const first = tiny.length > 1 && worthy.length > 0 ? Math.min(worthy.length, MOST_BOXES) : MOST_BOXES;
-    if (ordered.length <= first + 1) return [ordered];
-    const pages = [ordered.slice(0, first)];
-    for (let at = first; at < ordered.length; at += MOST_BOXES) pages.push(ordered.slice(at, at + MOST_BOXES));
+    const notable = ranked.filter((part) => (standing.get(part) ?? 0) >= NOTABLE).length;
+    const first = Math.min(MOST_BOXES, Math.max(FEW_BOXES, notable));
+    if (ranked.length <= first + 1) return [ranked];
+    const pages = [ranked.slice(0, first)];
+    for (let at = first; at < ranked.length; at += MOST_BOXES) pages.push(ranked.slice(at, at + MOST_BOXES));
     return pages;
   }
 
-  private titleOf({ item, isLooseFiles }: Part): string {
+  private titleOf({ item, members, isLooseFiles }: Part): string {
     const scope = this.place.item;
     if (isSymbol(item)) return item.name;
-    if (item === scope) return `${baseName(scope.name)}/*`;
-    const path = item.path.slice(scope.path ? scope.path.length + 1 : 0);
-    return isLooseFiles ? `${path}/*` : item.kind === 'folder' ? `${path}/` : path;
+    const path = item === scope ? baseName(scope.name) : item.path.slice(scope.path ? scope.path.length + 1 : 0);
+    if (!isLooseFiles) return item.kind === 'folder' ? `${path}/` : path;
+    const extensions = new Set(members.map(({ name }) => /\.\w+$/.exec(name)?.[0] ?? ''));
+    return `${path}/*${extensions.size === 1 ? [...extensions].join('') : ''}`;
   }
 
   private addressOf({ item, isLooseFiles }: Part): string {

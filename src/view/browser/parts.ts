@@ -4,7 +4,7 @@ import type { Place } from './places.js';
 
 /** A part with this share of the lines is always opened. */
 const NEARLY_ALL = 0.7;
-/** One with this share is opened while the map has few parts. */
+/** One with this share is opened while the map has few parts, unless only files would come of it. */
 const LARGE = 0.35;
 const FEW_PARTS = 5;
 /** So many files may stand beside folders, each in a box of its own. */
@@ -55,7 +55,11 @@ export function partsOf({ item, show }: Place, tests: boolean): Part[] {
       // Files and symbols never share a map.
       if (part.item.kind === 'file' || (isSymbol(part.item) && inside(part, tests).length < 2)) return false;
       if (part.lines > total * NEARLY_ALL) return true;
-      return part.lines > total * LARGE && sizeable < (part.isLooseFiles ? FEW_PARTS - 1 : FEW_PARTS);
+      return (
+        part.lines > total * LARGE &&
+        sizeable < FEW_PARTS &&
+        inside(part, tests).some(({ item: inner }) => inner.kind !== 'file')
+      );
     };
     const opened = parts.sort((a, b) => b.lines - a.lines).find(opens);
     if (!opened) return parts;

@@ -1,0 +1,46 @@
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { CHROMIUM, launch } from './chromium.mjs';
+
+/** A `test` that is skipped, with a notice, where there is no browser, and the way to open a page in it. */
+export function withBrowser(what) {
+  if (!CHROMIUM) process.stderr.write(`Skipped: the browser tests of ${what}. No chromium is on the PATH.\n`);
+  let browser: Awaited<ReturnType<typeof launch>> | undefined;
+  beforeAll(async () => {
+    if (CHROMIUM) browser = await launch();
+  });
+  afterAll(() => browser?.close());
+
+  /** The test fails if the page logs anything, throws, or requests anything but itself. */
+  async function open(url, options = {}) {
+    const page = await browser.newPage({ viewport: { width: 1280, height: 800 }, ...options });
+    const faults: string[] = [];
+    page.on('console', (message) => faults.push(`console: ${message.text()}`));
+    page.on('pageerror', (error) => faults.push(`error: ${error.message}`));
+    page.on('request', (request) => request.url() !== url && faults.push(`request: ${request.url()}`));
+    onTestFinished(async () => {
+      await page.close();
+      expect(faults).toEqual([]);
+    });
+    page.setDefaultTimeout(30_000);
+    await page.goto(url);
+    return page;
+  }
+  return { browserTest: test.skipIf(!CHROMIUM), open };
+}
+
+/** Names that mean something to HTML, Markdown or Mermaid. Windows allows fewer characters in a path. */
+export const ODD_FOLDER = process.platform === 'win32' ? 'a&amp; #1 [x]' : '<img src=x> "a&amp;" #1 [x]';
+export const ODD_ROUTE = '/</script><b>"x"/:id/`a`/%%/direction TB/$$x$$/*y*';
+export const ODD = {
+  'package.json': '{ "dependencies": { "express": "5" } }\n',
+  [`${ODD_FOLDER}/lib.js`]: 'export function __init__() {}\nexport function end() {\n  __init__();\n}\n',
+  'app/server.js': `import express from 'express';
+import { end } from './lib.js';
+const app = express();
+export function $größe_名() {
+  end();
+}
+app.get('${ODD_ROUTE}', $größe_名);
+`,
+  'app/lib.js': `export { end } from '../${ODD_FOLDER}/lib.js';\n`,
+};
