@@ -1,6 +1,7 @@
 import { rmSync } from 'node:fs';
 import { basename } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
+import { readBytes } from '../git/files.js';
 import { NEW_FILE, readTextFile, realPathOf, type TextFile, writeTextFile } from './disk.js';
 import { withEntry, withoutEntry } from './edit.js';
 import { type Data, isTable, valueAt } from './formats/format.js';
@@ -17,6 +18,11 @@ const DENIED = new Set(['EACCES', 'EPERM', 'EROFS']);
 export function reasonOf(error: unknown): string {
   const { code, message } = error as NodeJS.ErrnoException;
   return DENIED.has(code ?? '') ? `permission denied (${code})` : message;
+}
+
+function mentionsUs(path: string): boolean {
+  const bytes = readBytes(path);
+  return (['utf8', 'utf16le'] as const).some((encoding) => bytes?.includes('codegraph', 0, encoding));
 }
 
 function isOurs(place: Place, entry: unknown, addition: Addition | undefined): boolean {
@@ -77,15 +83,17 @@ export class Installer {
   }
 
   remove(place: Place): Outcome {
+    // A file that never had our entry is no concern of ours, however broken.
+    if (!this.ledger.find(realPathOf(place.file), place) && !mentionsUs(place.file)) return { place, change: 'absent' };
     return this.attempt(place, (path, file) => {
       const known = this.ledger.find(path, place);
       const others = known?.places.filter(({ client }) => client !== place.client) ?? [];
       if (known && others.length > 0) {
+        const wasReader = others.length < known.places.length;
         known.places = others;
-        return 'shared';
+        return wasReader ? 'shared' : 'absent';
       }
-      // A broken file that never had our entry is no concern of ours.
-      if (!file || !/codegraph|graphpilot/.test(file.text)) return this.forget(known, 'absent');
+      if (!file) return this.forget(known, 'absent');
       const format = formatOf(place);
       const data = format.parse(file.text);
       const keys = [known?.keys ?? [], keysOf(place, data)].find((it) => it.length > 0 && valueAt(data, it));
@@ -126,7 +134,9 @@ export class Installer {
     if (this.isDryRun) return void this.#pretended.set(path, file);
     try {
       if (addition) this.ledger.save(path);
-      if (file) writeTextFile(path, file);
+      // Clients go on to keep credentials in the user's own settings.
+      const isPrivate = addition?.places.some(({ root, part }) => root === undefined && part === 'server');
+      if (file) writeTextFile(path, file, isPrivate ? 0o600 : undefined);
       else rmSync(path);
     } catch (error) {
       this.ledger.additions = before;

@@ -61,8 +61,13 @@ export class Ledger {
   save(file?: string): void {
     this.#folders = [...new Set([...this.#folders, ...missingFolders(this.#file), ...missingFolders(file ?? '.')])];
     const text = `${JSON.stringify({ additions: this.additions, folders: this.#folders }, null, 2)}\n`;
-    // A replaced entry may hold a secret.
-    writeTextFile(this.#file, { ...NEW_FILE, text }, 0o600);
+    try {
+      // A replaced entry may hold a secret.
+      writeTextFile(this.#file, { ...NEW_FILE, text }, 0o600);
+    } catch (error) {
+      const reason = `${this.#file}, the record of what is installed, cannot be written (${(error as NodeJS.ErrnoException).code}).`;
+      throw new UserError('no-record', reason, 'Make its folder writable, or use --print-config and paste the entry.');
+    }
   }
 
   /** Removes what only the installer needed and nothing uses now: folders, copies of the package, the record itself. */

@@ -1,4 +1,4 @@
-import { chmodSync, cpSync, lstatSync, mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { chmodSync, cpSync, lstatSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { parse as parseJsonc } from 'jsonc-parser';
 import { parse as parseToml } from 'smol-toml';
 import { expect, test } from 'vitest';
@@ -61,7 +61,7 @@ test.each(['global', 'local'])('%s: a dry run and a second run change nothing, a
   expect(install().stdout).not.toMatch(/added|updated|replaced/);
   expect(user.codegraph('uninstall', '--dry-run').stdout).toContain('would remove');
   expect(user.snapshot()).toEqual(installed);
-  user.codegraph('uninstall', '--yes');
+  expect(user.codegraph('uninstall', '--yes').stdout).toMatch(/^(.*: removed .*\n)+$/);
   expect(user.snapshot()).toEqual(before);
 });
 
@@ -136,6 +136,19 @@ test("a run from npx's cache records a copy that outlives it", async () => {
   expect(server.getServerVersion().name).toBe('codegraph');
   user.codegraph('uninstall', '-y');
   expect(Object.keys(user.snapshot())).toHaveLength(2);
+});
+
+test('UTF-16 stays UTF-16, other encodings are refused, and new settings are private', () => {
+  const user = home({
+    '.gemini/settings.json': Buffer.from('\ufeff{"né": 1}', 'utf16le'),
+    '.gemini/GEMINI.md': Buffer.from('né', 'latin1'),
+  });
+  const before = user.snapshot();
+  expect(user.codegraph('install', '-t', 'gemini,cursor').stderr).toContain('GEMINI.md was left as it is');
+  expect(readFileSync(user.path('.gemini/settings.json'), 'utf16le')).toMatch(/^\ufeff{"né": 1, "mcpServers"/);
+  expect(lstatSync(user.path('.cursor/mcp.json')).mode & 0o777).toBe(0o600);
+  expect(user.codegraph('uninstall', '-y').status).toBe(0);
+  expect(user.snapshot()).toEqual(before);
 });
 
 test('scripts must say what they want', () => {

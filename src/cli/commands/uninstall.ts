@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { CLIENT_NAMES, type ClientName } from '../../install/client-names.js';
+import { realPathOf } from '../../install/disk.js';
 import { Installer, type Outcome } from '../../install/installer.js';
 import { shown } from '../../install/machine.js';
 import { placesOf } from '../../install/places.js';
@@ -16,7 +17,13 @@ function remove(installer: Installer, clients: readonly ClientName[], { location
     ...roots.flatMap((root) => clients.flatMap((name) => placesOf(name, root))),
   ];
   const distinct = new Map(places.map((place) => [`${place.client} ${place.part} ${place.file}`, place]));
-  return [...distinct.values()].map((place) => installer.remove(place)).filter(({ change }) => change !== 'absent');
+  const outcomes = [...distinct.values()].map((place) => installer.remove(place));
+  // A block that several clients read has gone with the last of them.
+  const hasGone = ({ place, change }: Outcome): boolean =>
+    change === 'shared' && !installer.ledger.find(realPathOf(place.file), place);
+  return outcomes
+    .filter(({ change }) => change !== 'absent')
+    .map((outcome) => (hasGone(outcome) ? { ...outcome, change: 'removed' } : outcome));
 }
 
 async function chooseClients(flags: SetupFlags): Promise<readonly ClientName[] | undefined> {
