@@ -34,6 +34,7 @@ test.each(Object.entries(EXAMPLES))('the examples for %s are what the installer 
 test("every question in the skill's routines is answered", () => {
   const skill = readFileSync(new URL('../../skills/codegraph/SKILL.md', import.meta.url), 'utf8');
   const lines = [...skill.matchAll(/`codegraph ((?!init)[^`]+)`/g)].map(([, line]) => line);
+  expect(skill).toMatch(/^---\nname: codegraph\ndescription: /);
   expect(lines.length).toBeGreaterThan(8);
   for (const line of lines) {
     const args = line.match(/"[^"]*"|\S+/g).map((word) => word.replaceAll('"', ''));
