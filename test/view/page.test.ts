@@ -167,8 +167,8 @@ browserTest('names and paths stay text', async () => {
 browserTest('a crowded folder is paged, and a project without code says so', async () => {
   const many = Object.fromEntries(Array.from({ length: 30 }, (_, n) => [`f${n}.js`, `export function f${n}() {}\n`]));
   const page = await view((await project(many)).root);
-  await box(page, '18 smaller parts').click();
-  await box(page, '6 smaller parts').click();
+  await box(page, '18 more parts').click();
+  await box(page, '6 more parts').click();
   await titles(page).toHaveLength(6);
 
   const { root } = await project({ 'README.md': 'Nothing yet.\n' });

@@ -1,7 +1,7 @@
 // What a branch changed, what that reaches, and the tests.
 import { CONFIDENCES } from '../../facts/graph.js';
 import type { PageBranch, PageChange } from '../page-data.js';
-import { type Child, count, html } from './dom.js';
+import { type Child, count, figure, html } from './dom.js';
 import { baseName, groupBy, type Item, isDependence, type Model, within } from './model.js';
 import { aside, link, note, section, site, tag, usesPanel } from './panel.js';
 import type { Arrow, Box, Scene } from './scene.js';
@@ -10,10 +10,28 @@ import { symbolBox } from './symbol-scene.js';
 const MOST_CHANGES = 10;
 const MOST_REACHED = 12;
 const MOST_TESTS = 5;
+/** A longer chain of arrows would not fit the window. */
+const LONGEST_CHAIN = 4;
 const WORDS = { signature: 'signature changed', body: 'body changed', added: 'added', removed: 'removed' };
 
 function plainArrow(from: Box, to: Box, label: string, details: () => Child[]): Arrow {
   return { from, to, weight: 1, label, about: `${from.title} → ${to.title}`, details };
+}
+
+/** Marks as minor each arrow that, beside those before it, would close a cycle or make a chain too long. */
+function thinned(arrows: readonly Arrow[]): Arrow[] {
+  const kept: Arrow[] = [];
+  const before = (box: Box): number =>
+    Math.max(0, ...kept.filter(({ to }) => to === box).map(({ from }) => 1 + before(from)));
+  const after = (box: Box): number =>
+    Math.max(0, ...kept.filter(({ from }) => from === box).map(({ to }) => 1 + after(to)));
+  const leads = (box: Box, goal: Box): boolean =>
+    box === goal || kept.some(({ from, to }) => from === box && leads(to, goal));
+  return arrows.map((arrow) => {
+    const isMinor = leads(arrow.to, arrow.from) || before(arrow.from) + 1 + after(arrow.to) > LONGEST_CHAIN;
+    if (!isMinor) kept.push(arrow);
+    return { ...arrow, isMinor };
+  });
 }
 
 function picture(model: Model, branch: PageBranch): Pick<Scene, 'boxes' | 'arrows'> {
@@ -87,7 +105,12 @@ function picture(model: Model, branch: PageBranch): Pick<Scene, 'boxes' | 'arrow
         arrows.push({ ...plainArrow(box, to, '', () => usesPanel(box.title, to.title, sites)), isDashed });
     }
   }
-  return { boxes: [...boxes.values(), ...loose], arrows };
+  // Arrows between two changes say the least about what the branch reaches.
+  const isAmongChanges = ({ from }: Arrow): number => Number(from.tone === 'changed');
+  return {
+    boxes: [...boxes.values(), ...loose],
+    arrows: thinned(arrows.sort((a, b) => isAmongChanges(a) - isAmongChanges(b))),
+  };
 }
 
 export function branchScene(model: Model, branch: PageBranch): Scene {
@@ -119,12 +142,15 @@ export function branchScene(model: Model, branch: PageBranch): Scene {
     ],
     panel: [
       html('h1', {}, `Changes since ${since}`),
-      note(`${count(files.length, 'file')}, ${count(changes.length, 'symbol')} changed (base ${base})`),
+      note(
+        `${count(files.length, 'file')}, ${count(changes.length, 'symbol')} changed (base ${base}); ${figure(reached.length)} reached, ${count(tests.length, 'test file')} to run first`,
+      ),
       section('Changed', changes, changeRow),
       section(
         'Uses that were not edited',
         changes.flatMap(({ name, leftBehind }) => leftBehind.map((place) => ({ name, place }))),
         ({ name, place }) => [name, site(place)],
+        4,
       ),
       section('Imports of deleted files', branch.brokenImports, (place) => [site(place)]),
       section(

@@ -1,6 +1,6 @@
 // The dependencies between the parts of a map: their cycles, their layers, and the few that tell the story.
 import { graphlib } from '@dagrejs/dagre';
-import { groupBy, type Item, isDependence, type Use, within } from './model.js';
+import { groupBy, type Item, isDependence, type Use } from './model.js';
 import type { Part } from './parts.js';
 
 /** A dependency with this share of its user's uses is a main one. */
@@ -29,8 +29,7 @@ export interface Dependencies {
 
 export function dependenciesOf(parts: readonly Part[], around: Item, tests: boolean): Dependencies {
   const owners = new Map<Item, Part>();
-  for (const part of parts)
-    for (const member of part.members) for (const item of within(member)) owners.set(item, part);
+  for (const part of parts) for (const item of part.contents) owners.set(item, part);
   const counts = (use: Use): boolean => isDependence(use) && (tests || !(use.from.isTest || use.to.isTest));
   const isOutside = (item?: Item): boolean =>
     around.kind === 'folder' || !item || (item !== around && isOutside(item.parent));
@@ -39,6 +38,8 @@ export function dependenciesOf(parts: readonly Part[], around: Item, tests: bool
   for (const [item, from] of owners) {
     const known = targets.get(from);
     for (const use of item.outgoing) {
+      // Most uses stay in their file, and a file is in one part unless the map is of its symbols.
+      if (around.kind === 'folder' && use.to.path === item.path) continue;
       const to = owners.get(use.to);
       if (to === from || !counts(use)) continue;
       if (!to) {
@@ -69,10 +70,13 @@ export function weightOf(links: readonly Link[] = []): number {
   return links.reduce((sum, { uses }) => sum + uses.length, 0);
 }
 
-function reaches(links: readonly Link[], from: Part, to: Part): boolean {
+function reaches(outgoing: ReadonlyMap<Part, readonly Link[]>, from: Part, to: Part, without?: Link): boolean {
   const seen = new Set([from]);
-  for (const part of seen) for (const link of links) if (link.from === part) seen.add(link.to);
-  return seen.has(to);
+  for (const part of seen) {
+    for (const link of outgoing.get(part) ?? []) if (link !== without) seen.add(link.to);
+    if (seen.has(to)) return true;
+  }
+  return false;
 }
 
 export interface Layered {
@@ -84,13 +88,21 @@ export interface Layered {
 }
 
 /** `links` are sorted, so the heavy ones set the direction and the light ones are those that run against it. */
-export function layered(links: readonly Link[]): Layered {
+export function directed(links: readonly Link[]): Omit<Layered, 'main'> {
   const [forward, backward]: [Link[], Link[]] = [[], []];
+  const outgoing = new Map(links.map(({ from }) => [from, [] as Link[]]));
   const met = new Set<Link | undefined>();
   for (const link of links) {
-    if (!met.has(link.reverse)) (reaches(forward, link.to, link.from) ? backward : forward).push(link);
+    if (met.has(link.reverse)) continue;
     met.add(link);
+    if (reaches(outgoing, link.to, link.from)) backward.push(link);
+    else for (const list of [forward, outgoing.get(link.from)]) list?.push(link);
   }
+  return { forward, backward };
+}
+
+export function layered(links: readonly Link[]): Layered {
+  const { forward, backward } = directed(links);
   const [outgoing, incoming] = [groupBy(forward, ({ from }) => from), groupBy(forward, ({ to }) => to)];
   const boxes = new Set([...outgoing.keys(), ...incoming.keys()]).size;
   if (forward.length <= boxes * SPARSE) return { forward, backward, main: new Set([...forward, ...backward]) };
@@ -101,12 +113,8 @@ export function layered(links: readonly Link[]): Layered {
     incoming.get(link.to)?.[0] === link && (shareOf(link) >= FAIR_SHARE || !outgoing.has(link.to));
   const strong = forward.filter((link) => isHeaviestOut(link) || isHeaviestIn(link) || shareOf(link) >= MAIN_SHARE);
   // An arrow that a longer way implies adds ink and no order.
-  const isImplied = (link: Link): boolean =>
-    reaches(
-      strong.filter((other) => other !== link),
-      link.from,
-      link.to,
-    );
+  const ways = groupBy(strong, ({ from }) => from);
+  const isImplied = (link: Link): boolean => reaches(ways, link.from, link.to, link);
   const main = strong.filter((link) => isHeaviestOut(link) || !isImplied(link));
   const telling = backward.filter((link) => link.uses.length >= weightOf(forward) * FAIR_SHARE);
   return { forward, backward, main: new Set([...main, ...telling]) };

@@ -35,7 +35,7 @@ export function byId<T extends HTMLElement>(id: string): T {
 }
 
 export function figure(n: number): string {
-  return n.toLocaleString('en');
+  return String(n).replace(/\B(?=(\d{3})+$)/g, ',');
 }
 
 /** `1 use`, `3,000 uses`. */

@@ -1,6 +1,7 @@
 // Where boxes and arrows go: layers for the boxes that have arrows, and a shelf for the rest.
 import { Graph, layout } from '@dagrejs/dagre';
-import { legible } from './dom.js';
+import { figure, legible } from './dom.js';
+import { groupBy } from './model.js';
 import { type Frame, type Point, type Route, routesOf, type Size, type Way } from './routes.js';
 import type { Arrow, Box, Scene } from './scene.js';
 
@@ -40,7 +41,7 @@ export function fitted(text: string, font: string, width: number): string {
 }
 
 export function labelOf({ label, against, isBackward }: Arrow): [string, string] {
-  return [isBackward ? `↺${label}` : label, against && !isBackward ? ` ↺${against.toLocaleString('en')}` : ''];
+  return [isBackward ? `↺${label}` : label, against && !isBackward ? ` ↺${figure(against)}` : ''];
 }
 
 export function labelWidth(arrow: Arrow): number {
@@ -70,12 +71,19 @@ function layers({ boxes, arrows }: Scene, direction: Scene['direction'], room: S
     marginx: 2 * MARGIN,
     marginy: MARGIN,
   });
-  for (const box of linked) graph.setNode(id(box), sizeOf(box));
-  for (const [at, arrow] of drawn.entries())
+  for (const box of [...linked].reverse()) graph.setNode(id(box), sizeOf(box));
+  // dagre puts the last arrow first.
+  for (const [at, arrow] of [...drawn.entries()].reverse())
     graph.setEdge(...ends(arrow), { weight: Math.ceil(Math.log10(1 + arrow.weight)) }, String(at));
   if (linked.size > 0) layout(graph);
 
   const frames = new Map([...linked].map((box) => [box, graph.node(id(box)) as Frame]));
+  if (direction === 'LR') {
+    for (const column of groupBy(frames.values(), ({ x }) => Math.round(x)).values()) {
+      const widest = Math.max(...column.map(({ width }) => width));
+      for (const frame of column) frame.width = widest;
+    }
+  }
   const ways = drawn.map((arrow, at): Way => {
     const [from, to] = ends(arrow);
     // dagre gives a point in each layer, and one between each two.

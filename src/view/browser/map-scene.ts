@@ -1,7 +1,7 @@
 // What is inside a folder, a file or a type, and how those parts depend on one another.
-import { type Dependencies, dependenciesOf, type Link, layered, weightOf } from './dependencies.js';
+import { type Dependencies, dependenciesOf, directed, type Link, layered, weightOf } from './dependencies.js';
 import { type Child, count, figure, html } from './dom.js';
-import { baseName, groupBy, type Item, isSymbol, lineage, type Model, type Use, within } from './model.js';
+import { baseName, groupBy, type Item, isSymbol, lineage, type Model, type Use } from './model.js';
 import { aside, button, link, note, section, site, usesPanel } from './panel.js';
 import { linesOf, type Part, partsOf, visibleChildren } from './parts.js';
 import { addressOf, type Place } from './places.js';
@@ -16,6 +16,7 @@ class MapScene {
   private readonly tests: boolean;
   private readonly parts: Part[];
   private readonly dependencies: Dependencies;
+  private readonly inCycles: Set<Part>;
   private readonly changed: Set<string>;
 
   constructor(
@@ -27,6 +28,7 @@ class MapScene {
     this.tests = settings.tests || place.item.isTest;
     this.parts = partsOf(place, this.tests);
     this.dependencies = dependenciesOf(this.parts, place.item, this.tests);
+    this.inCycles = new Set(this.dependencies.cycles.flat());
     this.changed = new Set(model.data.branch?.files);
   }
 
@@ -53,14 +55,14 @@ class MapScene {
     );
     const rest = pages.slice(page + 1).flat();
     const more: Box = {
-      title: count(rest.length, 'smaller part'),
+      title: count(rest.length, 'more part'),
       notes: [
         rest
           .slice(0, 6)
           .map((part) => baseName(this.titleOf(part).replace(/\/$/, '')))
           .join(', '),
       ],
-      about: `${count(rest.length, 'smaller part')}, on the next page`,
+      about: `${count(rest.length, 'more part')}, on the next page`,
       tone: 'more',
       address: addressOf(item, show, page + 1),
     };
@@ -79,14 +81,17 @@ class MapScene {
     };
   }
 
-  /** The parts that matter most come first: the large, and the much used. */
+  /** The parts that matter most come first: the large, the much used, and those that draw many others together. */
   private pages(): Part[][] {
     const { links, entering } = this.dependencies;
     const used = groupBy(links, ({ to }) => to);
     const lines = this.parts.reduce((sum, part) => sum + part.lines, 1);
     const uses = weightOf(links) + entering.length + 1;
     const standing = new Map(this.parts.map((part) => [part, part.lines / lines + weightOf(used.get(part)) / uses]));
-    const ranked = [...this.parts].sort((a, b) => (standing.get(b) ?? 0) - (standing.get(a) ?? 0));
+    const using = groupBy(links, ({ from }) => from);
+    const rankOf = (part: Part): number =>
+      (standing.get(part) ?? 0) + (using.get(part)?.length ?? 0) / (3 * links.length + 1);
+    const ranked = [...this.parts].sort((a, b) => rankOf(b) - rankOf(a));
     const notable = ranked.filter((part) => (standing.get(part) ?? 0) >= NOTABLE).length;
     const first = Math.min(MOST_BOXES, Math.max(FEW_BOXES, notable));
     if (ranked.length <= first + 1) return [ranked];
@@ -128,7 +133,7 @@ class MapScene {
 
   private boxOf(part: Part): Box {
     const { item, lines } = part;
-    const all = part.members.flatMap((member) => within(member)).filter(({ isTest }) => this.tests || !isTest);
+    const all = part.contents.filter(({ isTest }) => this.tests || !isTest);
     const files = all.filter(({ kind }) => kind === 'file');
     const routes = item.kind === 'route' ? 0 : all.filter(({ kind }) => kind === 'route').length;
     const changed = files.filter(({ path }) => this.changed.has(path)).length;
@@ -144,7 +149,7 @@ class MapScene {
       about: `${part.isLooseFiles ? `Files directly in ${item.name}` : item.name}: ${facts.join(', ')}`,
       tone: changed > 0 ? 'changed' : item.isTest ? 'test' : tone,
       share: lines / (this.parts[0]?.lines || 1),
-      isInCycle: this.dependencies.cycles.some((cycle) => cycle.includes(part)),
+      isInCycle: this.inCycles.has(part),
       address: this.addressOf(part),
     };
   }
@@ -169,12 +174,14 @@ class MapScene {
   private panel(): Child[] {
     const { item } = this.place;
     const { links, entering, leaving } = this.dependencies;
-    const all = this.parts.flatMap(({ members }) => members.flatMap((member) => within(member)));
+    const all = this.parts.flatMap(({ contents }) =>
+      contents.filter(({ kind }) => kind === 'route' || kind === 'file'),
+    );
     const routes = all.filter(({ kind, isTest }) => kind === 'route' && (this.tests || !isTest));
     const files = all.filter(({ kind, isTest }) => kind === 'file' && (this.tests || !isTest)).length;
     const lines = this.parts.reduce((sum, part) => sum + part.lines, 0);
     const { troubled, commit } = this.model.data;
-    const { backward } = links.length < 400 ? layered(links) : { backward: [] };
+    const { backward } = directed(links.filter(({ from, to }) => this.inCycles.has(from) && this.inCycles.has(to)));
     const order = new Map(links.map((one, at) => [one, at]));
     const mutual = links.filter((one) => one.reverse && (order.get(one.reverse) ?? 0) > (order.get(one) ?? 0));
     mutual.sort((a, b) => (b.reverse?.uses.length ?? 0) - (a.reverse?.uses.length ?? 0));

@@ -44,7 +44,7 @@ export function section<T>(title: string, rows: readonly T[], show: (row: T) => 
   const extend = (by: number): void => {
     const start = list.children.length;
     list.append(...rows.slice(start, start + by).map((row) => html('li', {}, ...show(row))));
-    more.textContent = `${figure(rows.length - list.children.length)} more`;
+    more.textContent = list.children.length > 0 ? `${figure(rows.length - list.children.length)} more` : 'List them';
     more.hidden = list.children.length === rows.length;
   };
   extend(first);

@@ -1,5 +1,5 @@
 // Which boxes a map has. A folder that holds nearly everything says nothing, so it is shown as what it holds.
-import { type Item, isSymbol } from './model.js';
+import { type Item, isSymbol, within } from './model.js';
 import type { Place } from './places.js';
 
 /** A part with this share of the lines is always opened. */
@@ -7,13 +7,15 @@ const NEARLY_ALL = 0.7;
 /** One with this share is opened while the map has few parts, unless only files would come of it. */
 const LARGE = 0.35;
 const FEW_PARTS = 5;
-/** So many files may stand beside folders, each in a box of its own. */
-const FEW_FILES = 2;
+/** So many files may stand beside folders, each in a box of its own. Sharing one can make a cycle where there is none. */
+const FEW_FILES = 4;
 
 export interface Part {
   item: Item;
   /** What the box stands for: the item, or those of a folder's files that are in no subfolder. */
   members: Item[];
+  /** The members and everything in them. */
+  readonly contents: Item[];
   isLooseFiles: boolean;
   lines: number;
 }
@@ -28,7 +30,17 @@ export function linesOf(item: Item, tests: boolean): number {
 
 function partOf(item: Item, members: Item[], tests: boolean): Part {
   const lines = members.reduce((sum, member) => sum + linesOf(member, tests), 0);
-  return { item, members, isLooseFiles: members[0] !== item, lines };
+  const contents: Item[] = [];
+  return {
+    item,
+    members,
+    get contents(): Item[] {
+      if (contents.length === 0) for (const member of members) within(member, contents);
+      return contents;
+    },
+    isLooseFiles: members[0] !== item,
+    lines,
+  };
 }
 
 /** A chain of folders with nothing else in them is one box. */

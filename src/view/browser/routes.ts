@@ -31,6 +31,8 @@ export interface Way {
 const LABEL_HEIGHT = 14;
 /** A line ends straight, so that its head points into the box. */
 const NECK = 10;
+/** Even between neighbours, a shortcut swings out far enough to be seen beside its label. */
+const LEAST_BOW = 80;
 
 function turned<T extends Point & Partial<Size>>(shape: T): T {
   return { ...shape, x: shape.y, y: shape.x, width: shape.height, height: shape.width };
@@ -113,7 +115,7 @@ export function routesOf(ways: readonly Way[], frames: readonly Frame[], directi
 
 /** The way of an arrow that the layers made no room for: from border to border, bowed to one side. */
 export function shortcut(from: Frame, to: Frame): Route {
-  const bow = 0.15;
+  const bow = Math.max(0.15, LEAST_BOW / Math.hypot(to.x - from.x, to.y - from.y));
   const middle = { x: (from.x + to.x) / 2 + (to.y - from.y) * bow, y: (from.y + to.y) / 2 - (to.x - from.x) * bow };
   const border = ({ x, y, width, height }: Frame): Point => {
     const [dx, dy] = [middle.x - x, middle.y - y];

@@ -42,12 +42,13 @@ function side(subject: Box, uses: readonly Use[], end: 'from' | 'to'): { arrows:
   const arrows = groups.slice(0, MOST_A_SIDE).map(([item, sites]): Arrow => {
     const [first] = sites as [Use];
     const box = symbolBox(item, end === 'from' ? `${first.file}:${first.line}` : undefined);
+    if (first.kind !== 'calls') box.notes = [`${box.notes[0]} · ${first.kind}`];
     const [from, to] = end === 'from' ? [box, subject] : [subject, box];
     return {
       from,
       to,
       weight: sites.length,
-      label: [first.kind !== 'calls' && first.kind, sites.length > 1 && `×${sites.length}`].filter(Boolean).join(' '),
+      label: sites.length > 1 ? `×${sites.length}` : '',
       about: `${from.title} → ${to.title}: ${count(sites.length, 'use')}`,
       isDashed: sites.every(({ confidence, kind }) => confidence !== 'exact' || kind === 'dispatches'),
       details: () => usesPanel(from.title, to.title, sites),
