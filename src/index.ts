@@ -9,7 +9,7 @@ import { usesOf } from './query/callers.js';
 import { DEFAULT_DEPTH, GREATEST_DEPTH, impact } from './query/impact.js';
 import { search } from './query/search.js';
 import { candidatesFor, isAmbiguous, type Selection, select } from './query/select.js';
-import { status } from './query/status.js';
+import { overview } from './query/status.js';
 import { contextQuestion } from './render/context.js';
 import { respond } from './render/respond.js';
 import { FEWEST_TOKENS, type Voice } from './render/view.js';
@@ -214,7 +214,7 @@ export class CodeGraph {
 
   getStats(): Stats {
     return askNow(this.#index, (graph, stamp) => {
-      const { files, symbols, edges } = status(graph);
+      const { files, symbols, edges } = overview(graph);
       return { files, symbols, edges, commit: stamp().commit };
     });
   }

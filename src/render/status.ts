@@ -1,4 +1,4 @@
-import { type StatusResult, status } from '../query/status.js';
+import { type Overview, overview, type StatusResult, status } from '../query/status.js';
 import type { Tally } from '../store/totals.js';
 import type { SyncReport } from '../sync/project-index.js';
 import type { Question } from './respond.js';
@@ -10,7 +10,7 @@ function tallyLine(label: string, counts: Tally): Optional {
   return parts.length > 0 && `${label}: ${parts.join(', ')}`;
 }
 
-export function totalsOf({ files, symbols, edges }: StatusResult): string {
+export function totalsOf({ files, symbols, edges }: Overview): string {
   return `${count(files, 'file')}, ${count(symbols, 'symbol')}, ${count(edges, 'edge')}`;
 }
 
@@ -50,10 +50,10 @@ export function changesOf({ added, changed, removed, milliseconds }: SyncReport)
 }
 
 /** What a build of the index came to. */
-export function indexedQuestion(report: SyncReport): Question<StatusResult> {
+export function indexedQuestion(report: SyncReport): Question<Overview> {
   return {
-    answer: status,
-    render(result: StatusResult, view: View): string {
+    answer: overview,
+    render(result: Overview, view: View): string {
       const { root, files, skipped, partlyParsed } = result;
       const troubles = join(
         [

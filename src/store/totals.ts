@@ -28,6 +28,13 @@ export function readTotals(reader: GraphReader): Totals {
   }));
 }
 
+/** Much quicker than the tallies, which sort every row. */
+export function readSize(reader: GraphReader): { symbols: number; edges: number } {
+  const sql = `SELECT json_array((SELECT count(*) FROM ${REAL_SYMBOLS}), (SELECT count(*) FROM edges)) v`;
+  const [symbols = 0, edges = 0] = reader.memo('size', () => reader.list<number>(sql));
+  return { symbols, edges };
+}
+
 /** How many symbols each file has, by the file's row. */
 export function symbolCounts(reader: GraphReader): Map<number, number> {
   const counts = `SELECT id / ${ROWS_PER_FILE} k, count(*) n FROM ${REAL_SYMBOLS} GROUP BY 1`;

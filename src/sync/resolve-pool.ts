@@ -9,7 +9,8 @@ import type { PackedWorkspace } from './packed-workspace.js';
 
 /** Each thread decodes most summaries for itself, so a further one costs much memory. */
 const MOST_THREADS = 3;
-/** Neighbouring files ask for the same things, so they go to one thread together. */
+/** A further thread also warms up its own compiler, which pays from about this many files. */
+const FILES_PER_THREAD = 1500;
 const FILES_PER_MESSAGE = 16;
 const MESSAGES_IN_FLIGHT = 4;
 
@@ -25,16 +26,21 @@ export interface ResolveJob {
 }
 
 export async function resolveOnThreads({ workspace, paths, deflatedBody, accept, signal }: ResolveJob): Promise<void> {
-  const count = Math.max(1, Math.min(availableParallelism() - 1, MOST_THREADS));
+  const count = Math.min(availableParallelism(), MOST_THREADS, Math.ceil(paths.length / FILES_PER_THREAD));
   const resourceLimits = { maxOldGenerationSizeMb: 3072, maxYoungGenerationSizeMb: 48, stackSizeMb: STACK_MB };
   const workers = Array.from(
     { length: count },
     () => new Worker(builtFile('resolve-worker.js'), { workerData: workspace, execArgv: [], resourceLimits }),
   );
-  let [sent, done] = [0, 0];
+  // Neighbouring files ask for the same things, so each thread has a stretch of its own, and then helps the slowest.
+  const stretches = workers.map((_, i) =>
+    paths.slice(Math.floor((i * paths.length) / count), Math.floor(((i + 1) * paths.length) / count)),
+  );
+  let done = 0;
   function feed(worker: Worker): void {
-    const batch = paths.slice(sent, sent + FILES_PER_MESSAGE);
-    sent += batch.length;
+    const own = stretches[workers.indexOf(worker)] ?? [];
+    const longest = stretches.reduce((a, b) => (b.length > a.length ? b : a));
+    const batch = own.length > 0 ? own.splice(0, FILES_PER_MESSAGE) : longest.splice(-FILES_PER_MESSAGE);
     if (batch.length > 0)
       worker.postMessage(batch.map((path) => ({ path, deflatedBody: deflatedBody(path) })) satisfies ResolveTask);
   }

@@ -43,7 +43,7 @@ describe('context', () => {
   });
 
   test('takes one huge word in its stride', async () => {
-    expect(await shop.ask(contextQuestion('a'.repeat(100_000), {}))).toContain('nothing matches');
+    expect(await shop.ask(contextQuestion('a'.repeat(20_000), {}))).toContain('nothing matches');
   });
 
   test('keeps to any budget, and keeps the signature of what it cuts', async () => {

@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { findIndexedRoot, findRoot, refuseBroadRoot } from '../../project/root.js';
 import { indexedQuestion } from '../../render/status.js';
 import { createIndex } from '../../sync/open.js';
+import { tuneEngineForOneIndex } from '../engine.js';
 import { workersOption } from '../options.js';
 import { print } from '../output.js';
 import { withProgress } from '../progress.js';
@@ -13,6 +14,7 @@ function rebuild(path = '.', { force = false, worktree, workers }: InitFlags): P
   const indexed = worktree ? findIndexedRoot(path) : undefined;
   const root = indexed ?? findRoot(path, { worktree });
   if (!indexed) refuseBroadRoot(root, force);
+  tuneEngineForOneIndex();
   return using(createIndex(root, { force }), async (index) => {
     const report = await withProgress((work) => index.rebuild({ ...work, workers }));
     print(await answerTo(index, indexedQuestion(report), { sync: false }));

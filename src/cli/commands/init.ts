@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { findRoot, refuseBroadRoot } from '../../project/root.js';
 import { indexedQuestion } from '../../render/status.js';
 import { createIndex } from '../../sync/open.js';
+import { tuneEngineForOneIndex } from '../engine.js';
 import { workersOption } from '../options.js';
 import { print } from '../output.js';
 import { withProgress } from '../progress.js';
@@ -17,6 +18,7 @@ export interface InitFlags {
 export function init(path: string | undefined, { force = false, worktree, workers }: InitFlags): Promise<void> {
   const root = findRoot(path ?? '.', { worktree });
   refuseBroadRoot(root, force);
+  tuneEngineForOneIndex();
   return using(createIndex(root, { force }), async (index) => {
     const report = await withProgress((work) => index.sync({ ...work, workers }));
     print(await answerTo(index, indexedQuestion(report), { sync: false }));

@@ -1,5 +1,5 @@
 import type { FrontEnd } from '../../extract/front-end.js';
-import { parseFile, parserFor } from '../../extract/parser.js';
+import { adoptTree, parserFor } from '../../extract/parser.js';
 import type { SyntaxNode } from '../../extract/syntax.js';
 import type { FactsBuilder } from '../../facts/builder.js';
 import { DeclFlag } from '../../facts/vocabulary.js';
@@ -12,6 +12,9 @@ export type Dialect = 'javascript' | 'typescript' | 'tsx';
 
 const HAS_DOC_TYPES = /@(param|type|returns?|typedef)\s*\{|@import\s/;
 const USES_COMMON_JS = /\brequire\s*\(|\bexports\b/;
+
+/** The grammars take a call of a function named `using` for the keyword. */
+const USING_CALL = /\busing(?=[(<])/g;
 
 function dialectOf(path: string, text: string): Dialect {
   if (/\.tsx$/i.test(path)) return 'tsx';
@@ -27,7 +30,7 @@ function isModule(root: SyntaxNode, path: string): boolean {
 
 /** Lowers `text`, which is the builder's own or a copy with everything but the script blanked. */
 export async function lowerScript(facts: FactsBuilder, dialect: Dialect, text: string): Promise<Walk> {
-  const root = await parseFile(facts, dialect, text);
+  const root = adoptTree(facts, (await parserFor(dialect))(text.replace(USING_CALL, 'usin_'), text));
   const isJavaScript = dialect === 'javascript';
   const walk = new Walk(
     facts,
