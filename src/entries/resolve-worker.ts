@@ -1,7 +1,6 @@
 // A thread of `resolveOnThreads`.
 import { on } from 'node:events';
 import { parentPort, workerData } from 'node:worker_threads';
-import { inflate } from '../store/blobs.js';
 import { GuardedResolver } from '../sync/guarded-resolver.js';
 import { packResolution } from '../sync/packed-resolution.js';
 import { type PackedWorkspace, unpackWorkspace } from '../sync/packed-workspace.js';
@@ -11,8 +10,8 @@ if (!parentPort) throw new Error('This module runs only as a worker thread.');
 const resolver = new GuardedResolver(unpackWorkspace(workerData as PackedWorkspace));
 for await (const [task] of on(parentPort, 'message')) {
   const reply: ResolveReply = [];
-  for (const { path, deflatedBody } of task as ResolveTask) {
-    const result = await resolver.resolve(path, inflate(deflatedBody));
+  for (const { path, body } of task as ResolveTask) {
+    const result = await resolver.resolve(path, body);
     reply.push({ path, result: typeof result === 'string' ? result : packResolution(result) });
   }
   parentPort.postMessage(reply);

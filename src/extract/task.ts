@@ -1,4 +1,3 @@
-import { deflateRawSync } from 'node:zlib';
 import type { ExtractedFile } from '../facts/extracted.js';
 import { redactSecrets } from '../project/redact.js';
 import { readSource, withoutConflictMarkers } from '../project/source.js';
@@ -16,7 +15,7 @@ export interface Project {
 }
 
 export type Outcome =
-  /** The summary and the body of `file` are deflated. A manifest has no words. */
+  /** A manifest has no words. */
   | { kind: 'parsed'; hash: string; size: number; file: ExtractedFile; words: FileWords | undefined }
   | { kind: 'skipped'; hash: string; size: number; reason: string }
   | { kind: 'gone' };
@@ -29,24 +28,6 @@ export async function runTask({ root, maxFileSize }: Project, { path, language }
   if ('reason' in source) return { kind: 'skipped', hash, size, reason: source.reason };
   const text = redactSecrets(withoutConflictMarkers(source.text));
   const file = await extractFile(path, text, language);
-  const words = file.symbols.length > 0 ? wordsOf(path, text, file.symbols) : undefined;
-  return {
-    kind: 'parsed',
-    hash,
-    size,
-    file: { ...file, summary: deflate(file.summary), body: deflate(file.body) },
-    words,
-  };
-}
-
-/** zlib gives a view of a larger buffer, all of which a message would carry. */
-function deflate(bytes: Uint8Array): Uint8Array {
-  return new Uint8Array(
-    deflateRawSync(bytes, {
-      level: 1,
-      memLevel: 6,
-      windowBits: Math.max(9, Math.min(15, Math.ceil(Math.log2(bytes.length + 1)))),
-      chunkSize: bytes.length + 64,
-    }),
-  );
+  const words = file.symbols.length > 0 ? wordsOf(text, file.symbols) : undefined;
+  return { kind: 'parsed', hash, size, file, words };
 }

@@ -11,45 +11,68 @@ const STOP_WORDS = new Set(
 
 /** Scripts written without spaces, which are matched by pairs of characters. */
 const UNSPACED = '\\p{Script=Han}\\p{Script=Hiragana}\\p{Script=Katakana}\\p{Script=Hangul}\\p{Script=Thai}ー';
-const IS_UNSPACED = new RegExp(`^[${UNSPACED}]`, 'u');
+const ASCII_WORD = /^[\w$]*$/;
 const ASCII_PART = /[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+/g;
-const ANY_PART = new RegExp(
-  `[${UNSPACED}]+|\\p{Lu}+(?!\\p{Ll})|\\p{Lu}?(?:(?![${UNSPACED}])[\\p{Ll}\\p{Lo}\\p{Lm}\\p{M}])+|\\d+`,
-  'gu',
-);
+
+let unicodePatterns: Record<'unspaced' | 'part' | 'word' | 'letter', RegExp> | undefined;
+
+/** Made on first use: they take tens of milliseconds in each thread, and most code is ASCII. */
+function unicode(): NonNullable<typeof unicodePatterns> {
+  const letter = '[\\p{L}\\p{M}\\p{N}_$]';
+  unicodePatterns ??= {
+    unspaced: new RegExp(`^[${UNSPACED}]`, 'u'),
+    part: new RegExp(
+      `[${UNSPACED}]+|\\p{Lu}+(?!\\p{Ll})|\\p{Lu}?(?:(?![${UNSPACED}])[\\p{Ll}\\p{Lo}\\p{Lm}\\p{M}])+|\\d+`,
+      'gu',
+    ),
+    word: new RegExp(`${letter}+`, 'gu'),
+    letter: new RegExp(letter, 'u'),
+  };
+  return unicodePatterns;
+}
+
+const isUnspaced = (part: string): boolean => part > '\x7f' && unicode().unspaced.test(part);
+
+/** Whether this character can stand in a word. */
+export function isLetter(character: string): boolean {
+  return (character > '\x7f' ? unicode().letter : ASCII_WORD).test(character);
+}
 
 /** Longer words are data, such as digests and encoded images. */
 export const LONGEST_WORD = 64;
 
-const ENDINGS: readonly (readonly [RegExp, string])[] = [
-  [/ies$|ied$/, 'y'],
-  [/([^su])s$/, '$1'],
-  [/^(.{3,}[^p])ly$/, '$1'],
-  [/^(.{3,})ification$/, '$1ify'],
-  [/^(.{3,})i[sz]ation$/, '$1iz'],
-  [/^(.{2,}[ts])ion$/, '$1'],
-  [/^(.{4,})ment$/, '$1'],
-  [/^(.*[aeiouy].*[^e])ed$/, '$1'],
-  [/^(.*[aeiouy].+)ing$/, '$1'],
-  [/^(.{4,}?)(er)+$/, '$1'],
-  [/^(.{2,})e$/, '$1'],
-  [/^(.{2,})([^aeiousf\d])\2$/, '$1$2'],
-  [/^(.{4,})is$/, '$1iz'],
+/** `last` holds the letters that a match can end in, which spares trying the pattern on most words. */
+const ENDINGS: readonly { last: string; pattern: RegExp; to: string }[] = [
+  { last: 'sd', pattern: /ies$|ied$/, to: 'y' },
+  { last: 's', pattern: /([^su])s$/, to: '$1' },
+  { last: 'y', pattern: /^(.{3,}[^p])ly$/, to: '$1' },
+  { last: 'n', pattern: /^(.{3,})ification$/, to: '$1ify' },
+  { last: 'n', pattern: /^(.{3,})i[sz]ation$/, to: '$1iz' },
+  { last: 'n', pattern: /^(.{2,}[ts])ion$/, to: '$1' },
+  { last: 't', pattern: /^(.{4,})ment$/, to: '$1' },
+  { last: 'd', pattern: /^(.*[aeiouy].*[^e])ed$/, to: '$1' },
+  { last: 'g', pattern: /^(.*[aeiouy].+)ing$/, to: '$1' },
+  { last: 'r', pattern: /^(.{4,}?)(er)+$/, to: '$1' },
+  { last: 'e', pattern: /^(.{2,})e$/, to: '$1' },
+  { last: '', pattern: /^(.{2,})([^aeiousf\d])\2$/, to: '$1$2' },
+  { last: 's', pattern: /^(.{4,})is$/, to: '$1iz' },
 ];
 
 /** A light stemmer for English: `creates`, `creating` and `creation` all give `creat`. */
 export function stem(word: string): string {
   if (word.length < 3 || word.length > LONGEST_WORD) return word;
   let rest = word;
-  for (const [ending, replacement] of ENDINGS) rest = rest.replace(ending, replacement);
+  for (const { last, pattern, to } of ENDINGS) {
+    if (!last || last.includes(rest.charAt(rest.length - 1))) rest = rest.replace(pattern, to);
+  }
   return rest;
 }
 
 /** `parseHTTPHeader` gives `parse`, `http` and `header`; unspaced text gives its pairs of characters. */
 export function partsOf(word: string): string[] {
-  if (/^[\w$]*$/.test(word)) return (word.match(ASCII_PART) ?? []).map((part) => part.toLowerCase());
-  return (word.match(ANY_PART) ?? []).flatMap((part) => {
-    if (!IS_UNSPACED.test(part)) return [part.toLowerCase()];
+  if (ASCII_WORD.test(word)) return (word.match(ASCII_PART) ?? []).map((part) => part.toLowerCase());
+  return (word.match(unicode().part) ?? []).flatMap((part) => {
+    if (!isUnspaced(part)) return [part.toLowerCase()];
     const characters = [...part];
     return characters.length < 2 ? characters : characters.slice(1).map((next, i) => characters[i] + next);
   });
@@ -76,14 +99,17 @@ export function wholeTerm(parts: readonly string[]): string {
 /** The terms of one word: those of its parts, of each pair of neighbouring parts, and of the whole. */
 export function termsOf(word: string): string[] {
   const parts = partsOf(word);
-  const terms = parts.filter((part) => (part.length > 1 || part > '\x7f') && !STOP_WORDS.has(part)).map(cachedStem);
-  if (parts.length < 2 || parts.some((part) => IS_UNSPACED.test(part))) return terms;
-  for (let at = 0; parts.length > 2 && at + 1 < parts.length; at++) terms.push(wholeTerm(parts.slice(at, at + 2)));
+  const terms: string[] = [];
+  for (const part of parts)
+    if ((part.length > 1 || part > '\x7f') && !STOP_WORDS.has(part)) terms.push(cachedStem(part));
+  if (parts.length < 2 || parts.some(isUnspaced)) return terms;
+  for (let at = 1; parts.length > 2 && at < parts.length; at++)
+    terms.push(parts[at - 1] + cachedStem(parts[at] as string));
   terms.push(wholeTerm(parts));
   return terms;
 }
 
 /** The words of a text, as `wordsOf` sees them. */
 export function wordsIn(text: string): string[] {
-  return text.match(/[\p{L}\p{M}\p{N}_$]+/gu) ?? [];
+  return text.match(/^[ -~]*$/.test(text) ? /[\w$]+/g : unicode().word) ?? [];
 }

@@ -1,6 +1,6 @@
 import { SymbolFlag, type SymbolKind, type SymbolRecord } from '../facts/graph.js';
-import { hashText } from '../facts/keys.js';
-import { LONGEST_WORD, termsOf, wordsIn } from './terms.js';
+import { Lexicon } from './lexicon.js';
+import { isLetter, wordsIn } from './terms.js';
 
 /** A file's words, by passage: a run of lines, about the size of a function, that one symbol owns. */
 export interface FileWords {
@@ -27,92 +27,27 @@ const LONGEST_PASSAGE = 60;
 const SHORTEST_OWN_PASSAGE = 8;
 /** A longer comment above a declaration is a manual, with examples, and a passage of its own. */
 const LONGEST_SHARED_COMMENT = 10;
-const WORDS_KEPT = 100_000;
+const WORDS_KEPT = 200_000;
+const HASH_PRIME = 0x01000193;
+const CHECK_PRIME = 0x2c1b3c6d;
 const DATA_KINDS: ReadonlySet<SymbolKind> = new Set(['property', 'enum_member', 'route']);
 
-interface Term {
-  hash: number;
-  /** The passage that last held it, counted over all files, and its place in that file's list. */
-  seenIn: number;
-  at: number;
-}
-
-interface Word {
-  text: string;
-  /** A second hash: with the first, it stands for the text. */
-  check: number;
-  terms: Term[];
-  seenIn: number;
-}
-
-// Splitting and stemming are the slow part and words repeat, so both are remembered between files.
-const knownWords = new Map<number, Word>();
-const knownTerms = new Map<number, Term>();
-let filesSeen = 0;
-let passagesSeen = 0;
-
-const LETTER = /[\p{L}\p{M}\p{N}_$]/u;
+let lexicon = new Lexicon();
 /** For each UTF-16 unit: 1 in a word, 2 between words, 0 not yet known. */
 const unitClass = new Uint8Array(65536);
+let scratch = new Uint16Array(2 ** 16);
 
 function classify(code: number): number {
-  unitClass[code] = LETTER.test(String.fromCharCode(code)) ? 1 : 2;
+  unitClass[code] = isLetter(String.fromCharCode(code)) ? 1 : 2;
   return unitClass[code];
 }
 
-export function termHash(term: string): number {
-  return hashText(term) >>> 0;
-}
-
-function termNamed(text: string): Term {
-  const hash = termHash(text);
-  let term = knownTerms.get(hash | 0);
-  if (!term) {
-    term = { hash, seenIn: -1, at: 0 };
-    knownTerms.set(hash | 0, term);
-  }
-  return term;
-}
-
-function wordAt(units: Uint16Array, start: number, end: number, hash: number, check: number): Word {
-  const known = knownWords.get(hash);
-  if (known?.check === check) return known;
-  const text = Buffer.from(units.buffer, start * 2, (end - start) * 2).toString('utf16le');
-  const isData = text.length > LONGEST_WORD && /^[\w$]*$/.test(text);
-  const word = { text: isData ? '' : text, check, terms: isData ? [] : termsOf(text).map(termNamed), seenIn: -1 };
-  knownWords.set(hash, word);
-  return word;
-}
-
-let scratch = new Uint16Array(2 ** 16);
-
-/** Calls `visit` with each word and its line. A typed array is read much faster than a string of unknown shape. */
-function scan(text: string, visit: (word: Word, line: number) => void): void {
-  const { length } = text;
-  if (scratch.length <= length) scratch = new Uint16Array(length * 2);
-  const units = scratch;
-  const classes = unitClass;
-  Buffer.from(units.buffer).write(text, 'utf16le');
-  units[length] = 0;
-  let line = 1;
-  let start = 0;
-  let hash = 0;
-  let check = 0;
-  for (let at = 0; at <= length; at++) {
-    const code = units[at] as number;
-    if ((classes[code] || classify(code)) === 1) {
-      hash = Math.imul(hash ^ code, 0x01000193);
-      check = (Math.imul(check, 0x2c1b3c6d) + code) | 0;
-      continue;
-    }
-    if (start < at) {
-      visit(wordAt(units, start, at, hash, check), line);
-      hash = 0;
-      check = 0;
-    }
-    start = at + 1;
-    if (code === 10) line++;
-  }
+/** The text with a zero after it. A typed array is read much faster than a string of unknown shape. */
+function unitsOf(text: string): Uint16Array {
+  if (scratch.length <= text.length) scratch = new Uint16Array(text.length * 2);
+  Buffer.from(scratch.buffer).write(text, 'utf16le');
+  scratch[text.length] = 0;
+  return scratch;
 }
 
 /** The position of the symbol that owns each line; negated for a long comment above it. */
@@ -152,63 +87,87 @@ function passageEnd(owners: Int32Array, first: number): number {
 }
 
 /** The words of a file whose secrets are already redacted. Those of its path are matched when a question is asked. */
-export function wordsOf(_path: string, text: string, symbols: readonly SymbolRecord[]): FileWords {
-  if (knownWords.size > WORDS_KEPT) {
-    knownWords.clear();
-    knownTerms.clear();
-  }
+export function wordsOf(text: string, symbols: readonly SymbolRecord[]): FileWords {
+  if (lexicon.words.size > WORDS_KEPT) lexicon = new Lexicon();
   const list = new WordList(ownersOf(text, symbols), symbols);
-  scan(text, (word, line) => list.add(word, line));
+  list.read(text);
   return list.finish();
 }
 
 class WordList {
-  readonly file = ++filesSeen;
-  readonly passages: number[] = [];
-  readonly vocabulary: string[] = [];
-  readonly keys: number[] = [];
-  readonly counts: number[] = [];
+  private readonly file = ++lexicon.files;
+  private readonly passages: number[] = [];
+  private readonly vocabulary: string[] = [];
+  /** For each term of each passage: its hash, its posting without the frequency, and its count. */
+  private readonly entries: number[] = [];
   /** The open passage. */
-  stamp = 0;
-  first = 0;
-  last = 0;
-  length = 0;
+  private first = 0;
+  private last = 0;
+  private length = 0;
 
   constructor(
-    readonly owners: Int32Array,
-    readonly symbols: readonly SymbolRecord[],
+    private readonly owners: Int32Array,
+    private readonly symbols: readonly SymbolRecord[],
   ) {}
 
-  add(word: Word, line: number): void {
-    if (line > this.last) this.open(line);
-    if (word.seenIn !== this.file) {
-      word.seenIn = this.file;
-      this.vocabulary.push(word.text);
+  read(text: string): void {
+    const units = unitsOf(text);
+    const classes = unitClass;
+    let line = 1;
+    let start = 0;
+    let hash = 0;
+    let check = 0;
+    for (let at = 0, { length } = text; at <= length; at++) {
+      const code = units[at] as number;
+      if ((classes[code] || classify(code)) === 1) {
+        hash = Math.imul(hash ^ code, HASH_PRIME);
+        check = (Math.imul(check, CHECK_PRIME) + code) | 0;
+        continue;
+      }
+      if (start < at) {
+        if (line > this.last) this.open(line);
+        this.add(lexicon.words.numberOf(hash, check), text, start, at);
+        hash = 0;
+        check = 0;
+      }
+      start = at + 1;
+      if (code === 10) line++;
     }
-    const { terms } = word;
-    for (let i = 0; i < terms.length; i++) (this.counts[this.placeOf(terms[i] as Term)] as number)++;
-    this.length += terms.length;
   }
 
   finish(): FileWords {
     this.close();
-    const vocabulary = this.vocabulary.join(' ');
-    return { passages: Uint32Array.from(this.passages), ...packed(this.keys, this.counts), vocabulary };
+    const { terms, postings } = packed(this.entries);
+    return { passages: new Uint32Array(this.passages), terms, postings, vocabulary: this.vocabulary.join(' ') };
   }
 
-  private placeOf(term: Term): number {
-    if (term.seenIn !== this.stamp) {
-      term.seenIn = this.stamp;
-      term.at = this.keys.push(term.hash * 65536 + (this.passages.length / PASSAGE_FIELDS) * 16) - 1;
-      this.counts.push(0);
+  private add(word: number, text: string, start: number, end: number): void {
+    const { lastFile, termStarts, wordTerms } = lexicon;
+    if (word === lastFile.length) lexicon.learn(text.slice(start, end));
+    if ((lastFile[word] as number) < this.file) {
+      lastFile[word] = this.file;
+      this.vocabulary.push(text.slice(start, end));
     }
-    return term.at;
+    const from = termStarts[word] as number;
+    const to = termStarts[word + 1] as number;
+    for (let at = from; at < to; at++) (this.entries[this.placeOf(wordTerms[at] as number) + 2] as number)++;
+    this.length += to - from;
+  }
+
+  private placeOf(term: number): number {
+    const { lastPassage, places, passages } = lexicon;
+    if (lastPassage[term] !== passages) {
+      lastPassage[term] = passages;
+      places[term] = this.entries.length;
+      this.entries.push(lexicon.hashes[term] as number, (this.passages.length / PASSAGE_FIELDS) << 4, 0);
+    }
+    return places[term] as number;
   }
 
   private open(line: number): void {
     this.close();
     const isLast = this.passages.length === (MOST_PASSAGES - 1) * PASSAGE_FIELDS;
-    this.stamp = ++passagesSeen;
+    lexicon.passages++;
     this.first = line;
     this.last = isLast ? this.owners.length - 1 : passageEnd(this.owners, line);
     this.length = 0;
@@ -217,35 +176,45 @@ class WordList {
   private close(): void {
     if (this.length === 0) return;
     const owner = Math.abs(this.owners[this.first] ?? 0);
-    for (const term of new Set(termsOfName(this.symbols[owner]?.name ?? ''))) {
-      (this.keys[this.placeOf(term)] as number) += IN_NAME;
-    }
+    for (const term of termsOfName(this.symbols[owner]?.name ?? ''))
+      (this.entries[this.placeOf(term) + 1] as number) |= IN_NAME;
     this.passages.push(owner, this.first, this.last, this.length);
   }
 }
 
-function termsOfName(name: string): Term[] {
-  let hash = 0;
-  for (let i = 0; i < name.length; i++) hash = Math.imul(hash ^ name.charCodeAt(i), 0x01000193);
-  const known = knownWords.get(hash);
-  return known?.text === name ? known.terms : wordsIn(name).flatMap(termsOf).map(termNamed);
+function termsOfName(name: string): number[] {
+  return wordsIn(name).flatMap((text) => {
+    let hash = 0;
+    let check = 0;
+    for (let at = 0; at < text.length; at++) {
+      hash = Math.imul(hash ^ text.charCodeAt(at), HASH_PRIME);
+      check = (Math.imul(check, CHECK_PRIME) + text.charCodeAt(at)) | 0;
+    }
+    const word = lexicon.words.numberOf(hash, check);
+    if (word === lexicon.lastFile.length) lexicon.learn(text);
+    return lexicon.wordTerms.slice(lexicon.termStarts[word], lexicon.termStarts[word + 1]);
+  });
 }
 
 const FREQUENCY_STEP = Uint8Array.from({ length: 19 }, (_, count) =>
   FREQUENCIES.findLastIndex((frequency) => frequency <= count),
 );
 
-function packed(keys: readonly number[], counts: readonly number[]): Pick<FileWords, 'terms' | 'postings'> {
-  const sorted = new Float64Array(keys.length);
-  for (let i = 0; i < keys.length; i++) sorted[i] = (keys[i] as number) + (FREQUENCY_STEP[counts[i] as number] ?? 7);
-  sorted.sort();
-  const terms = new Uint32Array(sorted.length);
-  const postings = new Uint16Array(sorted.length);
-  for (let i = 0; i < sorted.length; i++) {
-    const key = sorted[i] as number;
-    const hash = Math.floor(key / 65536);
-    terms[i] = hash;
-    postings[i] = key - hash * 65536;
+/** Sorted as 64-bit numbers with the hash in the upper half, which needs no comparison in JavaScript. */
+function packed(entries: readonly number[]): Pick<FileWords, 'terms' | 'postings'> {
+  const count = entries.length / 3;
+  const halves = new Uint32Array(2 * count);
+  for (let i = 0; i < count; i++) {
+    const frequency = Math.min(entries[3 * i + 2] as number, FREQUENCY_STEP.length - 1);
+    halves[2 * i] = (entries[3 * i + 1] as number) + (FREQUENCY_STEP[frequency] as number);
+    halves[2 * i + 1] = entries[3 * i] as number;
+  }
+  new BigUint64Array(halves.buffer).sort();
+  const terms = new Uint32Array(count);
+  const postings = new Uint16Array(count);
+  for (let i = 0; i < count; i++) {
+    postings[i] = halves[2 * i] as number;
+    terms[i] = halves[2 * i + 1] as number;
   }
   return { terms, postings };
 }

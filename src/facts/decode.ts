@@ -2,7 +2,17 @@
 import { ByteReader } from './bytes.js';
 import { bucketOf } from './contributions.js';
 import { hashText } from './keys.js';
-import { type Body, DECL_KINDS, Decl, EXPR_KINDS, Expr, ROLES, type Unit } from './vocabulary.js';
+import {
+  type Body,
+  DECL_KINDS,
+  Decl,
+  EXPR_KINDS,
+  Expr,
+  type Open,
+  type Param,
+  ROLES,
+  type Unit,
+} from './vocabulary.js';
 
 const NO_OPERANDS: Expr[] = [];
 
@@ -36,6 +46,19 @@ class FactsDecoder {
   readonly decl = this.optionalDecl as () => Decl;
   readonly expr = this.optionalExpr as () => Expr;
 
+  private readonly param = (): Param => ({
+    name: this.input.string(),
+    flags: this.input.number(),
+    type: this.optionalExpr(),
+    value: this.optionalExpr(),
+  });
+
+  private readonly open = (): Open => ({
+    target: this.expr(),
+    flags: this.input.number(),
+    names: this.input.list(() => this.input.string()),
+  });
+
   /** Fills in every object that has been mentioned. */
   finish(unit: Unit): void {
     for (let round = this.input.number(); round > 0; round = this.input.number()) {
@@ -54,23 +77,14 @@ class FactsDecoder {
     decl.parent = this.optionalDecl();
     decl.members = input.list(this.decl);
     decl.typeParameters = input.list(this.decl);
-    decl.params = input.list(() => ({
-      name: input.string(),
-      flags: input.number(),
-      type: this.optionalExpr(),
-      value: this.optionalExpr(),
-    }));
+    decl.params = input.list(this.param);
     decl.type = this.optionalExpr();
     decl.value = this.optionalExpr();
     decl.owner = this.optionalExpr();
     decl.context = this.optionalExpr();
     decl.supers = input.list(this.expr);
     decl.decorators = input.list(this.expr);
-    decl.opens = input.list(() => ({
-      target: this.expr(),
-      flags: input.number(),
-      names: input.list(() => input.string()),
-    }));
+    decl.opens = input.list(this.open);
   }
 
   private readExpr(expr: Expr, unit: Unit): void {

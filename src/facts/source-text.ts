@@ -37,7 +37,8 @@ export class SourceText {
   }
 
   lineAt(offset: number): number {
-    let [low, high] = [0, this.lineStarts.length];
+    let low = 0;
+    let high = this.lineStarts.length;
     while (high - low > 1) {
       const middle = (low + high) >> 1;
       if ((this.lineStarts[middle] ?? 0) <= offset) low = middle;

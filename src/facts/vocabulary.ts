@@ -19,42 +19,43 @@ export const DECL_KINDS = [
 ] as const;
 export type DeclKind = (typeof DECL_KINDS)[number];
 
-export const DeclFlag = {
+// Flags are enums, whose members the bundler replaces by numbers.
+export enum DeclFlag {
   /** Found only from inside its container: not exported, `static` in C, an import. */
-  Hidden: 1,
+  Hidden = 1,
   /** Found only from outside its container: `export { a as b }`. */
-  ExportOnly: 1 << 1,
-  Static: 1 << 2,
+  ExportOnly = 1 << 1,
+  Static = 1 << 2,
   /** Has no body. */
-  Abstract: 1 << 3,
+  Abstract = 1 << 3,
   /** Not public API. It does not affect look-up. */
-  Private: 1 << 4,
+  Private = 1 << 4,
   /** One of several declarations of a type, which share their members. */
-  Partial: 1 << 5,
+  Partial = 1 << 5,
   /** Calling it gives its result wrapped in the language's `async` operator. */
-  Async: 1 << 6,
+  Async = 1 << 6,
   /** Naming it calls it: no parentheses are needed. */
-  AutoCall: 1 << 7,
+  AutoCall = 1 << 7,
   /** Test code, whatever the file is. */
-  Test: 1 << 8,
+  Test = 1 << 8,
   /** `value` is a guess at the type by the flow of values, not what a compiler would take it to be. */
-  Flow: 1 << 9,
+  Flow = 1 << 9,
   /** Public API although `Hidden`: it is exported by another declaration. */
-  Exported: 1 << 10,
+  Exported = 1 << 10,
   /** As a value its name means the one object of its `type`, although a class bears that name too. */
-  Singleton: 1 << 15,
+  Singleton = 1 << 15,
   /** The first of the bits, up to 1 << 30, that a language may use for its own rules. */
-  Own: 1 << 16,
-} as const;
+  Own = 1 << 16,
+}
 
-export const ParamFlag = {
-  Optional: 1,
+export enum ParamFlag {
+  Optional = 1,
   /** Takes all further arguments; `type` is that of one of them. */
-  Rest: 2,
+  Rest = 2,
   /** Can only be passed by its label. With `Rest`, takes all further labels. */
-  LabelOnly: 4,
-  Own: 1 << 8,
-} as const;
+  LabelOnly = 4,
+  Own = 1 << 8,
+}
 
 export interface Param {
   /** The label by which an argument can be passed to it. */
@@ -65,14 +66,14 @@ export interface Param {
   value: Expr | undefined;
 }
 
-export const OpenFlag = {
+export enum OpenFlag {
   /** The names are visible inside the scope: a wildcard import. */
-  Inside: 1,
+  Inside = 1,
   /** The names are members of the scope, seen from outside: a wildcard re-export. */
-  Outside: 2,
+  Outside = 2,
   /** `names` lists what is left out, rather than what is taken. */
-  Except: 4,
-} as const;
+  Except = 4,
+}
 
 /** All the members of `target`, brought into a scope. */
 export interface Open {
@@ -113,7 +114,7 @@ export class Decl {
   /** Hash of the name under which a change to it is announced; 0 outside the summary. */
   bucket = 0;
   /** Set when the facts are decoded. */
-  unit!: Unit;
+  unit = undefined as unknown as Unit;
   /** Belongs to the resolver. */
   cache: unknown = undefined;
 
@@ -182,17 +183,30 @@ export const EXPR_KINDS = [
 export type ExprKind = (typeof EXPR_KINDS)[number];
 
 /** Which declarations a name can mean. */
-export const Space = { Any: 0, Type: 1, Value: 2, Callable: 3, Variable: 4 } as const;
+export enum Space {
+  Any = 0,
+  Type = 1,
+  Value = 2,
+  Callable = 3,
+  Variable = 4,
+}
 
 /** Added to a name's space where it stands in its scope's heading, and so cannot mean a member of it. */
 export const IN_HEADING = 8;
 
-export const LiteralKind = { String: 0, Integer: 1, Float: 2, Boolean: 3, Null: 4, Character: 5 } as const;
+export enum LiteralKind {
+  String = 0,
+  Integer = 1,
+  Float = 2,
+  Boolean = 3,
+  Null = 4,
+  Character = 5,
+}
 
 /** One shape for every kind keeps the engine's call sites monomorphic and the encoding trivial. */
 export class Expr {
   /** Set when the facts are decoded. */
-  unit!: Unit;
+  unit = undefined as unknown as Unit;
   /** False in a body, which no other file sees. */
   isShared = true;
   /** These belong to the resolver. */
@@ -264,14 +278,13 @@ export interface Body {
   returned: [owner: Decl, value: Expr][];
 }
 
-const kinds = (...list: DeclKind[]): ReadonlySet<DeclKind> => new Set(list);
-const CLASSES = kinds('class', 'struct', 'interface', 'trait', 'enum');
-const FUNCTIONS = kinds('function', 'method', 'constructor', 'lambda', 'macro');
-const VARIABLES = kinds('property', 'variable', 'constant', 'enum_member');
-
-export const isClassLike = (decl: Decl): boolean => CLASSES.has(decl.kind);
-export const isFunction = (decl: Decl): boolean => FUNCTIONS.has(decl.kind);
-export const isVariable = (decl: Decl): boolean => VARIABLES.has(decl.kind);
+// Called millions of times: comparing with literals is several times quicker than a set.
+export const isClassLike = ({ kind }: Decl): boolean =>
+  kind === 'class' || kind === 'interface' || kind === 'struct' || kind === 'trait' || kind === 'enum';
+export const isFunction = ({ kind }: Decl): boolean =>
+  kind === 'method' || kind === 'function' || kind === 'lambda' || kind === 'constructor' || kind === 'macro';
+export const isVariable = ({ kind }: Decl): boolean =>
+  kind === 'property' || kind === 'variable' || kind === 'constant' || kind === 'enum_member';
 export const isType = (decl: Decl): boolean =>
   isClassLike(decl) || decl.kind === 'type' || decl.kind === 'typeParameter';
 export const isNamespace = (decl: Decl): boolean =>

@@ -1,6 +1,8 @@
 // BM25 over passages, with names and paths as further fields. Every total is counted afresh, in integers.
+
+import { termHash } from '../extract/lexicon.js';
 import { partsOf, termsOf, wholeTerm, wordsIn } from '../extract/terms.js';
-import { FREQUENCIES, IN_NAME, PASSAGE_FIELDS, termHash } from '../extract/words.js';
+import { FREQUENCIES, IN_NAME, PASSAGE_FIELDS } from '../extract/words.js';
 import { FileFlag } from '../facts/graph.js';
 import { compareText, type GraphFile, type GraphSymbol } from '../store/rows.js';
 import { allTerms } from '../store/search-reader.js';

@@ -58,7 +58,7 @@ export function typeFrom(resolver: Resolver, expr: Expr): Type {
 export function asValue(resolver: Resolver, type: Type): Type {
   if (type.tag === 'union') return union(type.types.map((option) => asValue(resolver, option)));
   if (type.tag !== 'named') return type;
-  const [first] = type.decls;
+  const first = type.decls[0];
   if (first && (type.isCalled || first.has(DeclFlag.AutoCall)) && isFunction(first))
     return resultOfNamed(resolver, type);
   const called =
@@ -190,8 +190,17 @@ function superValue(resolver: Resolver, expr: Expr): Type {
   return parent.tag === 'instance' ? named([parent.decl], parent.bindings) : parent;
 }
 
+function valuesOf(resolver: Resolver, expr: Expr): Type[] {
+  return expr.operands.map((part) => valueFrom(resolver, part));
+}
+
+function joined(resolver: Resolver, expr: Expr): Type {
+  const parts = resolver.tracker.aside(() => valuesOf(resolver, expr)).map(constantText);
+  const text = parts.includes(undefined) ? undefined : parts.join('').slice(0, 1000);
+  return literalOf(resolver, expr, LiteralKind.String, text);
+}
+
 function compute(resolver: Resolver, expr: Expr): Type {
-  const values = (): Type[] => expr.operands.map((part) => valueFrom(resolver, part));
   switch (expr.kind) {
     case 'name':
       return evaluateName(resolver, expr);
@@ -231,28 +240,21 @@ function compute(resolver: Resolver, expr: Expr): Type {
       );
     case 'literal':
       return literalOf(resolver, expr, expr.slot, expr.text);
-    case 'concat': {
-      const parts = resolver.tracker.aside(values).map(constantText);
-      return literalOf(
-        resolver,
-        expr,
-        LiteralKind.String,
-        parts.includes(undefined) ? undefined : parts.join('').slice(0, 1000),
-      );
-    }
+    case 'concat':
+      return joined(resolver, expr);
     case 'tuple':
       return tupleOf(resolver, expr);
     case 'either':
       return union(expr.operands.map((option) => evaluate(resolver, option)));
     case 'both':
-      return intersection(values());
+      return intersection(valuesOf(resolver, expr));
     case 'index':
       return evaluateIndex(resolver, expr);
     case 'operator':
       return resolver.rules(expr).operators?.[expr.text]?.(resolver, expr) ?? UNKNOWN;
     case 'local':
       if (expr.operands.length > 1) resolver.doubt('assigned-value');
-      return expr.slot === 1 ? evaluate(resolver, operand(expr)) : union(values());
+      return expr.slot === 1 ? evaluate(resolver, operand(expr)) : union(valuesOf(resolver, expr));
     case 'argument':
       return expectedArgument(resolver, operand(expr), expr.slot);
     default:

@@ -160,6 +160,17 @@ export function holdersWith(resolver: Resolver, { type, holders }: Layer, name: 
   return table ? (table.get(name) ?? []) : holders;
 }
 
+/** Up to here, asking each layer beats remembering which have a name. */
+const FEW_LAYERS = 2;
+
+/** Those of the layers of `decl` that may have a member of this name. */
+export function layersWith(resolver: Resolver, decl: Decl, layers: readonly Layer[], name: string): readonly Layer[] {
+  if (layers.length <= FEW_LAYERS) return layers;
+  const hasName = (layer: Layer): boolean =>
+    holdersWith(resolver, layer, name).some((holder) => resolver.project.members(holder, name).length > 0);
+  return resolver.rememberIn(decl, 'layers', name, layers, () => hierarchyOf(resolver, decl).layers.filter(hasName));
+}
+
 /** A layer's type for this particular instance. */
 export function layerType(layer: Layer, of: Instance): Instance {
   if (layer.type.decl === of.decl) return of;

@@ -2,7 +2,7 @@ import { decodeBody } from '../facts/decode.js';
 import type { Fragment } from '../facts/fragments.js';
 import { preludeUnit } from '../facts/preludes.js';
 import type { Body, Unit } from '../facts/vocabulary.js';
-import { LANGUAGES } from '../languages/registry.js';
+import { LANGUAGES, languageNamed } from '../languages/registry.js';
 import { linkDeclaration } from './dispatch.js';
 import { Links } from './links.js';
 import type { Family } from './project.js';
@@ -13,6 +13,7 @@ import type { ResolvedFile, Workspace } from './workspace.js';
 export interface ProjectResolver {
   /** All summaries and providers must be in place. The order of files makes no difference. */
   resolve(path: string, body: Uint8Array): ResolvedFile;
+  knows(language: string): boolean;
   /** To be called after summaries or providers have changed, with the files that were added, changed or removed. */
   invalidate(paths: Iterable<string>): void;
 }
@@ -55,11 +56,17 @@ function resolveFile(resolver: Resolver, path: string, bytes: Uint8Array, findFr
   return { ...links.finish(), fragments, dependencies };
 }
 
+/** Loads the rules of the workspace's languages and their kin. A file of any other needs a new resolver. */
 export async function createResolver(workspace: Workspace, findFragments: FragmentFinder): Promise<ProjectResolver> {
-  const rules = await Promise.all(LANGUAGES.map(async (language) => [language.name, await language.rules()] as const));
-  const resolver = new Resolver(workspace, families(), new Map(rules));
+  const used = new Set(workspace.languages().map((name) => languageNamed(name)?.family));
+  const wanted = LANGUAGES.filter(({ family }) => used.has(family));
+  const rules = new Map(
+    await Promise.all(wanted.map(async (language) => [language.name, await language.rules()] as const)),
+  );
+  const resolver = new Resolver(workspace, families(), rules);
   return {
     resolve: (path, body) => resolveFile(resolver, path, body, findFragments),
+    knows: (language) => rules.has(language),
     invalidate: (paths) => resolver.invalidate(paths),
   };
 }

@@ -6,7 +6,10 @@ import type { Resolver } from './resolver.js';
 import type { Type } from './types.js';
 import type { ResolvedFile } from './workspace.js';
 
+/** A dot ends the first word, unless it stands in a host's name before a path. */
 const FIRST_WORD = /^([\w.@-]+\/)*[^.(]*/;
+
+const same = (a: SymbolAddress, b: SymbolAddress): boolean => a.symbol === b.symbol && a.path === b.path;
 
 interface Place {
   line: number;
@@ -15,8 +18,8 @@ interface Place {
 
 /** Collects one file's edges, a site at a time. A site's edges are `inferred` if anything on the way to them was. */
 export class Links {
-  /** The first words of the origins of all that the file uses from outside the project. */
-  readonly outside = new Set<string>();
+  private readonly origins: string[] = [];
+  private firstWords: ReadonlySet<string> | undefined = undefined;
   private readonly edges: EdgeRecord[] = [];
   private readonly unresolved: UnresolvedRecord[] = [];
   private readonly merged = new Map<number, SymbolAddress>();
@@ -62,7 +65,6 @@ export class Links {
       ? this.addressOf(source)
       : (this.merged.get(this.from) ?? { path: this.unit.path, symbol: this.from });
     if (!to || !from) return false;
-    const same = (a: SymbolAddress, b: SymbolAddress): boolean => a.symbol === b.symbol && a.path === b.path;
     for (let i = this.siteStart; i < this.edges.length; i++) {
       const edge = this.edges[i] as EdgeRecord;
       if (edge.kind === kind && same(edge.to, to) && same(edge.from, from)) return true;
@@ -73,9 +75,14 @@ export class Links {
     return true;
   }
 
+  /** The first words of the origins of all that the file uses from outside the project. For when its sites are done. */
+  get outside(): ReadonlySet<string> {
+    this.firstWords ??= new Set(Array.from(new Set(this.origins), (origin) => FIRST_WORD.exec(origin)?.[0] ?? ''));
+    return this.firstWords;
+  }
+
   noteOutside(type: Type): void {
-    // A dot ends the first word, unless it stands in a host's name before a path.
-    if (type.tag === 'external') this.outside.add(FIRST_WORD.exec(type.origin)?.[0] ?? '');
+    if (type.tag === 'external') this.origins.push(type.origin);
   }
 
   /** How many edges the current site has. */

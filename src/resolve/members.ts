@@ -16,7 +16,16 @@ import {
 import { resultOfNamed } from './calls.js';
 import { asType, asValue, evaluate, selfOf, valueFrom } from './evaluate.js';
 import { substitute } from './generics.js';
-import { bindingsIn, boundsOf, hierarchyOf, holdersWith, type Layer, layerType, principalOf } from './hierarchy.js';
+import {
+  bindingsIn,
+  boundsOf,
+  hierarchyOf,
+  holdersWith,
+  type Layer,
+  layersWith,
+  layerType,
+  principalOf,
+} from './hierarchy.js';
 import { meaningOf, moduleMember, packageMember } from './names.js';
 import { isPrelude } from './project.js';
 import type { Resolver } from './resolver.js';
@@ -82,6 +91,7 @@ function searchLayers(
   isStatic: boolean,
   search: Search,
 ): Type | undefined {
+  if (layers.length === 0) return undefined;
   const { separateStatics } = resolver.rules(type.decl);
   const { overloads, preferMembers } = resolver.rules({ unit: search.from });
   let functions: Named | undefined;
@@ -116,7 +126,13 @@ function searchInstance(
 ): Type | undefined {
   const { layers, rest } = hierarchyOf(resolver, type.decl);
   return (
-    searchLayers(resolver, type, skip ? layers.slice(skip) : layers, isStatic, search) ??
+    searchLayers(
+      resolver,
+      type,
+      skip ? layers.slice(skip) : layersWith(resolver, type.decl, layers, search.name),
+      isStatic,
+      search,
+    ) ??
     (rest.length > 0 && !isStatic
       ? firstIn(
           resolver,

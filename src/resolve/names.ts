@@ -190,7 +190,8 @@ function inNamespace(resolver: Resolver, scope: Decl, name: string, space: numbe
 
 /** What one scope has under `name`, the scopes around it aside. */
 function inScope(resolver: Resolver, scope: Decl, expr: Expr): Type | undefined {
-  const [name, space] = [expr.text, expr.slot & ~IN_HEADING];
+  const name = expr.text;
+  const space = expr.slot & ~IN_HEADING;
   const rules = resolver.rules(expr);
   for (const parameter of scope.typeParameters) {
     if (parameter.name === name && inSpace(parameter, space)) return named([resolver.project.touch(parameter)]);

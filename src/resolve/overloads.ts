@@ -11,7 +11,13 @@ import type { Resolver } from './resolver.js';
 import { type Instance, type Named, sameType, type Type, typeArgumentsOf, UNKNOWN } from './types.js';
 
 /** How well an argument suits a parameter. Between `Converted` and `Same` lie ever nearer supertypes. */
-export const Fit = { No: -1, Unknown: 0, Generic: 20, Converted: 40, Same: 100 } as const;
+export enum Fit {
+  No = -1,
+  Unknown = 0,
+  Generic = 20,
+  Converted = 40,
+  Same = 100,
+}
 
 /** Where labels are strict, a trailing block goes to the next parameter that needs it, or else that can take a function. */
 function trailingPosition(resolver: Resolver, decl: Decl, next: number, call: Expr): number {
@@ -32,7 +38,8 @@ export function matchArguments(resolver: Resolver, decl: Decl, call: Expr): numb
   const positions: number[] = [];
   let next = 0;
   let isSpread = false;
-  for (const arg of call.operands.slice(1)) {
+  for (let i = 1; i < call.operands.length; i++) {
+    const arg = call.operands[i] as Expr;
     let label = arg.kind === 'labelled' ? arg.text : '';
     let at = next;
     if (strictLabels && (label === LAST_LABEL || (!label && positions.at(-1) === next))) {
@@ -101,16 +108,21 @@ function instanceFit(resolver: Resolver, argument: Instance, parameter: Type, ex
   return parameter.tag === 'named' && !signatureOf(resolver, argument, expr.unit) ? Fit.No : Fit.Unknown;
 }
 
+function bestFit(resolver: Resolver, given: readonly Type[], wanted: readonly Type[], expr: Expr): number {
+  let best: number = Fit.No;
+  for (const argument of given)
+    for (const parameter of wanted) best = Math.max(best, fitOf(resolver, argument, parameter, expr));
+  return best;
+}
+
 export function fitOf(resolver: Resolver, argument: Type, parameter: Type, expr: Expr): number {
   const special = resolver.rules(expr).fit?.(resolver, argument, parameter, expr);
   if (special !== undefined) return special;
-  const best = (pairs: readonly (readonly [Type, Type])[]): number =>
-    Math.max(...pairs.map(([a, b]) => fitOf(resolver, a, b, expr)));
   if (argument.tag === 'unknown' || argument.tag === 'nothing' || parameter.tag === 'unknown') return Fit.Unknown;
   if (sameType(argument, parameter)) return Fit.Same;
   if (argument.tag === 'union' || argument.tag === 'intersection')
-    return best(argument.types.map((type) => [type, parameter]));
-  if (parameter.tag === 'union') return best(parameter.types.map((type) => [argument, type]));
+    return bestFit(resolver, argument.types, [parameter], expr);
+  if (parameter.tag === 'union') return bestFit(resolver, [argument], parameter.types, expr);
   if (parameter.tag === 'variable') {
     const isOutOfBounds = (bound: Type): boolean =>
       bound.tag === 'instance' &&
@@ -125,7 +137,7 @@ export function fitOf(resolver: Resolver, argument: Type, parameter: Type, expr:
       return parameter.tag === 'tuple' ? Fit.Converted : fitOf(resolver, argument.whole, parameter, expr);
     case 'variable': {
       const bounds = boundsOf(resolver, argument.decl).filter((bound) => bound.tag === 'instance');
-      return bounds.length > 0 ? best(bounds.map((bound) => [bound, parameter])) : Fit.Unknown;
+      return bounds.length > 0 ? bestFit(resolver, bounds, [parameter], expr) : Fit.Unknown;
     }
     case 'external':
       if (argument.isOpaque) return Fit.Unknown;
@@ -174,10 +186,12 @@ function assess(resolver: Resolver, callee: Named, decl: Decl, positions: number
   });
   const owner = decl.owner && callee.receiver && ownerOf(resolver, decl);
   const hasRest = decl.params.some(({ flags }) => flags & ParamFlag.Rest);
+  fits.push(owner && callee.receiver ? fitOf(resolver, callee.receiver, owner, call) : Fit.Same);
+  types.push(owner || UNKNOWN);
   return {
     decl,
-    fits: [...fits, owner && callee.receiver ? fitOf(resolver, callee.receiver, owner, call) : Fit.Same],
-    types: [...types, owner || UNKNOWN],
+    fits,
+    types,
     slack:
       (hasRest ? 2 : 0) +
       (decl.params.length > positions.length ? 1 + (decl.params.length - positions.length) / 1000 : 0) +
@@ -205,13 +219,20 @@ function isAsSpecific(resolver: Resolver, a: Candidate, b: Candidate, call: Expr
   return a.types.every((type, i) => suits(type, b.types[i] as Type, 0));
 }
 
-function matching(resolver: Resolver, callee: Named, decls: readonly Decl[], call: Expr): [Decl, number[]][] {
+interface Match {
+  decl: Decl;
+  positions: number[];
+}
+
+function matching(resolver: Resolver, callee: Named, decls: readonly Decl[], call: Expr): Match[] {
   const typeCount = callee.typeArguments?.length;
-  return decls.flatMap((decl): [Decl, number[]][] => {
+  const matches: Match[] = [];
+  for (const decl of decls) {
     const positions = matchArguments(resolver, decl, call);
     const takesTypes = !typeCount || decl.kind === 'constructor' || decl.typeParameters.length >= typeCount;
-    return positions && takesTypes ? [[decl, positions]] : [];
-  });
+    if (positions && takesTypes) matches.push({ decl, positions });
+  }
+  return matches;
 }
 
 /** The functions among `decls` that every argument fits at `least` so well. It leaves no doubt behind. */
@@ -224,8 +245,10 @@ export function applicableOverloads(
 ): Decl[] {
   return resolver.tracker.aside(() =>
     matching(resolver, callee, decls, call)
-      .filter(([decl, positions]) => assess(resolver, callee, decl, positions, call).fits.every((fit) => fit >= least))
-      .map(([decl]) => decl),
+      .filter(({ decl, positions }) =>
+        assess(resolver, callee, decl, positions, call).fits.every((fit) => fit >= least),
+      )
+      .map(({ decl }) => decl),
   );
 }
 
@@ -235,8 +258,8 @@ export function applicableOverloads(
  */
 export function bestOverloads(resolver: Resolver, callee: Named, decls: readonly Decl[], call: Expr): Decl[] {
   const matched = matching(resolver, callee, decls, call);
-  if (matched.length < 2) return matched.map(([decl]) => decl);
-  const assessed = matched.map(([decl, positions]) => assess(resolver, callee, decl, positions, call));
+  if (matched.length < 2) return matched.map(({ decl }) => decl);
+  const assessed = matched.map(({ decl, positions }) => assess(resolver, callee, decl, positions, call));
   const applicable = assessed.filter(({ fits }) => !fits.includes(Fit.No));
   // Without overloading, these are the signatures of one function, and the first that applies is meant.
   if (!resolver.rules(call).overloads) return applicable.slice(0, 1).map(({ decl }) => decl);

@@ -33,6 +33,7 @@ export class Project {
   private readonly units = new Map<string, Unit | undefined>();
   private readonly providers = new Map<number, string[]>();
   private readonly tables = new WeakMap<Decl, Map<string, Decl[]>>();
+  private readonly preludePackages = new Map<Unit, ReadonlySet<string>>();
   private objects = 0;
   /** One name is looked up in many containers in a row. */
   private lastName: string | undefined;
@@ -116,10 +117,9 @@ export class Project {
   }
 
   hasPackage(from: Unit, name: string): boolean {
-    const isBelow = (decl: Decl): boolean => decl.kind === 'package' && `${decl.name}.`.startsWith(`${name}.`);
     return (
       this.isProvided(familyKey(this.familyOf(from).name, packageKey(name))) ||
-      this.preludes(from).some((prelude) => this.packagesOf(prelude.file).some(isBelow))
+      this.preludes(from).some((prelude) => this.packagesOf(prelude).has(name))
     );
   }
 
@@ -140,7 +140,10 @@ export class Project {
     const { members } = container;
     if (members.length > SHORT_LIST) return this.tableOf(container).get(name) ?? NONE;
     let found: Decl[] | undefined;
-    for (const member of members) if (member.name === name) found = found ? [...found, member] : [member];
+    for (let at = 0; at < members.length; at++) {
+      const member = members[at] as Decl;
+      if (member.name === name) found = found ? [...found, member] : [member];
+    }
     return found ?? NONE;
   }
 
@@ -171,10 +174,15 @@ export class Project {
     return decl;
   }
 
-  private packagesOf(container: Decl): Decl[] {
-    return container.members
-      .filter((decl) => decl.kind === 'package')
-      .flatMap((decl) => [decl, ...this.packagesOf(decl)]);
+  /** The packages that a prelude declares, and those above them. */
+  private packagesOf(prelude: Unit): ReadonlySet<string> {
+    let names = this.preludePackages.get(prelude);
+    if (!names) {
+      const paths = prelude.decls.filter(({ kind }) => kind === 'package').map(({ name }) => name.split('.'));
+      names = new Set(paths.flatMap((parts) => parts.map((_, last) => parts.slice(0, last + 1).join('.'))));
+      this.preludePackages.set(prelude, names);
+    }
+    return names;
   }
 
   private tableOf(container: Decl): Map<string, Decl[]> {

@@ -15,18 +15,22 @@ const TOO_DEEP = new TooDeep();
 
 const KEPT = 0;
 const DISCARDED = -1;
+/** Not Infinity, which the engine would box in every memo. */
+const NO_CYCLE = 2 ** 30;
 
 export class Memo {
-  value: unknown;
+  value: unknown = undefined;
   /** Keys, and the memos that were used. What belongs to one file's body is never replayed, and keeps none. */
-  readonly inputs: (number | Memo)[] | undefined;
+  inputs: (number | Memo)[] | undefined = undefined;
+  /** While it is being computed: where its inputs start in the tracker's list, or -1 if it keeps none. */
+  firstInput: number;
   /** The rule by which the value is only inferred, or ''. */
   doubt = '';
   height = 1;
   /** Its place on the stack while it is being computed; afterwards -1. */
   depth: number;
   /** The lowest place on the stack that a cycle through it came back to. */
-  cycle = Number.POSITIVE_INFINITY;
+  cycle = NO_CYCLE;
   /** `KEPT`, `DISCARDED`, or the number of the only file for which it holds. */
   life = KEPT;
   /** The last file for which its keys were recorded. */
@@ -36,9 +40,9 @@ export class Memo {
     readonly epoch: number,
     depth: number,
     file: number,
-    isShared: boolean,
+    firstInput: number,
   ) {
-    this.inputs = isShared ? [] : undefined;
+    this.firstInput = firstInput;
     this.depth = depth;
     this.replayed = file;
   }
@@ -49,12 +53,16 @@ export class Tracker {
   private file = 0;
   private readonly asked = new KeySet();
   private readonly stack: Memo[] = [];
+  /** The inputs of all memos on the stack. Each takes its own when it ends, in a list of just their length. */
+  private readonly inputs: (number | Memo)[] = [];
+  private inputCount = 0;
   /** Results inside a cycle that is still open. They hold until it closes. */
   private readonly provisional: Memo[] = [];
 
   /** Drops every memo. */
   forget(): void {
     this.epoch++;
+    this.inputs.length = 0;
   }
 
   /** Runs one file's resolution, and gives the keys that it asked for. */
@@ -72,14 +80,15 @@ export class Tracker {
       return { value: this.finish(memo, work()), doubt: memo.doubt };
     } catch (error) {
       for (const open of [...this.stack.splice(0), ...this.provisional.splice(0)]) open.life = DISCARDED;
+      this.inputCount = 0;
       if (error instanceof TooDeep) return undefined;
       throw error;
     }
   }
 
   ask(key: number): void {
-    const inputs = this.stack[this.stack.length - 1]?.inputs;
-    if (inputs && inputs[inputs.length - 1] !== key) inputs.push(key);
+    const { stack } = this;
+    if (stack.length > 0) this.noteInput(stack[stack.length - 1] as Memo, key);
     this.asked.add(key);
   }
 
@@ -116,22 +125,26 @@ export class Tracker {
   /** `isShared`: other files may use the result. */
   start(isShared: boolean): Memo {
     if (this.stack.length >= DEEPEST_EVALUATION) throw TOO_DEEP;
-    const memo = new Memo(this.epoch, this.stack.length, this.file, isShared);
+    const memo = new Memo(this.epoch, this.stack.length, this.file, isShared ? this.inputCount : -1);
     this.stack.push(memo);
     return memo;
   }
 
   finish<T>(memo: Memo, value: T): T {
-    this.stack.pop();
+    const { stack } = this;
+    stack.pop();
     memo.value = value;
-    if (memo.cycle !== Number.POSITIVE_INFINITY) {
+    if (memo.firstInput >= 0 && memo.firstInput < this.inputCount) {
+      memo.inputs = this.inputs.slice(memo.firstInput, this.inputCount);
+      this.inputCount = memo.firstInput;
+    }
+    if (memo.cycle !== NO_CYCLE) {
       memo.life = this.file;
       if (memo.cycle < memo.depth) this.provisional.push(memo);
       else this.closeCycle(memo);
     }
     memo.depth = -1;
-    const top = this.stack[this.stack.length - 1];
-    if (top) this.absorb(top, memo);
+    if (stack.length > 0) this.absorb(stack[stack.length - 1] as Memo, memo);
     return value;
   }
 
@@ -149,11 +162,16 @@ export class Tracker {
       last.life = DISCARDED;
       this.provisional.pop();
     }
-    head.cycle = Number.POSITIVE_INFINITY;
+    head.cycle = NO_CYCLE;
+  }
+
+  private noteInput({ firstInput }: Memo, input: number | Memo): void {
+    if (firstInput < 0 || (this.inputCount > firstInput && this.inputs[this.inputCount - 1] === input)) return;
+    this.inputs[this.inputCount++] = input;
   }
 
   private absorb(user: Memo, used: Memo): void {
-    if (used.inputs?.length) user.inputs?.push(used);
+    if (used.inputs) this.noteInput(user, used);
     user.doubt ||= used.doubt;
     if (used.height >= user.height) user.height = used.height + 1;
     if (used.life !== KEPT) user.life = this.file;
@@ -162,7 +180,9 @@ export class Tracker {
 
   private replay(memo: Memo): void {
     memo.replayed = this.file;
-    for (const input of memo.inputs ?? []) {
+    const { inputs } = memo;
+    for (let at = 0; inputs && at < inputs.length; at++) {
+      const input = inputs[at] as number | Memo;
       if (typeof input === 'number') this.asked.add(input);
       else if (input.replayed !== this.file) this.replay(input);
     }

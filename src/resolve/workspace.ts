@@ -3,6 +3,8 @@ import type { EdgeRecord, SymbolAddress, UnresolvedRecord } from '../facts/graph
 
 /** What the resolver may ask about the project. Paths are relative to the root, with forward slashes. */
 export interface Workspace {
+  /** The names of the languages of its files. */
+  languages(): string[];
   /** The files whose `provides` hold this hash, in any order. */
   providers(provided: number): string[];
   /** The stored summary of a source file or a manifest. */

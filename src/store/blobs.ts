@@ -1,10 +1,4 @@
-import { inflateRawSync } from 'node:zlib';
-
-// zlib and SQLite may hand out views of larger buffers at any offset. Copies are aligned, and pin nothing.
-
-export function inflate(bytes: Uint8Array): Uint8Array {
-  return new Uint8Array(inflateRawSync(bytes, { chunkSize: Math.max(1024, bytes.length * 4) }));
-}
+// SQLite may hand out views of larger buffers at any offset. Copies are aligned, and pin nothing.
 
 export function bytesOf(numbers: Int32Array | Float64Array): Uint8Array {
   // An array of no length may have no memory behind it, which some versions of `node:sqlite` store as null.

@@ -1,5 +1,5 @@
 import type { SymbolAddress } from '../facts/graph.js';
-import { bytesOf, inflate, int32sOf } from './blobs.js';
+import { bytesOf, int32sOf } from './blobs.js';
 import type { IndexFile } from './index-file.js';
 import { ROWS_PER_FILE } from './schema.js';
 
@@ -22,6 +22,11 @@ export class FactStore {
 
   constructor(private readonly index: IndexFile) {}
 
+  languages(): string[] {
+    const rows = this.index.statement('SELECT DISTINCT language FROM files').all() as { language: string }[];
+    return rows.map((row) => row.language);
+  }
+
   providers(provided: number): string[] {
     let paths = this.providerLists.get(provided);
     if (!paths) {
@@ -43,11 +48,10 @@ export class FactStore {
   }
 
   summary(path: string): Uint8Array | undefined {
-    const deflated = this.facts('summary', path);
-    return deflated && inflate(deflated);
+    return this.facts('summary', path);
   }
 
-  deflatedBody(path: string): Uint8Array {
+  body(path: string): Uint8Array {
     return this.facts('body', path) as Uint8Array;
   }
 

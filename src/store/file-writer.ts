@@ -40,7 +40,7 @@ export class FileWriter {
     this.lastId = (index.statement('SELECT coalesce(max(id), 0) AS id FROM files').get() as { id: number }).id;
   }
 
-  /** Stores a parsed file, whose summary and body are deflated. Like `skip` and `remove`, returns what it offered before. */
+  /** Stores a parsed file. Like `skip` and `remove`, returns what it offered before. */
   put(row: FileRow, file: ExtractedFile, words: FileWords | undefined): Offer {
     const oldId = this.idOf(row.path);
     const id = oldId ?? ++this.lastId;

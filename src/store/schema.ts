@@ -80,8 +80,8 @@ CREATE TABLE facts (
   slots BLOB,             -- the slot of each symbol, by position; null when the two are the same
   provides BLOB NOT NULL,
   contributions BLOB NOT NULL,
-  summary BLOB NOT NULL,  -- deflated, as is the body, which stands last so that reading the rest passes it by
-  body BLOB NOT NULL
+  summary BLOB NOT NULL,
+  body BLOB NOT NULL      -- last, so that reading the rest passes it by
 );
 
 CREATE TABLE providers (hash INTEGER NOT NULL, file INTEGER NOT NULL, PRIMARY KEY (hash, file)) WITHOUT ROWID;

@@ -8,7 +8,9 @@ export class GuardedResolver {
 
   constructor(private readonly workspace: Workspace) {}
 
-  invalidate(paths: Iterable<string>): void {
+  /** `languages` are those of the files that were read. */
+  invalidate(paths: Iterable<string>, languages: readonly string[]): void {
+    if (!languages.every((language) => this.resolver?.knows(language))) this.resolver = undefined;
     this.resolver?.invalidate(paths);
   }
 

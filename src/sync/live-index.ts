@@ -7,7 +7,7 @@ import { IndexFile, type IndexState } from '../store/index-file.js';
 import type { Database } from '../store/sqlite.js';
 import { IndexThread, type ThreadJob } from './index-thread.js';
 import { type Plan, pendingPaths, planAnew, planUpdate, surveyAll } from './plan.js';
-import type { Freshness, ProjectIndex, SyncReport, WatchOptions, WorkOptions } from './project-index.js';
+import type { Freshness, JobOptions, ProjectIndex, SyncReport, WatchOptions, WorkOptions } from './project-index.js';
 import { Host, Sharing } from './sharing.js';
 import { Updater } from './updater.js';
 
@@ -56,11 +56,11 @@ export class LiveIndex implements ProjectIndex {
     }
   }
 
-  rebuild(options: WorkOptions = {}): Promise<SyncReport> {
+  rebuild(options: JobOptions = {}): Promise<SyncReport> {
     return this.update('rebuild', options);
   }
 
-  sync(options: WorkOptions = {}): Promise<SyncReport> {
+  sync(options: JobOptions = {}): Promise<SyncReport> {
     return this.update('sync', options);
   }
 
@@ -165,7 +165,7 @@ export class LiveIndex implements ProjectIndex {
     }
   }
 
-  private async update(kind: ThreadJob['kind'], options: WorkOptions): Promise<SyncReport> {
+  private async update(kind: ThreadJob['kind'], options: JobOptions): Promise<SyncReport> {
     await this.watching?.sharing.settled;
     this.assertOpen();
     const thread = this.watcherThread();
@@ -178,7 +178,7 @@ export class LiveIndex implements ProjectIndex {
     }
     const delegate = (plan: Plan): Promise<SyncReport> | undefined => {
       const isBig = plan.toParse.reduce((bytes, file) => bytes + file.size, 0) > BIG_JOB_BYTES;
-      if (!isBig && !this.watching) return undefined;
+      if ((!isBig || options.mayBlock) && !this.watching) return undefined;
       return this.runBigJob({ kind, survey: plan.isWhole ? plan.survey : undefined }, options);
     };
     return this.updater.run({ ...options, rebuild: kind === 'rebuild', delegate });

@@ -1,12 +1,11 @@
 // A whole project's summaries and providers in shared memory, for resolvers on other threads.
 import type { ExtractedFile } from '../facts/extracted.js';
 import type { Workspace } from '../resolve/workspace.js';
-import { inflate } from '../store/blobs.js';
 
-/** With its summary deflated. */
 export type Offered = Pick<ExtractedFile, 'summary' | 'provides'> & { path: string };
 
 export interface PackedWorkspace {
+  languages: string[];
   paths: string[];
   summaries: Uint8Array;
   /** Where each file's summary starts, and where the last ends. */
@@ -20,9 +19,10 @@ export interface PackedWorkspace {
 
 const shared = (bytes: number): SharedArrayBuffer => new SharedArrayBuffer(bytes);
 
-export function packWorkspace(offered: readonly Offered[]): PackedWorkspace {
+export function packWorkspace(offered: readonly Offered[], languages: string[]): PackedWorkspace {
   const entries = offered.reduce((sum, { provides }) => sum + provides.length, 1);
   const packed: PackedWorkspace = {
+    languages,
     paths: offered.map(({ path }) => path),
     summaries: new Uint8Array(shared(offered.reduce((sum, { summary }) => sum + summary.length, 0))),
     starts: new Float64Array(shared(8 * (offered.length + 1))),
@@ -48,6 +48,7 @@ export function packWorkspace(offered: readonly Offered[]): PackedWorkspace {
 }
 
 export function unpackWorkspace({
+  languages,
   paths,
   summaries,
   starts,
@@ -58,6 +59,7 @@ export function unpackWorkspace({
 }: PackedWorkspace): Workspace {
   const positions = new Map(paths.map((path, file) => [path, file]));
   return {
+    languages: () => languages,
     providers(hash) {
       const found: string[] = [];
       for (let entry = buckets[hash & (buckets.length - 1)]; entry; entry = next[entry]) {
@@ -67,7 +69,7 @@ export function unpackWorkspace({
     },
     summary(path) {
       const file = positions.get(path);
-      return file === undefined ? undefined : inflate(summaries.subarray(starts[file], starts[file + 1]));
+      return file === undefined ? undefined : summaries.subarray(starts[file], starts[file + 1]);
     },
   };
 }

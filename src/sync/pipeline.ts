@@ -2,7 +2,6 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { extractAll } from '../extract/pool.js';
 import { compose } from '../frameworks/compose.js';
 import type { ResolvedFile } from '../resolve/workspace.js';
-import { inflate } from '../store/blobs.js';
 import { EdgeWriter } from '../store/edge-writer.js';
 import { FactStore } from '../store/fact-store.js';
 import { FileWriter, NO_OFFER } from '../store/file-writer.js';
@@ -52,7 +51,7 @@ export class Pipeline {
   async apply(plan: Plan, options: WorkOptions): Promise<Omit<SyncReport, 'milliseconds'>> {
     if (plan.isWhole) this.index.startOver(TABLES + UPDATE_TABLES + SEARCH_TABLES);
     const stored = await this.storeFiles(plan, options);
-    const dependants = plan.isWhole ? [] : this.invalidate(stored);
+    const dependants = plan.isWhole ? [] : this.invalidate(stored, plan);
     const resolved = await this.resolveFiles(stored, dependants, options);
     options.onProgress?.({ phase: 'storing', current: 0, total: 1 });
     if (plan.isWhole) this.index.database.exec(INDEXES);
@@ -108,11 +107,14 @@ export class Pipeline {
   }
 
   /** Forgets what was known of the changed files, and gives the unchanged ones that must be resolved again. */
-  private invalidate({ added, changed, removed, parsed, keys, bereft }: Stored): string[] {
+  private invalidate({ added, changed, removed, parsed, keys, bereft }: Stored, { toParse }: Plan): string[] {
     const { facts } = this;
     const paths = [...added, ...changed, ...removed];
     facts.forget(paths, keys.provided());
-    this.resolver.invalidate(paths);
+    this.resolver.invalidate(
+      paths,
+      toParse.map(({ language }) => language),
+    );
     const ids = new Set([...facts.dependants(keys.settle(facts)), ...bereft]);
     const fresh = new Set(parsed);
     return facts.pathsOf(ids).filter((path) => !fresh.has(path));
@@ -136,11 +138,11 @@ export class Pipeline {
       options.onProgress?.({ phase: 'resolving', current: ++current, total: paths.length });
     };
     if (offered && paths.length > 0) {
-      const workspace = packWorkspace(offered.splice(0));
+      const workspace = packWorkspace(offered.splice(0), facts.languages());
       await resolveOnThreads({
         workspace,
         paths,
-        deflatedBody: (path) => facts.deflatedBody(path),
+        body: (path) => facts.body(path),
         accept,
         signal: options.signal,
       });
@@ -163,7 +165,7 @@ export class Pipeline {
         turnBegan = performance.now();
       }
       signal?.throwIfAborted();
-      accept(path, await this.resolver.resolve(path, inflate(this.facts.deflatedBody(path))));
+      accept(path, await this.resolver.resolve(path, this.facts.body(path)));
     }
   }
 }

@@ -13,6 +13,11 @@ export interface WorkOptions {
   workers?: number;
 }
 
+export interface JobOptions extends WorkOptions {
+  /** The calling thread has nothing else to do, so a big job needs no thread of its own. */
+  mayBlock?: boolean;
+}
+
 export interface SyncReport {
   added: string[];
   changed: string[];
@@ -44,9 +49,9 @@ export interface ProjectIndex {
   /** Runs `question` on one consistent snapshot. Damage that it meets becomes a `UserError` with a remedy. */
   read<T>(question: (database: Database) => T): T;
   /** Indexes everything anew. */
-  rebuild(options?: WorkOptions): Promise<SyncReport>;
+  rebuild(options?: JobOptions): Promise<SyncReport>;
   /** Brings the index up to the disk, however long that takes. */
-  sync(options?: WorkOptions): Promise<SyncReport>;
+  sync(options?: JobOptions): Promise<SyncReport>;
   /** To be awaited before every answer: like `sync`, but gives up after about two seconds, or where it may not write. */
   catchUp(options?: WorkOptions): Promise<Freshness>;
   /** Keeps the index fresh in the background, sharing one watcher with other processes. */

@@ -14,18 +14,18 @@ const FILES_PER_THREAD = 1500;
 const FILES_PER_MESSAGE = 16;
 const MESSAGES_IN_FLIGHT = 4;
 
-export type ResolveTask = { path: string; deflatedBody: Uint8Array }[];
+export type ResolveTask = { path: string; body: Uint8Array }[];
 export type ResolveReply = { path: string; result: PackedResolution | string }[];
 
 export interface ResolveJob {
   workspace: PackedWorkspace;
   paths: readonly string[];
-  deflatedBody(path: string): Uint8Array;
+  body(path: string): Uint8Array;
   accept(path: string, result: ResolvedFile | string): void;
   signal: AbortSignal | undefined;
 }
 
-export async function resolveOnThreads({ workspace, paths, deflatedBody, accept, signal }: ResolveJob): Promise<void> {
+export async function resolveOnThreads({ workspace, paths, body, accept, signal }: ResolveJob): Promise<void> {
   const count = Math.min(availableParallelism(), MOST_THREADS, Math.ceil(paths.length / FILES_PER_THREAD));
   const resourceLimits = { maxOldGenerationSizeMb: 3072, maxYoungGenerationSizeMb: 48, stackSizeMb: STACK_MB };
   const workers = Array.from(
@@ -41,8 +41,7 @@ export async function resolveOnThreads({ workspace, paths, deflatedBody, accept,
     const own = stretches[workers.indexOf(worker)] ?? [];
     const longest = stretches.reduce((a, b) => (b.length > a.length ? b : a));
     const batch = own.length > 0 ? own.splice(0, FILES_PER_MESSAGE) : longest.splice(-FILES_PER_MESSAGE);
-    if (batch.length > 0)
-      worker.postMessage(batch.map((path) => ({ path, deflatedBody: deflatedBody(path) })) satisfies ResolveTask);
+    if (batch.length > 0) worker.postMessage(batch.map((path) => ({ path, body: body(path) })) satisfies ResolveTask);
   }
   try {
     await new Promise<void>((resolve, reject) => {

@@ -104,7 +104,9 @@ export class Updater {
       await sleep(LOCK_POLL_MS);
       signal.throwIfAborted();
     }
-    if (hasWaited || index.edition() !== planned) plan = this.plan(job);
+    // A plan that starts from nothing does not depend on what the index holds.
+    if (hasWaited || (!plan.isWhole && index.edition() !== planned)) plan = this.plan(job);
+    else if (plan.isWhole) this.verified = index.edition();
     // A write that is denied should fail before the work, not after it.
     if (!plan.isWhole) index.setMeta({ refreshed: new Date().toISOString() });
     const report = changesFiles(plan) ? await this.apply(plan, { ...job, signal }) : nothing;

@@ -58,7 +58,11 @@ test.each(LANGUAGES.map(({ name }) => name))('damaged %s', { timeout: 120_000 * 
     const providers = (hash: number) =>
       [...extracted.keys()].filter((path) => extracted.get(path).provides.includes(hash));
     const resolver = await createResolver(
-      { providers, summary: (path) => extracted.get(path)?.summary },
+      {
+        languages: () => LANGUAGES.map(({ name }) => name),
+        providers,
+        summary: (path) => extracted.get(path)?.summary,
+      },
       findFragments,
     );
     for (const [path, { body }] of extracted) {

@@ -16,7 +16,7 @@ function rebuild(path = '.', { force = false, worktree, workers }: InitFlags): P
   if (!indexed) refuseBroadRoot(root, force);
   tuneEngineForOneIndex();
   return using(createIndex(root, { force }), async (index) => {
-    const report = await withProgress((work) => index.rebuild({ ...work, workers }));
+    const report = await withProgress((work) => index.rebuild({ ...work, workers, mayBlock: true }));
     print(await answerTo(index, indexedQuestion(report), { sync: false }));
   });
 }

@@ -20,7 +20,7 @@ export function init(path: string | undefined, { force = false, worktree, worker
   refuseBroadRoot(root, force);
   tuneEngineForOneIndex();
   return using(createIndex(root, { force }), async (index) => {
-    const report = await withProgress((work) => index.sync({ ...work, workers }));
+    const report = await withProgress((work) => index.sync({ ...work, workers, mayBlock: true }));
     print(await answerTo(index, indexedQuestion(report), { sync: false }));
   });
 }

@@ -46,7 +46,7 @@ function globalUsingsOf(resolver: Resolver, unit: Unit): GlobalUsings {
 /** A name that the whole project's `using` directives bring. */
 export function globallyUsed(resolver: Resolver, { text, slot, unit }: Expr): Type | undefined {
   const space = slot & ~IN_HEADING;
-  return resolver.remember(unit.file, `used ${space} ${text}`, undefined, () => {
+  return resolver.rememberIn(unit.file, `used ${space}`, text, undefined, () => {
     const { holders, opened } = globalUsingsOf(resolver, unit);
     const aliases = holders.flatMap((holder) => resolver.project.members(holder, text));
     let found = meaningOf(resolver, aliases.slice(0, 1), space);
@@ -73,7 +73,7 @@ function levelsAround(resolver: Resolver, scope: Decl): (readonly Type[])[] {
 /** A generic type, which no namesake with another number of type parameters hides. */
 export function genericType(resolver: Resolver, scope: Decl, name: Expr): Type | undefined {
   const arity = Number(operand(name).text);
-  return resolver.remember(scope, `${name.text}<${arity}>`, undefined, () => {
+  return resolver.rememberIn(scope, `arity ${arity}`, name.text, undefined, () => {
     for (const target of levelsAround(resolver, scope).flat()) {
       const found = findMember(resolver, target, name.text, Space.Type, scope.unit);
       if (found?.tag === 'named' && found.decls.some((decl) => decl.typeParameters.length === arity)) return found;

@@ -53,10 +53,13 @@ function constructorFor(resolver: Resolver, type: Named, call: Expr): Type | und
 /** Those of the declarations in `found`, extensions aside, that can take the call. */
 function suitable(resolver: Resolver, found: Type | undefined, call: Expr): Type | undefined {
   if (found?.tag !== 'named') return found?.tag === 'package' ? undefined : found;
-  const [functions, types, variables] = [isFunction, isType, isVariable].map((test) =>
-    only(accessible(found, call), (decl) => test(decl) && isPlain(decl)),
-  ) as (Named | undefined)[];
+  const visible = accessible(found, call);
+  const plain = (test: (decl: Decl) => boolean): Named | undefined =>
+    only(visible, (decl) => test(decl) && isPlain(decl)) as Named | undefined;
+  const functions = plain(isFunction);
   if (functions?.decls[0] && applies(resolver, functions, call)) return functions;
+  const types = plain(isType);
+  const variables = plain(isVariable);
   const made = types?.decls[0] && constructorFor(resolver, types, call);
   return (
     made || (variables?.decls[0] && isCallable(resolver, asValue(resolver, variables), call) ? variables : undefined)

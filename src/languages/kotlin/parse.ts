@@ -7,6 +7,7 @@ const blank = (text: string): string => ' '.repeat(text.length);
 const plainName = (word: string): string => `x${word.slice(1)}`;
 const ACCESSOR = String.raw`(get\(\) ?[:={\n]|set\(\w+(: [^()\n]{1,80})?\) ?[={]|[gs]et\r?\n)`;
 
+// A pattern that opens by looking behind is tried at every position, so these look behind only after their `@`.
 const RESPELLINGS: readonly (readonly [RegExp, (found: string) => string])[] = [
   // Names that start like a keyword, or that are one only elsewhere.
   [/\b(in|is|as|by|else|get|set|where|catch|finally)(?=[\d_])/g, plainName],
@@ -15,10 +16,10 @@ const RESPELLINGS: readonly (readonly [RegExp, (found: string) => string])[] = [
     plainName,
   ],
   [new RegExp(String.raw`(?<![\w@])(?!${ACCESSOR})[gs]et\b`, 'g'), plainName],
-  [new RegExp(String.raw`(?<=^[ \t]{1,40})@\w+ (?=${ACCESSOR})`, 'gm'), blank],
+  [new RegExp(String.raw`@(?<=^[ \t]{1,40}@)\w+ (?=${ACCESSOR})`, 'gm'), blank],
   // With a comma, an annotation's argument cannot be taken for an expression in brackets.
   [
-    /(?<=^[ \t]{0,40}(@[\w.]+(\([^()\n]{0,200}\))? ){0,3})@[\w.:]+\(("[^"\n]{0,200}"|\([^()]{0,200}\)|[^()"]){1,300}(?<![\s,])\)\s/gm,
+    /@(?<=^[ \t]{0,40}(@[\w.]+(\([^()\n]{0,200}\))? ){0,3}@)[\w.:]+\(("[^"\n]{0,200}"|\([^()]{0,200}\)|[^()"]){1,300}(?<![\s,])\)\s/gm,
     (annotation) => `${annotation.slice(0, -2)},)`,
   ],
   // A primary constructor on a line of its own.

@@ -24,7 +24,10 @@ export function receiverOf(resolver: Resolver, scope: Decl): Type | undefined {
 
 /** Whatever `scope` lets a bare name be a member of: its receiver and, of a class, the statics and the companions. */
 export function receiversOf(resolver: Resolver, scope: Decl): readonly Type[] {
-  if (!isClassLike(scope)) return [receiverOf(resolver, scope) ?? []].flat();
+  if (!isClassLike(scope)) {
+    const receiver = receiverOf(resolver, scope);
+    return receiver ? [receiver] : [];
+  }
   return resolver.remember(scope, 'receivers', [], () => {
     const ancestors = hierarchyOf(resolver, scope).layers.map(({ type }) => type.decl);
     return [selfOf(resolver, scope), named([scope]), ...companionsOf(resolver, named(ancestors))];
@@ -39,7 +42,7 @@ export function* receiversAround(resolver: Resolver, at: Expr): Generator<Type> 
 export function topLevel(resolver: Resolver, { text, decl, unit }: Expr): readonly Type[] {
   const scope = enclosing(decl, ({ kind }) => kind === 'package');
   if (!scope) return [];
-  return resolver.remember(scope, `levels ${text}`, [], () => {
+  return resolver.rememberIn(scope, 'levels', text, [], () => {
     const merged = (all: (Type | undefined)[]): Type[] => {
       const types = all.flatMap((type) => (type ? optionsOf(type) : []));
       const decls = types.flatMap((type) => (type.tag === 'named' ? type.decls : []));
@@ -70,6 +73,22 @@ export function only(found: Type | undefined, test: (decl: Decl) => boolean): Ty
   return decls.length === found.decls.length ? found : decls.length > 0 ? { ...found, decls } : undefined;
 }
 
+function extensionsIn(found: Type | undefined): Decl[] {
+  return found?.tag === 'named' ? found.decls.filter((decl) => decl.owner) : [];
+}
+
+/** The extensions that are members of what `scope` has in sight. Every call asks, of every scope around it. */
+function memberExtensions(resolver: Resolver, scope: Decl, { text, unit }: Expr): readonly Decl[] {
+  const find = (): Decl[] =>
+    resolver.tracker.aside(() =>
+      receiversOf(resolver, scope).flatMap((receiver) =>
+        extensionsIn(findMember(resolver, receiver, text, Space.Any, unit)),
+      ),
+    );
+  if (isClassLike(scope)) return resolver.rememberIn(scope, 'extensions', text, [], find);
+  return scope.owner || scope.context ? find() : [];
+}
+
 /** The extensions of this name that are in sight, nearest first. `local` is what the function around has under it. */
 export function* extensionsAround(
   resolver: Resolver,
@@ -77,16 +96,10 @@ export function* extensionsAround(
   test: (decl: Decl) => boolean,
   local?: Type,
 ): Generator<Decl[]> {
-  const pick = (found: Type | undefined): Decl[] =>
-    found?.tag === 'named' ? found.decls.filter((decl) => decl.owner && test(decl)) : [];
-  yield pick(local);
+  if (local) yield extensionsIn(local).filter(test);
   for (let scope = at.decl; scope; scope = scope.parent) {
-    const inside = scope;
-    const members = (): Decl[] =>
-      receiversOf(resolver, inside).flatMap((receiver) =>
-        pick(findMember(resolver, receiver, at.text, Space.Any, at.unit)),
-      );
-    yield resolver.tracker.aside(members);
+    const members = memberExtensions(resolver, scope, at);
+    if (members.length > 0) yield members.filter(test);
   }
-  for (const found of topLevel(resolver, at)) yield pick(found);
+  for (const found of topLevel(resolver, at)) yield extensionsIn(found).filter(test);
 }

@@ -59,6 +59,7 @@ export function chooseExtensions(
   const { receiver, call } = use;
   const unsure: Named[] = [];
   for (const level of levels) {
+    if (level.length === 0) continue;
     const bindings = new Map<Decl, Type>();
     const fits = new Map(level.map((decl) => [decl, receiverFit(resolver, use, decl, bindings)]));
     const possible = level.filter((decl) => fits.get(decl) !== Fit.No);

@@ -41,7 +41,7 @@ function includersOf(resolver: Resolver, file: Decl): readonly Decl[] {
 export function inIncluder(resolver: Resolver, file: Decl, name: string, space: number): Type | undefined {
   const [includer, other] = includersOf(resolver, file);
   if (!includer) return undefined;
-  return resolver.remember(file, `includer ${space} ${name}`, undefined, () => {
+  return resolver.rememberIn(file, `includer ${space}`, name, undefined, () => {
     const there = new Expr('name', name, [], includer, space & ~IN_HEADING);
     there.unit = includer.unit;
     const found = findName(resolver, there);
