@@ -12,4 +12,6 @@ export function tuneEngineForOneIndex(): void {
   if (availableParallelism() > FEW_CORES) return;
   setFlagsFromString('--no-turbo-inlining');
   setFlagsFromString('--no-parallel-scavenge');
+  // Node 20 has no cheap optimiser, so only hotter code is worth the costly one. Later engines lack this flag.
+  if (process.versions.v8.startsWith('11.')) setFlagsFromString('--interrupt-budget=300000');
 }

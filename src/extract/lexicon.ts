@@ -11,7 +11,7 @@ export function termHash(term: string): number {
 
 /** Numbers pairs of hashes from 0, in the order in which they are met. */
 class Numbering {
-  size = 0;
+  private size = 0;
   /** Both hashes and the number plus one, or zeros. */
   private slots = new Int32Array(SLOT_FIELDS * 2 ** 12);
   private mask = 2 ** 12 - 1;
@@ -51,8 +51,6 @@ class Numbering {
 }
 
 export class Lexicon {
-  /** A word is known by two hashes of its text. One that is numbered here must be `learn`ed next. */
-  readonly words = new Numbering();
   /** The terms of word `w` stand in `wordTerms` from `termStarts[w]` up to `termStarts[w + 1]`. */
   readonly termStarts = [0];
   readonly wordTerms: number[] = [];
@@ -64,16 +62,24 @@ export class Lexicon {
   readonly places: number[] = [];
   files = 0;
   passages = 0;
+  private readonly words = new Numbering();
   private readonly terms = new Numbering();
 
-  learn(word: string): void {
+  /** The word in `text` from `start` to `end` is known by two hashes, so that it is cut out only when it is new. */
+  wordNumber(hash: number, check: number, text: string, start: number, end: number): number {
+    const number = this.words.numberOf(hash, check);
+    if (number === this.lastFile.length) this.learn(text.slice(start, end));
+    return number;
+  }
+
+  private learn(word: string): void {
     const isData = word.length > LONGEST_WORD && /^[\w$]*$/.test(word);
     if (!isData) for (const term of termsOf(word)) this.wordTerms.push(this.termNumber(term));
     this.termStarts.push(this.wordTerms.length);
     this.lastFile.push(isData ? 2 ** 30 : 0);
   }
 
-  termNumber(term: string): number {
+  private termNumber(term: string): number {
     const hash = termHash(term) | 0;
     const number = this.terms.numberOf(hash, 0);
     if (number === this.hashes.length) {

@@ -4,28 +4,17 @@ import { gunzipSync } from 'node:zlib';
 import { Language, Parser } from 'web-tree-sitter';
 import { builtFile } from '../assets.js';
 import type { FactsBuilder } from '../facts/builder.js';
+import { Runtime } from './runtime.js';
 import type { SyntaxNode, SyntaxTree } from './syntax.js';
 import { DEEPEST_NESTING, TreeReader } from './tree-reader.js';
 
-declare const WebAssembly: {
-  Memory: new (pages: { initial: number; maximum: number }) => { buffer: ArrayBuffer };
-  Module: new (bytes: Uint8Array) => object;
-};
-
-/** The sizes that the library's own module asks for, in pages of 64 KB. */
-const MEMORY_PAGES = { initial: 512, maximum: 32768 };
+declare const WebAssembly: { Module: new (bytes: Uint8Array) => object };
 
 /** Nodes take their text from `original`, of which `text` may be a respelled copy. */
 export type Parse = (text: string, original?: string) => SyntaxTree;
 
-let runtime: Promise<{ buffer: ArrayBuffer }> | undefined;
+let started: Promise<Runtime> | undefined;
 const parsers = new Map<string, Promise<Parse>>();
-
-async function startRuntime(): Promise<{ buffer: ArrayBuffer }> {
-  const wasmMemory = new WebAssembly.Memory(MEMORY_PAGES);
-  await Parser.init({ wasmMemory } as Parameters<typeof Parser.init>[0]);
-  return wasmMemory;
-}
 
 /**
  * Keeps the engine's optimising compiler off one module. Whether hot functions are optimised is fixed for a module
@@ -46,13 +35,14 @@ export function grammarBytes(grammar: string): Uint8Array {
 }
 
 async function loadGrammar(grammar: string, isOptimised: boolean): Promise<Parse> {
-  runtime ??= startRuntime();
-  const memory = await runtime;
+  started ??= Runtime.start();
+  const runtime = await started;
   const bytes = grammarBytes(grammar);
   const language = isOptimised ? await Language.load(bytes) : loadUnoptimised(bytes);
   const parser = new Parser().setLanguage(language);
-  const reader = new TreeReader(memory, language);
+  const reader = new TreeReader(runtime.memory, language);
   return (text, original = text) => {
+    runtime.text = text;
     const tree = parser.parse(text);
     if (!tree) throw new Error('the parser gave no tree');
     try {

@@ -1,6 +1,6 @@
 import type { Span } from '../facts/source-text.js';
 
-export const NO_NODES: SyntaxNode[] = [];
+const NO_NODES: SyntaxNode[] = [];
 
 /** A node of a syntax tree, copied out of the parser so that walking it never crosses into WebAssembly. */
 export class SyntaxNode implements Span {

@@ -2,15 +2,36 @@
 // itself, so the structures are read directly. Their layout is that of the pinned version of web-tree-sitter:
 // test/extract/tree-reader.test.ts compares the result with the cursor's, for every grammar.
 import type { Language } from 'web-tree-sitter';
-import { NO_NODES, SyntaxNode, type SyntaxTree } from './syntax.js';
+import { SyntaxNode, type SyntaxTree } from './syntax.js';
 
 /** Front ends recurse, so depth is bounded by their stack. Hand-written code stays under a tenth of this. */
 export const DEEPEST_NESTING = 800;
 
 const LANGUAGE = { aliasLength: 36, fieldSlices: 64, fieldEntries: 68, metadata: 72, publicSymbols: 76, aliases: 84 };
-const HEAP_NODE = { padding: 4, size: 16, childCount: 36, symbol: 40, flags: 44, production: 66 };
-const HEAP_FLAG = { visible: 1, extra: 4, missing: 512 };
-const INLINE_FLAG = { inline: 1, visible: 2, extra: 8, missing: 32 };
+
+/** Offsets in a subtree that has a structure of its own. A small leaf is packed into its reference instead. */
+enum Heap {
+  Padding = 4,
+  Size = 16,
+  ChildCount = 36,
+  Symbol = 40,
+  Flags = 44,
+  Production = 66,
+}
+
+enum HeapFlag {
+  Visible = 1,
+  Extra = 4,
+  Missing = 512,
+}
+
+enum InlineFlag {
+  Inline = 1,
+  Visible = 2,
+  Extra = 8,
+  Missing = 32,
+}
+
 const SUBTREE_SIZE = 8;
 const ERROR_SYMBOL = 0xffff;
 const PUNCTUATION = new Set(['(', ')', '{', '}', ',', ';', '"', "'", '`']);
@@ -22,19 +43,34 @@ enum Treatment {
   Comment,
 }
 
-/** A subtree whose children are still to be read. */
-interface Pending {
-  children: number;
-  left: number;
-  production: number;
+/** A subtree whose children are still to be read. There is one for each depth, used again and again. */
+class Pending {
+  children = 0;
+  left = 0;
+  production = 0;
   /** How many children that are not extras have been read. */
-  step: number;
+  step = 0;
   /** In bytes, before the next child's padding. */
-  offset: number;
-  /** The nearest visible node, and the field that a hidden subtree hands down. */
-  node: SyntaxNode;
-  field: string;
-  depth: number;
+  offset = 0;
+  /** The field that a hidden subtree hands down. */
+  field = '';
+  depth = 0;
+  /** Of a visible subtree: where its children and its tokens start in the lists being gathered. Otherwise -1. */
+  firstChild = -1;
+  firstToken = -1;
+  inner: Pending | undefined = undefined;
+
+  /** `node` is the nearest visible one. */
+  constructor(
+    readonly outer: Pending | undefined,
+    public node: SyntaxNode,
+  ) {}
+}
+
+/** Most lists have one or two nodes, for which a literal is much quicker than `slice`. */
+function taken(nodes: SyntaxNode[], from: number, to: number): SyntaxNode[] {
+  if (to - from > 2) return nodes.slice(from, to);
+  return to - from === 1 ? [nodes[from] as SyntaxNode] : [nodes[from] as SyntaxNode, nodes[from + 1] as SyntaxNode];
 }
 
 export class TreeReader {
@@ -60,71 +96,102 @@ export class TreeReader {
     const aliasLength = view.getUint16(this.address + LANGUAGE.aliasLength, true);
     const top = new SyntaxNode('', '', 0, text.length, undefined, text);
     const tree: SyntaxTree = { root: top, comments: [], errors: [], tooDeepAt: undefined };
-    const stack: Pending[] = [];
-    let parent: Pending | undefined = {
-      children: root,
-      left: 1,
-      production: 0,
-      step: 0,
-      offset: 0,
-      node: top,
-      field: '',
-      depth: 0,
-    };
+    const { treatments, types, fieldsByProduction } = this;
+    const words = new Uint32Array(view.buffer);
+    const halves = new Uint16Array(view.buffer);
+    // Gathered here, each node's lists are made once and at their exact length.
+    const children: SyntaxNode[] = [];
+    const tokens: SyntaxNode[] = [];
+    let childCount = 0;
+    let tokenCount = 0;
+    let parent: Pending | undefined = new Pending(undefined, top);
+    parent.children = root;
+    parent.left = 1;
+    parent.firstChild = parent.firstToken = 0;
     while (parent) {
       if (parent.left-- === 0) {
-        parent = stack.pop();
+        const { node, firstChild, firstToken }: Pending = parent;
+        if (firstChild >= 0) {
+          if (childCount > firstChild) node.children = taken(children, firstChild, childCount);
+          if (tokenCount > firstToken) node.tokens = taken(tokens, firstToken, tokenCount);
+          childCount = firstChild;
+          tokenCount = firstToken;
+        }
+        parent = parent.outer;
         continue;
       }
-      const at: number = parent.children;
+      const at: number = parent.children >>> 2;
       parent.children += SUBTREE_SIZE;
-      const word: number = view.getUint32(at, true);
-      const isInline = (word & INLINE_FLAG.inline) !== 0;
-      const bits = isInline ? INLINE_FLAG : HEAP_FLAG;
-      const flags = isInline ? word : view.getUint16(word + HEAP_NODE.flags, true);
+      const word: number = words[at] as number;
       const before: number = parent.offset;
-      const start = before + (isInline ? view.getUint8(at + 6) : view.getUint32(word + HEAP_NODE.padding, true));
-      parent.offset = start + (isInline ? view.getUint8(at + 7) : view.getUint32(word + HEAP_NODE.size, true));
-      const end = parent.offset;
-      let symbol = isInline ? (word >> 8) & 0xff : view.getUint16(word + HEAP_NODE.symbol, true);
-      let isVisible = (flags & bits.visible) !== 0;
+      let start = before;
+      let end = before;
+      let symbol = 0;
+      let left = 0;
+      let isVisible = false;
+      let isExtra = false;
+      let isMissing = false;
+      if (word & InlineFlag.Inline) {
+        const lengths = halves[2 * at + 3] as number;
+        start += lengths & 0xff;
+        end = start + (lengths >> 8);
+        symbol = (word >> 8) & 0xff;
+        isVisible = (word & InlineFlag.Visible) !== 0;
+        isExtra = (word & InlineFlag.Extra) !== 0;
+        isMissing = (word & InlineFlag.Missing) !== 0;
+      } else {
+        const flags = halves[(word + Heap.Flags) >>> 1] as number;
+        start += words[(word + Heap.Padding) >>> 2] as number;
+        end = start + (words[(word + Heap.Size) >>> 2] as number);
+        symbol = halves[(word + Heap.Symbol) >>> 1] as number;
+        left = words[(word + Heap.ChildCount) >>> 2] as number;
+        isVisible = (flags & HeapFlag.Visible) !== 0;
+        isExtra = (flags & HeapFlag.Extra) !== 0;
+        isMissing = (flags & HeapFlag.Missing) !== 0;
+      }
+      parent.offset = end;
       let field = '';
-      if (!(flags & bits.extra)) {
+      if (!isExtra) {
+        const { production, step }: Pending = parent;
         field = parent.field;
-        if (parent.production) {
-          const alias = view.getUint16(aliases + 2 * (parent.production * aliasLength + parent.step), true);
+        if (production) {
+          const alias = halves[(aliases >>> 1) + production * aliasLength + step] as number;
           if (alias) symbol = alias;
           isVisible ||= alias !== 0;
-          field = this.fieldsOf(parent.production)[parent.step] || field;
+          field = (fieldsByProduction[production] ?? this.learnFields(production))[step] || field;
         }
         parent.step++;
       }
-      if (symbol === ERROR_SYMBOL || flags & bits.missing) tree.errors.push({ start: start >> 1, end: end >> 1 });
+      if (symbol === ERROR_SYMBOL || isMissing) tree.errors.push({ start: start >> 1, end: end >> 1 });
 
       let { node, depth }: Pending = parent;
       if (isVisible) {
-        const treatment = symbol === ERROR_SYMBOL ? Treatment.Named : (this.treatments[symbol] ?? this.learn(symbol));
+        const treatment = symbol === ERROR_SYMBOL ? Treatment.Named : (treatments[symbol] ?? this.learn(symbol));
         if (treatment === Treatment.Comment) tree.comments.push({ start: start >> 1, end: end >> 1 });
         if (treatment === Treatment.Comment || treatment === Treatment.Dropped) continue;
         if (++depth > DEEPEST_NESTING) {
           tree.tooDeepAt ??= start >> 1;
           continue;
         }
-        const type = symbol === ERROR_SYMBOL ? 'ERROR' : (this.types[symbol] as string);
-        const child = new SyntaxNode(type, field, start >> 1, end >> 1, node === top ? undefined : node, text);
-        if (treatment === Treatment.Token) {
-          if (node.tokens === NO_NODES) node.tokens = [child];
-          else node.tokens.push(child);
-        } else if (node.children === NO_NODES) node.children = [child];
-        else node.children.push(child);
-        node = child;
+        const type = symbol === ERROR_SYMBOL ? 'ERROR' : (types[symbol] as string);
+        node = new SyntaxNode(type, field, start >> 1, end >> 1, node === top ? undefined : node, text);
+        if (treatment === Treatment.Token) tokens[tokenCount++] = node;
+        else children[childCount++] = node;
         field = '';
       }
-      const left: number = isInline ? 0 : view.getUint32(word + HEAP_NODE.childCount, true);
       if (left === 0) continue;
-      stack.push(parent);
-      const production = view.getUint16(word + HEAP_NODE.production, true);
-      parent = { children: word - left * SUBTREE_SIZE, left, production, step: 0, offset: before, node, field, depth };
+      parent.inner ??= new Pending(parent, node);
+      parent = parent.inner;
+      parent.children = word - left * SUBTREE_SIZE;
+      parent.left = left;
+      parent.production = halves[(word + Heap.Production) >>> 1] as number;
+      parent.step = 0;
+      parent.offset = before;
+      parent.node = node;
+      parent.field = field;
+      parent.depth = depth;
+      parent.firstChild = isVisible ? childCount : -1;
+      parent.firstToken = tokenCount;
     }
     tree.root = top.first ?? top;
     return tree;
@@ -145,9 +212,7 @@ export class TreeReader {
     return this.treatments[symbol];
   }
 
-  private fieldsOf(production: number): string[] {
-    const known = this.fieldsByProduction[production];
-    if (known) return known;
+  private learnFields(production: number): string[] {
     const { view } = this;
     const fields: string[] = [];
     if (this.language.fieldCount > 0) {

@@ -1,6 +1,6 @@
 import { SymbolFlag, type SymbolKind, type SymbolRecord } from '../facts/graph.js';
 import { Lexicon } from './lexicon.js';
-import { isLetter, wordsIn } from './terms.js';
+import { isLetter } from './terms.js';
 
 /** A file's words, by passage: a run of lines, about the size of a function, that one symbol owns. */
 export interface FileWords {
@@ -88,7 +88,7 @@ function passageEnd(owners: Int32Array, first: number): number {
 
 /** The words of a file whose secrets are already redacted. Those of its path are matched when a question is asked. */
 export function wordsOf(text: string, symbols: readonly SymbolRecord[]): FileWords {
-  if (lexicon.words.size > WORDS_KEPT) lexicon = new Lexicon();
+  if (lexicon.lastFile.length > WORDS_KEPT) lexicon = new Lexicon();
   const list = new WordList(ownersOf(text, symbols), symbols);
   list.read(text);
   return list.finish();
@@ -126,7 +126,7 @@ class WordList {
       }
       if (start < at) {
         if (line > this.last) this.open(line);
-        this.add(lexicon.words.numberOf(hash, check), text, start, at);
+        this.add(lexicon.wordNumber(hash, check, text, start, at), text, start, at);
         hash = 0;
         check = 0;
       }
@@ -143,7 +143,6 @@ class WordList {
 
   private add(word: number, text: string, start: number, end: number): void {
     const { lastFile, termStarts, wordTerms } = lexicon;
-    if (word === lastFile.length) lexicon.learn(text.slice(start, end));
     if ((lastFile[word] as number) < this.file) {
       lastFile[word] = this.file;
       this.vocabulary.push(text.slice(start, end));
@@ -176,24 +175,31 @@ class WordList {
   private close(): void {
     if (this.length === 0) return;
     const owner = Math.abs(this.owners[this.first] ?? 0);
-    for (const term of termsOfName(this.symbols[owner]?.name ?? ''))
-      (this.entries[this.placeOf(term) + 1] as number) |= IN_NAME;
+    this.markName(this.symbols[owner]?.name ?? '');
     this.passages.push(owner, this.first, this.last, this.length);
   }
-}
 
-function termsOfName(name: string): number[] {
-  return wordsIn(name).flatMap((text) => {
+  private markName(name: string): void {
+    const { termStarts, wordTerms } = lexicon;
+    let start = 0;
     let hash = 0;
     let check = 0;
-    for (let at = 0; at < text.length; at++) {
-      hash = Math.imul(hash ^ text.charCodeAt(at), HASH_PRIME);
-      check = (Math.imul(check, CHECK_PRIME) + text.charCodeAt(at)) | 0;
+    for (let at = 0; at <= name.length; at++) {
+      const code = at < name.length ? name.charCodeAt(at) : 0;
+      if ((unitClass[code] || classify(code)) === 1) {
+        hash = Math.imul(hash ^ code, HASH_PRIME);
+        check = (Math.imul(check, CHECK_PRIME) + code) | 0;
+        continue;
+      }
+      if (start < at) {
+        const word = lexicon.wordNumber(hash, check, name, start, at);
+        for (let term = termStarts[word] as number; term < (termStarts[word + 1] as number); term++)
+          (this.entries[this.placeOf(wordTerms[term] as number) + 1] as number) |= IN_NAME;
+      }
+      start = at + 1;
+      hash = check = 0;
     }
-    const word = lexicon.words.numberOf(hash, check);
-    if (word === lexicon.lastFile.length) lexicon.learn(text);
-    return lexicon.wordTerms.slice(lexicon.termStarts[word], lexicon.termStarts[word + 1]);
-  });
+  }
 }
 
 const FREQUENCY_STEP = Uint8Array.from({ length: 19 }, (_, count) =>
