@@ -5,12 +5,11 @@ import { setFlagsFromString } from 'node:v8';
 const FEW_CORES = 4;
 
 /**
- * For a process that builds one index and ends. Each thread optimises the same code for itself, and with every core
- * busy, inlining costs more to compile than it saves. Servers and the library keep the engine's defaults.
+ * For a process that builds one index and ends, with every core busy: the engine's helpers then only take turns with
+ * the work. Servers and the library keep the engine's defaults.
  */
 export function tuneEngineForOneIndex(): void {
   if (availableParallelism() > FEW_CORES) return;
-  setFlagsFromString('--no-turbo-inlining');
   setFlagsFromString('--no-parallel-scavenge');
   // Node 20 has no cheap optimiser, so only hotter code is worth the costly one. Later engines lack this flag.
   if (process.versions.v8.startsWith('11.')) setFlagsFromString('--interrupt-budget=300000');

@@ -39,11 +39,7 @@ function families(): Map<string, Family> {
   );
 }
 
-function resolveFile(resolver: Resolver, path: string, bytes: Uint8Array, findFragments: FragmentFinder): ResolvedFile {
-  resolver.relieveMemory();
-  const unit = resolver.project.unit(path);
-  if (!unit || bytes.length === 0)
-    return { edges: [], unresolved: [], merged: [], fragments: [], dependencies: new Int32Array() };
+function resolveUnit(resolver: Resolver, unit: Unit, bytes: Uint8Array, findFragments: FragmentFinder): ResolvedFile {
   const body = decodeBody(unit, bytes);
   const links = new Links(resolver, unit);
   let fragments: Fragment[] = [];
@@ -65,7 +61,12 @@ export async function createResolver(workspace: Workspace, findFragments: Fragme
   );
   const resolver = new Resolver(workspace, families(), rules);
   return {
-    resolve: (path, body) => resolveFile(resolver, path, body, findFragments),
+    resolve(path, body) {
+      resolver.relieveMemory();
+      const resolved =
+        body.length > 0 && resolver.project.visit(path, (unit) => resolveUnit(resolver, unit, body, findFragments));
+      return resolved || { edges: [], unresolved: [], merged: [], fragments: [], dependencies: new Int32Array() };
+    },
     knows: (language) => rules.has(language),
     invalidate: (paths) => resolver.invalidate(paths),
   };

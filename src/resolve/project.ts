@@ -34,6 +34,7 @@ export class Project {
   private readonly providers = new Map<number, string[]>();
   private readonly tables = new WeakMap<Decl, Map<string, Decl[]>>();
   private readonly preludePackages = new Map<Unit, ReadonlySet<string>>();
+  private visited: Unit | undefined = undefined;
   private objects = 0;
   /** One name is looked up in many containers in a row. */
   private lastName: string | undefined;
@@ -60,14 +61,27 @@ export class Project {
     return true;
   }
 
-  /** Records nothing: for the file being resolved, and for paths that a recorded look-up gave. */
+  /** Records nothing: for paths that a recorded look-up gave. */
   unit(path: string): Unit | undefined {
     if (this.units.has(path)) return this.units.get(path);
-    const bytes = this.workspace.summary(path);
-    const unit = bytes && decodeSummary(path, bytes);
+    const unit = this.visited?.path === path ? this.visited : this.decode(path);
     this.units.set(path, unit);
     if (unit) this.objects += unit.decls.length + unit.exprs.length;
     return unit;
+  }
+
+  /**
+   * Hands `resolve` the summary of the file that it resolves. Other files will need little of what it works out there,
+   * so that is let go while it is young and cheap to collect. So is the summary, unless a look-up has led to it.
+   */
+  visit<T>(path: string, resolve: (unit: Unit) => T): T | undefined {
+    const unit = this.units.get(path) ?? this.decode(path);
+    if (!unit) return undefined;
+    this.visited = unit;
+    const result = resolve(unit);
+    this.visited = undefined;
+    for (const expr of unit.exprs) expr.cache = expr.callCache = undefined;
+    return result;
   }
 
   hasFile(path: string): boolean {
@@ -172,6 +186,11 @@ export class Project {
   touch(decl: Decl): Decl {
     if (decl.bucket !== 0 && !isPrelude(decl.unit)) this.tracker.ask(contributionKey(decl.unit.pathHash, decl.bucket));
     return decl;
+  }
+
+  private decode(path: string): Unit | undefined {
+    const bytes = this.workspace.summary(path);
+    return bytes && decodeSummary(path, bytes);
   }
 
   /** The packages that a prelude declares, and those above them. */

@@ -13,6 +13,9 @@ const DEEPEST_EVALUATION = 250;
 export class TooDeep extends Error {}
 const TOO_DEEP = new TooDeep();
 
+/** Up to this many inputs are copied to the memo that uses them, which then does not keep their own memo alive. */
+const FEW_INPUTS = 4;
+
 const KEPT = 0;
 const DISCARDED = -1;
 /** Not Infinity, which the engine would box in every memo. */
@@ -171,7 +174,11 @@ export class Tracker {
   }
 
   private absorb(user: Memo, used: Memo): void {
-    if (used.inputs) this.noteInput(user, used);
+    const { inputs } = used;
+    if (inputs && user.firstInput >= 0) {
+      if (inputs.length > FEW_INPUTS) this.noteInput(user, used);
+      else for (let at = 0; at < inputs.length; at++) this.noteInput(user, inputs[at] as number | Memo);
+    }
     user.doubt ||= used.doubt;
     if (used.height >= user.height) user.height = used.height + 1;
     if (used.life !== KEPT) user.life = this.file;

@@ -18,7 +18,7 @@ import { type ResolveJob, resolveOnThreads } from './resolve-pool.js';
 /** How long resolving may keep the thread from timers, messages and cancellation. */
 const TURN_MS = 25;
 /** From this much source on, storing edges takes longer than starting a thread that resolves meanwhile. */
-const THREADED_BYTES = 2_000_000;
+const THREADED_BYTES = 3_000_000;
 
 type Changes = Omit<SyncReport, 'resolved' | 'milliseconds'>;
 

@@ -27,7 +27,8 @@ export interface ResolveJob {
 
 export async function resolveOnThreads({ workspace, paths, body, accept, signal }: ResolveJob): Promise<void> {
   const count = Math.min(availableParallelism(), MOST_THREADS, Math.ceil(paths.length / FILES_PER_THREAD));
-  const resourceLimits = { maxOldGenerationSizeMb: 3072, maxYoungGenerationSizeMb: 48, stackSizeMb: STACK_MB };
+  // Twice what a resolver may keep. With a higher limit the engine lets far more garbage pile up.
+  const resourceLimits = { maxOldGenerationSizeMb: 1536, maxYoungGenerationSizeMb: 48, stackSizeMb: STACK_MB };
   const workers = Array.from(
     { length: count },
     () => new Worker(builtFile('resolve-worker.js'), { workerData: workspace, execArgv: [], resourceLimits }),
