@@ -3,11 +3,9 @@
 // and the same question again.
 // Symbols and tasks are drawn evenly from the checkout, so a first answer reads its rows and its files.
 // Usage, after a build: queries.mjs [--questions N] CHECKOUT...   (each is indexed if need be)
-import { rmSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
-import { fileURLToPath, pathToFileURL } from 'node:url';
 import { parseArgs } from 'node:util';
-import { build } from 'esbuild';
+import { loadInternals } from './lib/internals.mjs';
 
 const { values, positionals: checkouts } = parseArgs({
   allowPositionals: true,
@@ -20,23 +18,13 @@ if (checkouts.length === 0) {
 const COUNT = Number(values.questions);
 const WARM_UP = 20;
 
-/** The library does not export these. The bundle goes into dist/, where it finds the threads' modules. */
-async function loadEngine() {
-  const inProject = (path) => fileURLToPath(new URL(`../${path}`, import.meta.url));
-  const outfile = inProject(`dist/bench-${process.pid}.js`);
-  const modules = ['sync/open', 'render/respond', 'mcp/codegraph-tools', 'extract/terms', 'facts/graph'];
-  await build({
-    stdin: { contents: modules.map((name) => `export * from './${name}.js';`).join(''), resolveDir: inProject('src') },
-    outfile,
-    bundle: true,
-    format: 'esm',
-    platform: 'node',
-    packages: 'external',
-  });
-  return import(pathToFileURL(outfile).href).finally(() => rmSync(outfile));
-}
-
-const { createIndex, respond, codegraphToolset, partsOf, SYMBOL_KINDS } = await loadEngine();
+const { createIndex, respond, codegraphToolset, partsOf, SYMBOL_KINDS } = await loadInternals(
+  'sync/open',
+  'render/respond',
+  'mcp/codegraph-tools',
+  'extract/terms',
+  'facts/graph',
+);
 const toolset = codegraphToolset();
 const words = ({ name, qualified }) => partsOf(qualified ?? name).join(' ');
 const INPUTS = {

@@ -4,9 +4,8 @@
 import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join, resolve } from 'node:path';
-import { fileURLToPath, pathToFileURL } from 'node:url';
 import { parseArgs } from 'node:util';
-import { build } from 'esbuild';
+import { loadInternals } from './lib/internals.mjs';
 
 const { values, positionals: checkouts } = parseArgs({
   allowPositionals: true,
@@ -21,24 +20,7 @@ if (checkouts.length === 0) {
 const ORDINARY = [2000, 12_000];
 const WARM_UP_FILES = 10;
 
-/** The library does not export the index itself. The bundle goes into dist/, where it finds the threads' modules. */
-async function loadEngine() {
-  const inProject = (path) => fileURLToPath(new URL(`../${path}`, import.meta.url));
-  const outfile = inProject(`dist/bench-${process.pid}.js`);
-  await build({
-    stdin: {
-      contents: "export * from './sync/open.js'; export * from './facts/graph.js'; export * from './store/schema.js';",
-      resolveDir: inProject('src'),
-    },
-    outfile,
-    bundle: true,
-    format: 'esm',
-    platform: 'node',
-    packages: 'external',
-  });
-  return import(pathToFileURL(outfile).href).finally(() => rmSync(outfile));
-}
-const { createIndex, ROWS_PER_FILE, SYMBOL_KINDS } = await loadEngine();
+const { createIndex, ROWS_PER_FILE, SYMBOL_KINDS } = await loadInternals('sync/open', 'facts/graph', 'store/schema');
 
 /** In each ordinary file, a function that another file calls and that has a call on a line of its own. */
 function candidates(database) {

@@ -113,7 +113,10 @@ export function siteOf(name: SyntaxNode, declaration: SyntaxNode, code: SyntaxNo
 
 export function stringOf(node: SyntaxNode | undefined): string | undefined {
   const isPlain = node?.type === 'string' || (node?.type === 'template_string' && !node.find('template_substitution'));
-  return node && isPlain ? node.text.slice(1, -1) : undefined;
+  if (!node || !isPlain) return undefined;
+  const written = node.text.slice(1, -1);
+  // Only a backslash or a quote is ever escaped in a path or a key.
+  return written.includes('\\') ? written.replace(/\\([\\'"`/])/g, '$1') : written;
 }
 
 /** The name of a property, however it is written. A computed one keeps its brackets. */
