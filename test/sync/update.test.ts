@@ -54,6 +54,11 @@ describe('what is resolved again', () => {
     expect(await resolvedAfter(files, { 'lib.ts': LIBRARY })).toEqual(['early.ts', 'lib.ts']);
   });
 
+  test("after a language's first files, those alone", async () => {
+    const added = { 'tool.py': 'def tool():\n    pass\n', 'use.py': 'from tool import tool\n\ntool()\n' };
+    expect(await resolvedAfter(SHOP, added)).toEqual(['tool.py', 'use.py']);
+  });
+
   test('after a changed manifest, the files whose imports it steers', async () => {
     const config = (to) => JSON.stringify({ compilerOptions: { baseUrl: '.', paths: { '@lib': [to] } } });
     const files = {
