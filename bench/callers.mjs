@@ -56,6 +56,12 @@ async function answerBytes(client, symbol) {
   return bytes;
 }
 
+/** One line can declare several symbols, and the name then tells them apart. */
+function selectorOf({ name, file, line }, symbols) {
+  const named = symbols.filter((symbol) => symbol.file === file && symbol.line === line && symbol.name === name);
+  return named.length === 1 ? named[0].id : `${file}:${line}`;
+}
+
 /** A target for which we have no symbol, or several, counts as an empty answer. */
 function ourCalls(graph, selector) {
   try {
@@ -79,9 +85,8 @@ for (const checkout of process.argv.slice(2)) {
   const sample = sampleOf(calls);
   ours.run(['init', '--yes'], checkout);
   const extensions = new Set(calls.map(({ file }) => extname(file)));
-  const files = [...ours.graph(checkout).symbols.values()].filter(
-    ({ kind, file }) => kind === 'file' && extensions.has(extname(file)),
-  );
+  const symbols = [...ours.graph(checkout).symbols.values()];
+  const files = symbols.filter(({ kind, file }) => kind === 'file' && extensions.has(extname(file)));
   const lines = grep(
     checkout,
     files.map(({ file }) => file),
@@ -91,7 +96,7 @@ for (const checkout of process.argv.slice(2)) {
   const client = await serve(checkout);
   const rows = [];
   for (const symbol of sample) {
-    const selector = `${symbol.file}:${symbol.line}`;
+    const selector = selectorOf(symbol, symbols);
     const grepped = lines.get(symbol.name);
     rows.push([
       f1(symbol, ourCalls(graph, selector), calls, callsAt),

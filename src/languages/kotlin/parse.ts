@@ -17,9 +17,10 @@ const RESPELLINGS: readonly (readonly [RegExp, (found: string) => string])[] = [
   ],
   [new RegExp(String.raw`(?<![\w@])(?!${ACCESSOR})[gs]et\b`, 'g'), plainName],
   [new RegExp(String.raw`@(?<=^[ \t]{1,40}@)\w+ (?=${ACCESSOR})`, 'gm'), blank],
-  // With a comma, an annotation's argument cannot be taken for an expression in brackets.
+  // With a comma, an annotation's argument cannot be taken for an expression in brackets. The comma takes the place of
+  // the line's end, which a file's annotation needs.
   [
-    /@(?<=^[ \t]{0,40}(@[\w.]+(\([^()\n]{0,200}\))? ){0,3}@)[\w.:]+\(("[^"\n]{0,200}"|\([^()]{0,200}\)|[^()"]){1,300}(?<![\s,])\)\s/gm,
+    /@(?<=^[ \t]{0,40}(@[\w.]+(\([^()\n]{0,200}\))? ){0,3}@)(?!file:)[\w.:]+\(("[^"\n]{0,200}"|\([^()]{0,200}\)|[^()"]){1,300}(?<![\s,])\)\s/gm,
     (annotation) => `${annotation.slice(0, -2)},)`,
   ],
   // A primary constructor on a line of its own.
