@@ -11,14 +11,17 @@ export interface KnownFile {
   hash: string;
 }
 
-const SELECT = "SELECT path, language, iif(state = 'skipped', reason, NULL) AS reason, size, stamp, hash FROM files";
+// As one JSON text: the driver builds thousands of rows several times more slowly than JSON.parse does.
+const SELECT = `SELECT json_group_array(json_object('path', path, 'language', language, 'size', size, 'stamp', stamp,
+  'hash', hash, 'reason', iif(state = 'skipped', reason, NULL))) AS json FROM files`;
 
 /** The rows of `paths`, or all rows. */
 export function knownFiles(index: IndexFile, paths?: readonly string[]): Map<string, KnownFile> {
-  const rows = paths
-    ? paths.flatMap((path) => index.statement(`${SELECT} WHERE path = ?`).all(path))
-    : index.statement(SELECT).all();
-  return new Map((rows as KnownFile[]).map((row) => [row.path, row]));
+  const found = paths
+    ? paths.map((path) => index.statement(`${SELECT} WHERE path = ?`).get(path))
+    : [index.statement(SELECT).get()];
+  const rows = found.flatMap((row) => JSON.parse((row as { json: string }).json) as KnownFile[]);
+  return new Map(rows.map((row) => [row.path, row]));
 }
 
 export function setStamp(index: IndexFile, path: string, stamp: string): void {
