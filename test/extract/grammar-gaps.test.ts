@@ -8,3 +8,13 @@ test('a Kotlin file with several annotations of its own parses whole', async () 
   });
   expect(rowsOf(index, 'SELECT state, reason FROM files')).toEqual([{ state: 'indexed', reason: null }]);
 });
+
+test.each(['ts', 'js'])('a variable named `using` parses in a .%s file, and so does the keyword', async (extension) => {
+  const text = `const using = new Map();
+using.clear();
+const size = (using.get(1)?.length ?? 0);
+console.log(using, [using], { using });
+`;
+  const index = await indexed({ [`name.${extension}`]: text, [`keyword.${extension}`]: 'using file = open();\n' });
+  expect(rowsOf(index, "SELECT path, reason FROM files WHERE state != 'indexed'")).toEqual([]);
+});

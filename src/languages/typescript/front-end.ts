@@ -13,8 +13,8 @@ export type Dialect = 'javascript' | 'typescript' | 'tsx';
 const HAS_DOC_TYPES = /@(param|type|returns?|typedef)\s*\{|@import\s/;
 const USES_COMMON_JS = /\brequire\s*\(|\bexports\b/;
 
-/** The grammars take a call of a function named `using` for the keyword. */
-const USING_CALL = /\busing(?=[(<])/g;
+/** The grammars take a variable or function named `using` for the keyword, which only a name can follow. */
+const USING_AS_NAME = /\busing(?= ?[(<.?,;:=[)\]}])/g;
 
 function dialectOf(path: string, text: string): Dialect {
   if (/\.tsx$/i.test(path)) return 'tsx';
@@ -30,7 +30,7 @@ function isModule(root: SyntaxNode, path: string): boolean {
 
 /** Lowers `text`, which is the builder's own or a copy with everything but the script blanked. */
 export async function lowerScript(facts: FactsBuilder, dialect: Dialect, text: string): Promise<Walk> {
-  const root = adoptTree(facts, (await parserFor(dialect))(text.replace(USING_CALL, 'usin_'), text));
+  const root = adoptTree(facts, (await parserFor(dialect))(text.replace(USING_AS_NAME, 'usin_'), text));
   const isJavaScript = dialect === 'javascript';
   const walk = new Walk(
     facts,
