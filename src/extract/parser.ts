@@ -6,6 +6,7 @@ import { builtFile } from '../assets.js';
 import type { FactsBuilder } from '../facts/builder.js';
 import { Runtime } from './runtime.js';
 import type { SyntaxNode, SyntaxTree } from './syntax.js';
+import { withinTimeLimit } from './time-limit.js';
 import { DEEPEST_NESTING, TreeReader } from './tree-reader.js';
 
 declare const WebAssembly: { Module: new (bytes: Uint8Array) => object };
@@ -42,9 +43,11 @@ async function loadGrammar(grammar: string, isOptimised: boolean): Promise<Parse
   const parser = new Parser().setLanguage(language);
   const reader = new TreeReader(runtime.memory, language);
   return (text, original = text) => {
-    runtime.text = text;
-    const tree = parser.parse(text);
-    if (!tree) throw new Error('the parser gave no tree');
+    runtime.load(text);
+    // An abandoned parse would otherwise be resumed.
+    parser.reset();
+    const tree = withinTimeLimit(() => parser.parse(text));
+    if (!tree) throw new Error('it found no way past a syntax error');
     try {
       return reader.read(tree.rootNode.id, original);
     } finally {

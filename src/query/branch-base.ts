@@ -37,7 +37,9 @@ export async function readBranchBase(root: string, since: string): Promise<Branc
       continue;
     }
     const { extractFile } = await import('../extract/extract-file.js');
-    read.push({ ...change, text, symbols: (await extractFile(change.path, text, language.name)).symbols });
+    // Like a minified file, one that defeats the parser has no symbols.
+    const file = await extractFile(change.path, text, language.name).catch(() => undefined);
+    read.push({ ...change, text, symbols: file?.symbols ?? [] });
   }
   return { since, base, files: read };
 }

@@ -56,10 +56,23 @@ interface Search {
   /** What the member will be used on, which may be more than the type that is being searched. */
   receiver: Type;
   depth: number;
+  /** Shared by all branches of one search. */
+  budget: { steps: number };
 }
 
 /** Bounds, spreads and variables can lead back to themselves. */
 const DEEPEST_SEARCH = 12;
+/** Where several lead back at each level, depth alone allows billions of steps. */
+const MOST_STEPS = 5000;
+
+const searchFor = (name: string, space: number, from: Unit, receiver: Type): Search => ({
+  name,
+  space,
+  from,
+  receiver,
+  depth: 0,
+  budget: { steps: MOST_STEPS },
+});
 
 function firstIn(resolver: Resolver, types: readonly Type[], search: Search): Type | undefined {
   for (const type of types) {
@@ -171,7 +184,7 @@ function searchNamed(resolver: Resolver, type: Named, search: Search): Type | un
 }
 
 function searchType(resolver: Resolver, type: Type, search: Search): Type | undefined {
-  if (search.depth > DEEPEST_SEARCH) return undefined;
+  if (search.depth > DEEPEST_SEARCH || search.budget.steps-- <= 0) return undefined;
   switch (type.tag) {
     case 'instance':
       return searchInstance(resolver, type, false, search);
@@ -210,7 +223,7 @@ export function findMember(
   space: number,
   from: Unit,
 ): Type | undefined {
-  return searchType(resolver, receiver, { name, space, from, receiver, depth: 0 });
+  return searchType(resolver, receiver, searchFor(name, space, from, receiver));
 }
 
 /** What a member is that `receiver` does not declare: external if it may come from outside the project. */
@@ -268,7 +281,7 @@ function inheritedMember(resolver: Resolver, inside: Expr, expr: Expr): Type {
   const receiver = selfOf(resolver, inside.decl as Decl);
   if (receiver.tag !== 'instance') return UNKNOWN;
   const skip = hierarchyOf(resolver, receiver.decl).layers.findIndex((layer) => layer.distance === 0) + 1;
-  const search = { name: expr.text, space: expr.slot, from: expr.unit, receiver, depth: 0 };
+  const search = searchFor(expr.text, expr.slot, expr.unit, receiver);
   return (
     searchInstance(resolver, receiver, inside.slot === 1, search, skip) ??
     undeclaredMember(resolver, receiver, expr.text)

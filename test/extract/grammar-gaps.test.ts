@@ -1,4 +1,4 @@
-// Valid code that a grammar, or our respelling for it, trips over.
+// Code that a grammar, or our respelling for it, trips over.
 import { expect, test } from 'vitest';
 import { indexed, rowsOf } from '../sync/support.js';
 
@@ -17,4 +17,9 @@ console.log(using, [using], { using });
 `;
   const index = await indexed({ [`name.${extension}`]: text, [`keyword.${extension}`]: 'using file = open();\n' });
   expect(rowsOf(index, "SELECT path, reason FROM files WHERE state != 'indexed'")).toEqual([]);
+});
+
+test.each(['@Mark', '@Mark(a, b)', '@Mark(a)\n', '@Mark(a b'])('a Kotlin file may end in %j', async (end) => {
+  const index = await indexed({ 'Cut.kt': `fun whole() {}\nval last = 1\n${end}` });
+  expect(rowsOf(index, "SELECT line FROM symbols WHERE name = 'whole'")).toEqual([{ line: 1 }]);
 });

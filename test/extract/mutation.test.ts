@@ -46,9 +46,11 @@ test.each(LANGUAGES.map(({ name }) => name))('damaged %s', { timeout: 120_000 * 
       const language = languageOf(path);
       if (!language) continue;
       const text = mutate(mutate(clean, Object.values(files), pick), Object.values(files), pick);
-      const file = await extractFile(path, text, language.name).catch((error) =>
-        expect.fail(`${path}: ${error.stack}\n${text}`),
-      );
+      const file = await extractFile(path, text, language.name).catch((error) => {
+        // The limit on a parser's steps skips a file, and is no fault.
+        if (!error.message.includes('no way past')) expect.fail(`${path}: ${error.stack}\n${text}`);
+      });
+      if (!file) continue;
       expect(
         file.symbols.filter(({ line, parent }, i) => line < 1 || line > file.lines + 1 || (i > 0 && parent < 0)),
       ).toEqual([]);

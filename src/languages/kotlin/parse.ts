@@ -37,6 +37,9 @@ function endMembers(text: string): string {
   return text.split('\n').map(end).join('\n');
 }
 
+/** After an `@`, the grammar's scanner looks for the line's end, and never stops if the file ends first. */
+const endLastLine = (text: string): string => (text.lastIndexOf('@') > text.lastIndexOf('\n') ? `${text}\n` : text);
+
 const damage = ({ errors }: SyntaxTree): number => errors.reduce((sum, { start, end }) => sum + end - start + 1, 0);
 
 const DECLARATION = /^\s*(\w+\s+){0,5}(class|interface|object|fun|val|var|typealias)\b/;
@@ -78,7 +81,8 @@ export async function parse(facts: FactsBuilder): Promise<SyntaxNode> {
   const { text } = facts.source;
   const parser = await parserFor('kotlin');
   const respelled = RESPELLINGS.reduce((now, [pattern, change]) => now.replace(pattern, change), text);
-  const read = (copy: string): SyntaxTree => withoutStrays(parser(copy, text), copy, (again) => parser(again, text));
+  const parseCopy = (copy: string): SyntaxTree => parser(endLastLine(copy), text);
+  const read = (copy: string): SyntaxTree => withoutStrays(parseCopy(copy), copy, parseCopy);
   const first = read(respelled);
   const ended = first.errors.length > 0 ? endMembers(respelled) : respelled;
   const second = ended === respelled ? first : read(ended);
