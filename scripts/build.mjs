@@ -49,7 +49,7 @@ function copyGrammars() {
 /** A digest of everything that decides what an index holds, so that an index made another way is rebuilt. */
 function recipe() {
   const hash = createHash('sha256');
-  const rooms = ['project', 'facts', 'extract', 'languages', 'resolve', 'frameworks', 'store', 'sync'].map(
+  const rooms = ['files', 'project', 'facts', 'extract', 'languages', 'resolve', 'frameworks', 'store', 'sync'].map(
     (room) => `src/${room}`,
   );
   for (const folder of rooms.filter(existsSync)) {

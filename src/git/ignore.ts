@@ -1,5 +1,5 @@
-import { readText } from './files.js';
-import { PatternList } from './patterns.js';
+import { PatternList } from '../files/patterns.js';
+import { readText } from '../files/read.js';
 
 /** The ignore files in force in one folder, nearest first. Paths are relative to the work tree's top. */
 export class IgnoreRules {

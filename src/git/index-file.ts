@@ -1,6 +1,6 @@
 import { join } from 'node:path';
+import { readBytes, statOf } from '../files/read.js';
 import { damaged, unsupported } from './errors.js';
-import { readBytes, statOf } from './files.js';
 
 export const Mode = { kind: 0o170000, folder: 0o040000, file: 0o100000, link: 0o120000, submodule: 0o160000 } as const;
 

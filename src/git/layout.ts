@@ -1,5 +1,5 @@
 import { dirname, join, relative, resolve, sep } from 'node:path';
-import { readText, statOf } from './files.js';
+import { readText, statOf } from '../files/read.js';
 
 /** Where one work tree keeps its parts. All paths are absolute. */
 export interface Layout {

@@ -1,8 +1,8 @@
 import { join, resolve } from 'node:path';
 import { UserError } from '../errors.js';
+import { namesIn, readBytes, readText } from '../files/read.js';
 import { MAX_OBJECT_SIZE } from './delta.js';
 import { damaged } from './errors.js';
-import { namesIn, readBytes, readText } from './files.js';
 import { objectIdOf } from './hash.js';
 import { type IndexFile, Mode } from './index-file.js';
 import { inflate } from './inflate.js';

@@ -1,7 +1,7 @@
 import { closeSync, fstatSync } from 'node:fs';
+import { openForReading, readAt } from '../files/read.js';
 import { applyDelta, MAX_OBJECT_SIZE } from './delta.js';
 import { damaged, unsupported } from './errors.js';
-import { openForReading, readAt } from './files.js';
 import { inflate } from './inflate.js';
 
 export type ObjectType = 'commit' | 'tree' | 'blob' | 'tag';

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { readBytes, readText } from './files.js';
+import { readBytes, readText } from '../files/read.js';
 import type { Layout } from './layout.js';
 
 /** As in git. */

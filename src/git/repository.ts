@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { UserError } from '../errors.js';
+import { isRealFolder } from '../files/read.js';
 import { unsupported } from './errors.js';
-import { isRealFolder } from './files.js';
 import { Mode } from './index-file.js';
 import { type Layout, layoutAt } from './layout.js';
 import { findMergeBase } from './merge-base.js';

@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
 import { dirname, join, resolve, sep } from 'node:path';
-import { readText } from './files.js';
-import { compileGlob, matchesGlob } from './glob.js';
+import { compileGlob, matchesGlob } from '../files/glob.js';
+import { readText } from '../files/read.js';
 import type { Layout } from './layout.js';
 
 /** Ends a cycle of files that include each other. */

@@ -1,11 +1,11 @@
 import { type Dirent, readdirSync, readlinkSync, type Stats } from 'node:fs';
 import { join } from 'node:path';
-import { isRealFolder, readBytes, readText, statOf } from './files.js';
+import { PatternList } from '../files/patterns.js';
+import { isRealFolder, readBytes, readText, statOf } from '../files/read.js';
 import { objectIdOf } from './hash.js';
 import type { IgnoreRules } from './ignore.js';
 import { type IndexEntry, Mode } from './index-file.js';
 import { layoutAt } from './layout.js';
-import { PatternList } from './patterns.js';
 import type { Repository } from './repository.js';
 import type { WorkTree } from './work-tree.js';
 

@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { dirname, isAbsolute } from 'node:path';
 import { builtFile } from '../assets.js';
-import { readBytes } from '../git/files.js';
+import { readBytes } from '../files/read.js';
 import { CLIENT_NAMES, type ClientName } from './client-names.js';
 import { CLIENTS, detectedClients } from './clients.js';
 import { readTextFile, realPathOf } from './disk.js';

@@ -1,7 +1,7 @@
 // Where each client looks for servers and for instructions.
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { namesIn, statOf } from '../git/files.js';
+import { namesIn, statOf } from '../files/read.js';
 import { CLIENT_NAMES, type ClientName } from './client-names.js';
 import { type Data, isTable, type Keys, valueAt } from './formats/format.js';
 import type { Launch } from './launch.js';

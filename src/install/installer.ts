@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { basename } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { readBytes } from '../git/files.js';
+import { readBytes } from '../files/read.js';
 import { NEW_FILE, readTextFile, realPathOf, type TextFile, writeTextFile } from './disk.js';
 import { withEntry, withoutEntry } from './edit.js';
 import { type Data, isTable, valueAt } from './formats/format.js';

@@ -2,7 +2,7 @@
 import { rmdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { UserError } from '../errors.js';
-import { namesIn } from '../git/files.js';
+import { namesIn } from '../files/read.js';
 import type { ClientName } from './client-names.js';
 import { missingFolders, NEW_FILE, readTextFile, realPathOf, writeTextFile } from './disk.js';
 import type { Undo } from './edit.js';

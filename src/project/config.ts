@@ -1,7 +1,7 @@
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import type { Node, ParseError } from 'jsonc-parser';
-import { readBytes, statOf } from '../git/files.js';
+import { readBytes, statOf } from '../files/read.js';
 import { decodeText } from './text.js';
 
 export const CONFIG_FILE = 'codegraph.json';

@@ -1,7 +1,7 @@
 import { chmodSync, mkdirSync, rmSync, type Stats, unlinkSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { UserError } from '../errors.js';
-import { namesIn, statOf } from '../git/files.js';
+import { namesIn, statOf } from '../files/read.js';
 import { digestOfPath } from './paths.js';
 
 export const DATA_FOLDER_NAME = '.codegraph';

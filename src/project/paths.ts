@@ -4,7 +4,7 @@ import { chmodSync, mkdirSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { type PlatformPath, posix, win32 } from 'node:path';
 import { UserError } from '../errors.js';
-import { statOf } from '../git/files.js';
+import { statOf } from '../files/read.js';
 import { startHash } from '../git/hash.js';
 
 type Platform = NodeJS.Platform;

@@ -2,7 +2,7 @@ import { realpathSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, resolve } from 'node:path';
 import { UserError } from '../errors.js';
-import { statOf } from '../git/files.js';
+import { statOf } from '../files/read.js';
 import { layoutAt } from '../git/layout.js';
 import { workTreeOf } from '../git/work-tree.js';
 import { databasePathOf } from './data-folder.js';

@@ -1,6 +1,6 @@
 import { lstatSync, type Stats, statSync } from 'node:fs';
 import { UserError } from '../errors.js';
-import { namesIn } from '../git/files.js';
+import { namesIn } from '../files/read.js';
 import { CONFIG_FILE, IGNORE_FILE, loadConfig, type ProjectConfig, type Skipped } from './config.js';
 import { marksGeneratedFolder } from './default-folders.js';
 import { foldsCase } from './paths.js';

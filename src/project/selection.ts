@@ -1,9 +1,9 @@
 import { type Dirent, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { namesIn } from '../git/files.js';
+import { PatternList } from '../files/patterns.js';
+import { namesIn } from '../files/read.js';
 import { IgnoreRules } from '../git/ignore.js';
 import { layoutAt } from '../git/layout.js';
-import { PatternList } from '../git/patterns.js';
 import { WorkTree, workTreeOf } from '../git/work-tree.js';
 import type { ProjectConfig, Skipped } from './config.js';
 import { DATA_FOLDER_NAME, sharedDataFolder } from './data-folder.js';

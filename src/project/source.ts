@@ -1,5 +1,5 @@
 import { closeSync, fstatSync, type Stats } from 'node:fs';
-import { isRealFolder, openForReading, readAt, statOf } from '../git/files.js';
+import { isRealFolder, openForReading, readAt, statOf } from '../files/read.js';
 import { blobIdOf, startBlobId } from '../git/hash.js';
 import { DEFAULT_MAX_FILE_SIZE } from './config.js';
 import { isPlainProjectPath } from './paths.js';

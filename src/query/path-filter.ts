@@ -1,4 +1,4 @@
-import ignore from 'ignore';
+import { PatternList } from '../files/patterns.js';
 
 /** `a.{ts,js}` gives `a.ts` and `a.js`. */
 function alternatives(pattern: string): string[] {
@@ -12,6 +12,6 @@ export function pathFilter(filter: string | undefined): (path: string) => boolea
   const pattern = (filter ?? '').replace(/^\.(\/|$)/, '');
   if (!/[*?{]/.test(pattern)) return (path) => path.includes(pattern);
   const patterns = (pattern.match(/\{/g)?.length ?? 0) > 4 ? [pattern] : alternatives(pattern);
-  const matcher = ignore({ ignorecase: false, allowRelativePaths: true }).add(patterns);
-  return (path) => matcher.ignores(path);
+  const list = new PatternList(patterns);
+  return (path) => list.selects(path);
 }

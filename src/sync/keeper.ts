@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs';
-import { statOf } from '../git/files.js';
+import { statOf } from '../files/read.js';
 import { dataFolderOf } from '../project/data-folder.js';
 import { changesRules, type Scan } from '../project/scan.js';
 import type { ThreadJob } from './index-thread.js';

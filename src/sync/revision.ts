@@ -1,6 +1,6 @@
 import { UserError } from '../errors.js';
+import { readBytes } from '../files/read.js';
 import { differsFromCommit, type HashedFile } from '../git/changes.js';
-import { readBytes } from '../git/files.js';
 import { openRepository, type Repository } from '../git/repository.js';
 import type { IndexFile } from '../store/index-file.js';
 import { hashedFiles } from '../store/known-files.js';

@@ -3,7 +3,7 @@ import { rmSync, symlinkSync, utimesSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
-import { PatternList } from '../../src/git/patterns.js';
+import { PatternList } from '../../src/files/patterns.js';
 import { changesRules, scanProject } from '../../src/project/scan.js';
 import { commit, folder, git, named, onWindows, repository, seeded, useSandbox, write } from '../git/sandbox.js';
 

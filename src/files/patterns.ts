@@ -58,6 +58,14 @@ export class PatternList {
     return last && !last.negated;
   }
 
+  /** Whether the list selects the file at `path`, or a folder above it. */
+  selects(path: string): boolean {
+    for (let end = path.indexOf('/'); end >= 0; end = path.indexOf('/', end + 1)) {
+      if (this.verdict(path.slice(0, end), true)) return true;
+    }
+    return this.verdict(path, false) === true;
+  }
+
   /** Whether a line that spells a path could match inside `folder`. */
   reachesInto(folder: string): boolean {
     if (this.isEmpty) return false;
