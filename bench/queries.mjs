@@ -22,7 +22,7 @@ const { createIndex, respond, codegraphToolset, partsOf, SYMBOL_KINDS } = await 
   'sync/open',
   'render/respond',
   'mcp/codegraph-tools',
-  'extract/terms',
+  'facts/word-parts',
   'facts/graph',
 );
 const toolset = codegraphToolset();

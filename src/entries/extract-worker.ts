@@ -1,8 +1,8 @@
 // A thread of the extraction pool. It answers tasks in order, and an error ends it: the pool then starts another.
 import { on } from 'node:events';
 import { parentPort, workerData } from 'node:worker_threads';
-import { type Project, runTask, type Task } from '../extract/task.js';
 import { setTimeLimit } from '../extract/time-limit.js';
+import { type Project, runTask, type Task } from '../sync/extract-task.js';
 
 if (!parentPort) throw new Error('This module runs only as a worker thread.');
 // The pool watches this thread, which is cheaper than a watchdog for each file.

@@ -1,5 +1,5 @@
-import { partsOf } from '../extract/terms.js';
 import { FileFlag, SymbolFlag, type SymbolKind, type SymbolRecord } from '../facts/graph.js';
+import { partsOf } from '../facts/word-parts.js';
 import { languageOf } from '../languages/registry.js';
 import type { GraphSymbol, Site } from '../store/rows.js';
 import { affected, importsOf } from './affected.js';

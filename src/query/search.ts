@@ -1,5 +1,5 @@
-import { partsOf, wordsIn } from '../extract/terms.js';
 import type { SymbolKind } from '../facts/graph.js';
+import { partsOf, wordsIn } from '../facts/word-parts.js';
 import { compareText, type GraphSymbol } from '../store/rows.js';
 import { namesContaining } from '../store/search-reader.js';
 import type { Graph } from './ask.js';

@@ -1,5 +1,5 @@
-import { type ContextOptions, type ContextResult, context, type Place, type Reading } from '../query/context.js';
 import { isCall } from '../query/symbols.js';
+import { type ContextOptions, type ContextResult, context, type Place, type Reading } from '../search/context.js';
 import { quote } from './excerpts.js';
 import type { Question } from './respond.js';
 import { symbolsNote, userName } from './rows.js';

@@ -1,6 +1,7 @@
 // Spends a budget on the statements, among many places, that are most likely to matter.
-import type { Source } from '../query/context.js';
+
 import { enclosingLines, statementsOf } from '../query/statements.js';
+import type { Source } from '../search/context.js';
 import type { GraphSymbol } from '../store/rows.js';
 import { numberedLines } from './source.js';
 

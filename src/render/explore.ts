@@ -1,6 +1,6 @@
 import type { EdgeKind } from '../facts/graph.js';
-import { type ExploreResult, explore, type Shown, type Step } from '../query/explore.js';
 import { groupBy } from '../query/symbols.js';
+import { type ExploreResult, explore, type Shown, type Step } from '../search/explore.js';
 import { renderNoMatch, titleOf, unmatchedNote, WEAK_BUDGET } from './context.js';
 import { quote } from './excerpts.js';
 import type { Question } from './respond.js';

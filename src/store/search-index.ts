@@ -1,6 +1,6 @@
 // Passages are ranked from one packed row a file, and no total is kept anywhere: a ranking is a function of the
 // files as they are now, whatever their history. FTS5 only tells which files hold a whole word, and never ranks.
-import { type FileWords, PASSAGE_FIELDS } from '../extract/words.js';
+import { type FileWords, PASSAGE_FIELDS } from '../facts/passages.js';
 import type { Database, Statement } from './sqlite.js';
 
 export const SEARCH_TABLES = `

@@ -1,7 +1,7 @@
 import { Worker } from 'node:worker_threads';
 import { builtFile } from '../assets.js';
 import { UserError } from '../errors.js';
-import { STACK_MB } from '../extract/pool.js';
+import { STACK_MB } from './extract-pool.js';
 import type { Survey } from './plan.js';
 import type { Progress, SyncReport, WatchOptions, WorkOptions } from './project-index.js';
 

@@ -1,5 +1,4 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { extractAll } from '../extract/pool.js';
 import { compose } from '../frameworks/compose.js';
 import type { ResolvedFile } from '../resolve/workspace.js';
 import { EdgeWriter } from '../store/edge-writer.js';
@@ -9,6 +8,7 @@ import type { IndexFile } from '../store/index-file.js';
 import { FIRST_COMPOSED_SLOT, INDEXES, TABLES, UPDATE_TABLES } from '../store/schema.js';
 import { SEARCH_TABLES } from '../store/search-index.js';
 import { ChangedKeys } from './changed-keys.js';
+import { extractAll } from './extract-pool.js';
 import { GuardedResolver } from './guarded-resolver.js';
 import { type Offered, packWorkspace } from './packed-workspace.js';
 import type { Plan } from './plan.js';

@@ -2,8 +2,8 @@
 import { availableParallelism } from 'node:os';
 import { Worker } from 'node:worker_threads';
 import { builtFile } from '../assets.js';
-import { STACK_MB } from '../extract/pool.js';
 import type { ResolvedFile } from '../resolve/workspace.js';
+import { STACK_MB } from './extract-pool.js';
 import { type PackedResolution, unpackResolution } from './packed-resolution.js';
 import type { PackedWorkspace } from './packed-workspace.js';
 

@@ -3,12 +3,12 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { COMMAND_LINE } from '../../src/cli/question.js';
-import { termsOf } from '../../src/extract/terms.js';
 import { callersQuestion } from '../../src/render/callers.js';
 import { contextQuestion } from '../../src/render/context.js';
 import { exploreQuestion } from '../../src/render/explore.js';
 import { respond } from '../../src/render/respond.js';
 import { searchQuestion } from '../../src/render/search.js';
+import { termsOf } from '../../src/search/terms.js';
 import { indexed, write } from '../sync/support.js';
 import { project, SHOP, sharedShop } from './shop.js';
 

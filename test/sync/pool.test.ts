@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { extractAll } from '../../src/extract/pool.js';
+import { extractAll } from '../../src/sync/extract-pool.js';
 import { folder } from './support.js';
 
 // Speaks the workers' protocol, and misbehaves as a file's name tells it to.

@@ -3,11 +3,11 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'nod
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { onTestFinished } from 'vitest';
-import { PASSAGE_FIELDS } from '../../src/extract/words.js';
+import { PASSAGE_FIELDS } from '../../src/facts/passages.js';
 import { askNow } from '../../src/query/ask.js';
-import { rank } from '../../src/query/rank.js';
 import { allEdges, allSymbols } from '../../src/query/whole-graph.js';
 import { exportGraph } from '../../src/render/export.js';
+import { rank } from '../../src/search/rank.js';
 import { ROWS_PER_FILE } from '../../src/store/schema.js';
 import { unpackTerms } from '../../src/store/search-index.js';
 import { createIndex } from '../../src/sync/open.js';

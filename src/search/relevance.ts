@@ -1,12 +1,12 @@
 // How much each symbol has to do with a question about a flow.
-import { partsOf } from '../extract/terms.js';
+import { partsOf } from '../facts/word-parts.js';
+import type { Graph } from '../query/ask.js';
+import { runs } from '../query/flow.js';
+import { groupBy } from '../query/symbols.js';
 import type { GraphEdge, GraphSymbol } from '../store/rows.js';
-import type { Graph } from './ask.js';
-import { runs } from './flow.js';
 import { likelyCallsOf } from './likely-calls.js';
 import { type Concept, conceptsOf, matcherOf } from './question-terms.js';
 import type { Ranking } from './rank.js';
-import { groupBy } from './symbols.js';
 
 const ROUNDS = 4;
 /** The unresolved calls of only this many of the best matches are looked at. */

@@ -1,13 +1,14 @@
 // BM25 over passages, with names and paths as further fields. Every total is counted afresh, in integers.
 
-import { termHash } from '../extract/lexicon.js';
-import { partsOf, termsOf, wholeTerm, wordsIn } from '../extract/terms.js';
-import { FREQUENCIES, IN_NAME, PASSAGE_FIELDS } from '../extract/words.js';
 import { FileFlag } from '../facts/graph.js';
+import { FREQUENCIES, IN_NAME, PASSAGE_FIELDS } from '../facts/passages.js';
+import { partsOf, wordsIn } from '../facts/word-parts.js';
+import type { Graph } from '../query/ask.js';
 import { compareText, type GraphFile, type GraphSymbol } from '../store/rows.js';
 import { allTerms } from '../store/search-reader.js';
-import type { Graph } from './ask.js';
+import { termHash } from './lexicon.js';
 import { type QueryTerm, termsOfQuestion } from './question-terms.js';
+import { termsOf, wholeTerm } from './terms.js';
 
 /** Matches are kept as bits of one integer. */
 const MOST_TERMS = 31;
@@ -19,14 +20,14 @@ const SHORTEST = 0.5;
 /** What a match elsewhere is worth to a passage, against 1 for one of its own. */
 const FIELD = { file: 0.5, fileName: 0.6, folder: 0.2 };
 /** What code is worth against 1 for the product's own. A manual is a long comment above a declaration. */
-const PRIOR = { test: 0.5, wantedTest: 0.8, generated: 0.6, aside: 0.7, manual: 0.55 };
+const PRIOR = { test: 0.5, wantedTest: 0.8, generated: 0.6, auxiliary: 0.7, manual: 0.55 };
 /** What kinds of term are worth, against 1 for a plain word as rare. */
 const COMPOUND = 0.5;
 const LOOSE_COMPOUND = 0.6;
 const TASK_WORD = 0.4;
 const SYNONYM = 0.75;
 /** Code that shows or measures the product, and is seldom what a question means. */
-const ASIDE =
+const AUXILIARY =
   /(^|\/)(examples?|samples?|demos?|docs?|bench(es|marks?)?|scripts|third[_-]party|vendor)\/|benchmark|[-_]test(ing|s|kit)?\//i;
 
 /** Words that say what to do with the code, not which code. They are rare in it, and so would count for too much. */
@@ -140,7 +141,7 @@ function termsOfPathPart({ reader }: Graph, part: string): string[] {
 
 function priorOf(file: GraphFile, wantsTests: boolean): number {
   if (file.flags & FileFlag.Test) return wantsTests ? PRIOR.wantedTest : PRIOR.test;
-  return file.flags & FileFlag.Generated ? PRIOR.generated : ASIDE.test(file.path) ? PRIOR.aside : 1;
+  return file.flags & FileFlag.Generated ? PRIOR.generated : AUXILIARY.test(file.path) ? PRIOR.auxiliary : 1;
 }
 
 function weigh(terms: readonly QueryTerm[], corpus: Corpus, isLoose: boolean): void {

@@ -1,9 +1,9 @@
 // Calls that the graph does not hold but that a reader would assume. They let `explore` cross a gap, always as guesses.
-import { partsOf, wordsIn } from '../extract/terms.js';
+import { partsOf, wordsIn } from '../facts/word-parts.js';
+import type { Graph } from '../query/ask.js';
+import { isCall, isType, membersOf } from '../query/symbols.js';
+import { guessesFor } from '../query/uses.js';
 import type { GraphEdge, GraphSymbol, UnresolvedSite } from '../store/rows.js';
-import type { Graph } from './ask.js';
-import { isCall, isType, membersOf } from './symbols.js';
-import { guessesFor } from './uses.js';
 
 const MOST_SITES = 40;
 /** A class with more methods than this is not made for the sake of one of them. */

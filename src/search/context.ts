@@ -1,12 +1,13 @@
-import { partsOf, termsOf, wordsIn } from '../extract/terms.js';
 import { FileFlag } from '../facts/graph.js';
+import { partsOf, wordsIn } from '../facts/word-parts.js';
+import type { Graph } from '../query/ask.js';
+import { type Excerpt, excerptOf } from '../query/node.js';
+import { candidatesFor, selectorOf } from '../query/select.js';
+import { groupBy, isCall, isType, standing } from '../query/symbols.js';
 import type { GraphEdge, GraphSymbol } from '../store/rows.js';
-import type { Graph } from './ask.js';
-import { type Excerpt, excerptOf } from './node.js';
 import { conceptsOf, coverage, matcherOf, type QueryTerm, weighLines, wordsMatched } from './question-terms.js';
 import { type Passage, type Ranking, rank } from './rank.js';
-import { candidatesFor, selectorOf } from './select.js';
-import { groupBy, isCall, isType, standing } from './symbols.js';
+import { termsOf } from './terms.js';
 
 const CANDIDATES = 100;
 /** Below this share of the question's words, the best match is called weak. */

@@ -1,11 +1,11 @@
 // Finds the chains of calls that best answer a question: text says what each symbol is worth, and the graph says
 // which of them run one after another.
 import { SymbolFlag } from '../facts/graph.js';
+import type { Graph } from '../query/ask.js';
+import { costOf, flowsFrom, flowsInto } from '../query/flow.js';
+import { isCall, isType, standing } from '../query/symbols.js';
 import type { GraphEdge, GraphSymbol } from '../store/rows.js';
-import type { Graph } from './ask.js';
-import { costOf, flowsFrom, flowsInto } from './flow.js';
 import type { Relevance } from './relevance.js';
-import { isCall, isType, standing } from './symbols.js';
 
 const ANCHORS_WEIGHED = 120;
 const BEAM = 3;
@@ -21,9 +21,9 @@ const TOLL = 0.12;
 /** What a chain gains by covering every word of the question. */
 const COVERAGE = 1.5;
 /** What raises a step's worth, and the factor for each word of its name that the question lacks. */
-const MERIT = { renown: 0.55, size: 0.25, stray: 0.9 };
+const MERIT = { popularity: 0.55, size: 0.25, stray: 0.9 };
 /** What a hop costs; passing work on under the same name is a gain. */
-const DOUBT = { guess: 0.08, indirect: 0.03, choice: 0.04, sameName: 0.08 };
+const HOP_COST = { guess: 0.08, indirect: 0.03, choice: 0.04, sameName: 0.08 };
 /** What is left to a step about the same words, to a word already told, and to a flow that no earlier one leads to. */
 const REPEATED = { step: 0.65, word: 0.3, flow: 0.7 };
 /** The relevance that a main step, a caller worth naming and a branch must have. */
@@ -133,12 +133,12 @@ export class FlowSearch {
     if (merit === undefined) {
       const lines = symbol.endLine - symbol.startLine + 1;
       const { relevance } = this.relevance.of(symbol);
-      const renown = Math.log2(1 + Math.min(30, this.graph.reader.useCount(symbol))) / 5;
-      const flesh = Math.log2(Math.min(lines, 48) / 12);
+      const popularity = Math.log2(1 + Math.min(30, this.graph.reader.useCount(symbol))) / 5;
+      const size = Math.log2(Math.min(lines, 48) / 12);
       // A name with words of its own, such as `bulk_update` in a question about queries, is a special case.
       const { stray } = this.relevance.of(symbol);
       merit =
-        relevance ** 2 * MERIT.stray ** stray * (1 + MERIT.renown * renown + MERIT.size * flesh) -
+        relevance ** 2 * MERIT.stray ** stray * (1 + MERIT.popularity * popularity + MERIT.size * size) -
         TOLL -
         (standing(symbol) > 1 ? TOLL : 0);
       this.merits.set(symbol, merit);
@@ -147,18 +147,18 @@ export class FlowSearch {
   }
 
   /** A hop that is unsure, or is one choice among many, makes a flow less likely to be the one that runs. */
-  private doubt(edge: GraphEdge): number {
-    if (edge.confidence === 'guess') return DOUBT.guess;
+  private hopCost(edge: GraphEdge): number {
+    if (edge.confidence === 'guess') return HOP_COST.guess;
     // A method with a body of its own usually runs as it is.
     const hasBody = (): boolean =>
       !(edge.from.flags & SymbolFlag.Abstract) && flowsFrom(this.graph, edge.from).filter(isCall).length > 2;
     if (edge.kind === 'dispatches' && hasBody()) return 3 * TOLL;
     // Passing the work on under the same name is how a flow goes down through the layers.
     if (edge.kind === 'calls' && edge.from.parentRow !== edge.to.parentRow && this.sharesConcept(edge))
-      return -DOUBT.sameName;
+      return -HOP_COST.sameName;
     const isChoice = edge.kind === 'dispatches' || edge.kind === 'references';
     const choices = isChoice ? flowsFrom(this.graph, edge.from).filter(({ kind }) => kind === edge.kind).length : 1;
-    return (costOf(edge) - 2) * DOUBT.indirect + DOUBT.choice * Math.log2(Math.max(1, choices));
+    return (costOf(edge) - 2) * HOP_COST.indirect + HOP_COST.choice * Math.log2(Math.max(1, choices));
   }
 
   private sharesConcept({ from, to }: GraphEdge): boolean {
@@ -190,7 +190,7 @@ export class FlowSearch {
     return {
       symbols,
       edges,
-      score: steps + COVERAGE * covered - edges.reduce((sum, edge) => sum + this.doubt(edge), 0),
+      score: steps + COVERAGE * covered - edges.reduce((sum, edge) => sum + this.hopCost(edge), 0),
     };
   }
 

@@ -1,16 +1,16 @@
-import { partsOf } from '../extract/terms.js';
+import { partsOf } from '../facts/word-parts.js';
+import type { Graph } from '../query/ask.js';
+import { type Hop, hopOf, runs } from '../query/flow.js';
+import { candidatesFor, selectorOf } from '../query/select.js';
+import { productFirst, standing } from '../query/symbols.js';
+import { shortestPath } from '../query/trace.js';
+import { type UnknownCall, unknownCallsIn } from '../query/uses.js';
 import { compareSites, type GraphEdge, type GraphSymbol } from '../store/rows.js';
-import type { Graph } from './ask.js';
 import { namedIn, type Reading, readingOf, type Source, sourceOf } from './context.js';
-import { type Hop, hopOf, runs } from './flow.js';
 import { type Flow, FlowSearch } from './flow-search.js';
 import type { QueryTerm } from './question-terms.js';
 import { rank } from './rank.js';
 import { Relevance } from './relevance.js';
-import { candidatesFor, selectorOf } from './select.js';
-import { productFirst, standing } from './symbols.js';
-import { shortestPath } from './trace.js';
-import { type UnknownCall, unknownCallsIn } from './uses.js';
 
 const CANDIDATES = 400;
 const FLOWS_A_PAGE = 3;

@@ -1,8 +1,9 @@
 // A question as terms. Which of them something matches is kept as bits, one for each position in the list.
 import { basename } from 'node:path';
-import { partsOf, termsOf, wholeTerm, wordsIn } from '../extract/terms.js';
-import { LONGEST_QUESTION, refuseIfLonger } from './lengths.js';
+import { partsOf, wordsIn } from '../facts/word-parts.js';
+import { LONGEST_QUESTION, refuseIfLonger } from '../query/lengths.js';
 import { FRAMING, synonymsOf } from './synonyms.js';
+import { termsOf, wholeTerm } from './terms.js';
 
 export interface QueryTerm {
   /** As the question spelled it. */

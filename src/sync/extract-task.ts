@@ -1,8 +1,9 @@
+import { extractFile } from '../extract/extract-file.js';
 import type { ExtractedFile } from '../facts/extracted.js';
+import type { FileWords } from '../facts/passages.js';
 import { redactSecrets } from '../project/redact.js';
 import { readSource, withoutConflictMarkers } from '../project/source.js';
-import { extractFile } from './extract-file.js';
-import { type FileWords, wordsOf } from './words.js';
+import { wordsOf } from '../search/words.js';
 
 export interface Task {
   path: string;

@@ -2,7 +2,7 @@ import { availableParallelism } from 'node:os';
 import { Worker } from 'node:worker_threads';
 import { builtFile } from '../assets.js';
 import { readSource } from '../project/source.js';
-import type { Outcome, Project, Task } from './task.js';
+import type { Outcome, Project, Task } from './extract-task.js';
 
 /** Up to this many bytes are parsed by the calling thread, in about the time that a worker takes to start. */
 const INLINE_BYTES = 200_000;
@@ -66,7 +66,7 @@ export async function extractAll<T extends SizedTask>(
 /** Undefined leaves the verdict to a worker, which has the deeper stack: the graph must not depend on the thread. */
 async function tryInline(project: Project, task: Task): Promise<Outcome | undefined> {
   if (inlineParserIsPoisoned) return undefined;
-  const { runTask } = await import('./task.js');
+  const { runTask } = await import('./extract-task.js');
   try {
     return await runTask(project, task);
   } catch {
