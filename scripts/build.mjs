@@ -67,13 +67,14 @@ async function writePreludes() {
   await build({ ...bundling, stdin: { contents, resolveDir: '.' }, outfile: tool });
   const { extractFile, LANGUAGES } = await import(pathToFileURL(tool));
   mkdirSync('dist/preludes');
-  for (const { name, extensions } of LANGUAGES) {
+  for (const language of LANGUAGES) {
+    const { name, extensions } = language;
     const source = `src/languages/${name}/prelude.txt`;
     if (!existsSync(source)) continue;
     const { summary, problem } = await extractFile(
       `prelude${extensions[0]}`,
       readFileSync(source, 'utf8').replaceAll('\r\n', '\n'),
-      name,
+      language,
     );
     if (problem) throw new Error(`${source}: ${problem}`);
     writeFileSync(`dist/preludes/${name}.facts`, summary);

@@ -14,3 +14,17 @@ export interface FrontEnd {
   lower(facts: FactsBuilder): Promise<void>;
   readManifest?(path: string, text: string): Manifest | Promise<Manifest>;
 }
+
+/** What extraction needs to know of a language. */
+export interface SourceLanguage {
+  readonly name: string;
+  /** Languages of one family can call each other, and share one space of global names. */
+  readonly family: string;
+  /** Matches the paths of files that say how modules are found, such as `package.json`. */
+  readonly manifests?: RegExp;
+  /** Matches the paths of tests and of their helpers. */
+  readonly testPaths: RegExp;
+  /** Matches the paths of files that are generated or only declare, and so rank last. */
+  readonly generatedPaths?: RegExp;
+  frontEnd(): Promise<FrontEnd>;
+}

@@ -1,25 +1,15 @@
-import type { FrontEnd } from '../extract/front-end.js';
+import type { SourceLanguage } from '../extract/front-end.js';
 import type { Rules } from '../resolve/rules.js';
 
 /** What is known of a language without loading its front end. Every command loads this, so it stays light. */
-export interface Language {
-  readonly name: string;
-  /** Languages of one family can call each other, and share one space of global names. */
-  readonly family: string;
+export interface Language extends SourceLanguage {
   /** Lower case, with the dot. */
   readonly extensions: readonly string[];
   /** Matches the paths of further source files, which no extension tells. */
   readonly sourcePaths?: RegExp;
-  /** Matches the paths of files that say how modules are found, such as `package.json`. */
-  readonly manifests?: RegExp;
   /** Matches the paths of files that pin dependencies. They are not indexed, but a change to one can break any test. */
   readonly lockFiles?: RegExp;
-  /** Matches the paths of tests and of their helpers. */
-  readonly testPaths: RegExp;
   /** Matches, among those, the files that a test runner takes as an argument. By default, all of them. */
   readonly runnableTests?: RegExp;
-  /** Matches the paths of files that are generated or only declare, and so rank last. */
-  readonly generatedPaths?: RegExp;
-  frontEnd(): Promise<FrontEnd>;
   rules(): Promise<Rules>;
 }

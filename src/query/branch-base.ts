@@ -38,7 +38,7 @@ export async function readBranchBase(root: string, since: string): Promise<Branc
     }
     const { extractFile } = await import('../extract/extract-file.js');
     // Like a minified file, one that defeats the parser has no symbols.
-    const file = await extractFile(change.path, text, language.name).catch(() => undefined);
+    const file = await extractFile(change.path, text, language).catch(() => undefined);
     read.push({ ...change, text, symbols: file?.symbols ?? [] });
   }
   return { since, base, files: read };

@@ -1,6 +1,8 @@
 import { extractFile } from '../extract/extract-file.js';
 import type { ExtractedFile } from '../facts/extracted.js';
 import type { FileWords } from '../facts/passages.js';
+import type { Language } from '../languages/language.js';
+import { languageNamed } from '../languages/registry.js';
 import { redactSecrets } from '../project/redact.js';
 import { readSource, withoutConflictMarkers } from '../project/source.js';
 import { wordsOf } from '../search/words.js';
@@ -28,7 +30,7 @@ export async function runTask({ root, maxFileSize }: Project, { path, language }
   const { hash, size } = source;
   if ('reason' in source) return { kind: 'skipped', hash, size, reason: source.reason };
   const text = redactSecrets(withoutConflictMarkers(source.text));
-  const file = await extractFile(path, text, language);
+  const file = await extractFile(path, text, languageNamed(language) as Language);
   const words = file.symbols.length > 0 ? wordsOf(text, file.symbols) : undefined;
   return { kind: 'parsed', hash, size, file, words };
 }

@@ -46,7 +46,7 @@ test.each(LANGUAGES.map(({ name }) => name))('damaged %s', { timeout: 120_000 * 
       const language = languageOf(path);
       if (!language) continue;
       const text = mutate(mutate(clean, Object.values(files), pick), Object.values(files), pick);
-      const file = await extractFile(path, text, language.name).catch((error) => {
+      const file = await extractFile(path, text, language).catch((error) => {
         // The limit on a parser's steps skips a file, and is no fault.
         if (!error.message.includes('no way past')) expect.fail(`${path}: ${error.stack}\n${text}`);
       });
