@@ -49,9 +49,18 @@ function copyGrammars() {
 /** A digest of everything that decides what an index holds, so that an index made another way is rebuilt. */
 function recipe() {
   const hash = createHash('sha256');
-  const rooms = ['files', 'project', 'facts', 'extract', 'languages', 'resolve', 'frameworks', 'store', 'sync'].map(
-    (room) => `src/${room}`,
-  );
+  const rooms = [
+    'files',
+    'project',
+    'facts',
+    'extract',
+    'languages',
+    'resolve',
+    'frameworks',
+    'store',
+    'sync',
+    'search/words',
+  ].map((room) => `src/${room}`);
   for (const folder of rooms.filter(existsSync)) {
     const files = readdirSync(folder, { recursive: true }).filter((file) => /\.(ts|txt)$/.test(file));
     for (const file of files.sort()) hash.update(readFileSync(join(folder, file)));

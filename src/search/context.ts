@@ -7,7 +7,7 @@ import { groupBy, isCall, isType, standing } from '../query/symbols.js';
 import type { GraphEdge, GraphSymbol } from '../store/rows.js';
 import { conceptsOf, coverage, matcherOf, type QueryTerm, weighLines, wordsMatched } from './question-terms.js';
 import { type Passage, type Ranking, rank } from './rank.js';
-import { termsOf } from './terms.js';
+import { termsOf } from './words/terms.js';
 
 const CANDIDATES = 100;
 /** Below this share of the question's words, the best match is called weak. */

@@ -3,7 +3,7 @@ import { basename } from 'node:path';
 import { partsOf, wordsIn } from '../facts/word-parts.js';
 import { LONGEST_QUESTION, refuseIfLonger } from '../query/lengths.js';
 import { FRAMING, synonymsOf } from './synonyms.js';
-import { termsOf, wholeTerm } from './terms.js';
+import { termsOf, wholeTerm } from './words/terms.js';
 
 export interface QueryTerm {
   /** As the question spelled it. */

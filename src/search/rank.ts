@@ -6,9 +6,9 @@ import { partsOf, wordsIn } from '../facts/word-parts.js';
 import type { Graph } from '../query/ask.js';
 import { compareText, type GraphFile, type GraphSymbol } from '../store/rows.js';
 import { allTerms } from '../store/search-reader.js';
-import { termHash } from './lexicon.js';
 import { type QueryTerm, termsOfQuestion } from './question-terms.js';
-import { termsOf, wholeTerm } from './terms.js';
+import { termHash } from './words/lexicon.js';
+import { termsOf, wholeTerm } from './words/terms.js';
 
 /** Matches are kept as bits of one integer. */
 const MOST_TERMS = 31;

@@ -1,4 +1,4 @@
-import { termsOf } from './terms.js';
+import { termsOf } from './words/terms.js';
 
 /** Verbs that programmers use for one another. Someone who asks how a thing works does not yet know which the code chose. */
 const GROUPS = [

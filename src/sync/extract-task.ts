@@ -5,7 +5,7 @@ import type { Language } from '../languages/language.js';
 import { languageNamed } from '../languages/registry.js';
 import { redactSecrets } from '../project/redact.js';
 import { readSource, withoutConflictMarkers } from '../project/source.js';
-import { wordsOf } from '../search/words.js';
+import { wordsOf } from '../search/words/file-words.js';
 
 export interface Task {
   path: string;

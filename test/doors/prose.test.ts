@@ -8,7 +8,7 @@ import { contextQuestion } from '../../src/render/context.js';
 import { exploreQuestion } from '../../src/render/explore.js';
 import { respond } from '../../src/render/respond.js';
 import { searchQuestion } from '../../src/render/search.js';
-import { termsOf } from '../../src/search/terms.js';
+import { termsOf } from '../../src/search/words/terms.js';
 import { indexed, write } from '../sync/support.js';
 import { project, SHOP, sharedShop } from './shop.js';
 

@@ -1,6 +1,6 @@
 // Splitting and stemming are slow and words repeat, so each thread numbers the words and terms that it meets.
 // All is kept in lists of small integers, which cost the garbage collector nothing.
-import { hashText } from '../facts/keys.js';
+import { hashText } from '../../facts/keys.js';
 import { LONGEST_WORD, termsOf } from './terms.js';
 
 const SLOT_FIELDS = 3;

@@ -1,6 +1,6 @@
-import { SymbolFlag, type SymbolKind, type SymbolRecord } from '../facts/graph.js';
-import { type FileWords, FREQUENCIES, IN_NAME, PASSAGE_FIELDS } from '../facts/passages.js';
-import { isLetter } from '../facts/word-parts.js';
+import { SymbolFlag, type SymbolKind, type SymbolRecord } from '../../facts/graph.js';
+import { type FileWords, FREQUENCIES, IN_NAME, PASSAGE_FIELDS } from '../../facts/passages.js';
+import { isLetter } from '../../facts/word-parts.js';
 import { Lexicon } from './lexicon.js';
 
 /** What twelve bits can number. The last passage takes the rest of the file. */

@@ -1,5 +1,5 @@
 // Code and questions meet as terms: the stems of the parts of each word. Both sides use this one module.
-import { isUnspaced, partsOf } from '../facts/word-parts.js';
+import { isUnspaced, partsOf } from '../../facts/word-parts.js';
 
 /** Too common, in prose or in code, to tell one place from another. */
 const STOP_WORDS = new Set(
