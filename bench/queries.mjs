@@ -20,12 +20,13 @@ const WARM_UP = 20;
 
 const { createIndex, respond, codegraphToolset, partsOf, SYMBOL_KINDS } = await loadInternals(
   'sync/open',
-  'render/respond',
+  'questions/respond',
   'mcp/codegraph-tools',
   'facts/word-parts',
   'facts/graph',
 );
-const toolset = codegraphToolset();
+const toolset = await codegraphToolset();
+const voice = { option: (name, value) => `${name}: ${value}`, call: toolset.call };
 const words = ({ name, qualified }) => partsOf(qualified ?? name).join(' ');
 const INPUTS = {
   search: ({ name }) => ({ query: name }),
@@ -62,8 +63,7 @@ for (const checkout of checkouts) {
       const began = performance.now();
       await index.catchUp();
       const caughtUp = performance.now();
-      const answer = async () =>
-        respond(index, await tool.question(inputOf(symbol), index.root), { ...toolset.view, sync: false });
+      const answer = () => respond(index, ...tool.ask(inputOf(symbol)), { voice, sync: false });
       await answer();
       const answered = performance.now();
       await answer();

@@ -1,24 +1,38 @@
 // The library. Everything exported here is a public promise.
 import { UserError } from './errors.js';
-import { type Confidence, type EdgeKind, SYMBOL_KINDS, type SymbolKind } from './facts/graph.js';
-import { findIndexedRoot, findRoot, refuseBroadRoot } from './project/root.js';
+import type { Confidence, EdgeKind, SymbolKind } from './facts/graph.js';
+import { findRoot, refuseBroadRoot } from './project/root.js';
 import { affected } from './query/affected.js';
-import { askNow, type Graph } from './query/ask.js';
+import { askNow, type Graph, type Stamp } from './query/ask.js';
 import { callees } from './query/callees.js';
 import { usesOf } from './query/callers.js';
-import { DEFAULT_DEPTH, GREATEST_DEPTH, impact } from './query/impact.js';
+import { DEFAULT_DEPTH, impact } from './query/impact.js';
 import { search } from './query/search.js';
 import { candidatesFor, isAmbiguous, type Selection, select } from './query/select.js';
 import { overview } from './query/status.js';
-import { contextQuestion } from './render/context.js';
-import { respond } from './render/respond.js';
-import { FEWEST_TOKENS, type Voice } from './render/view.js';
+import { checkArguments, choice, type ValuesOf } from './questions/arguments.js';
+import impactQuestion from './questions/impact.js';
+import { argumentsOf, LAYOUT, type Layout } from './questions/question.js';
+import { loadQuestion, QUESTION_NAMES, type QUESTIONS, type QuestionName } from './questions/registry.js';
+import { respond } from './questions/respond.js';
+import searchQuestion from './questions/search.js';
+import type { Voice } from './render/view.js';
 import { noIndex } from './store/index-errors.js';
 import type { CodeNode, GraphEdge, GraphSymbol } from './store/rows.js';
-import { createIndex, openIndex } from './sync/open.js';
+import { createIndex, openIndex, rootToAsk } from './sync/open.js';
 import type { Progress, ProjectIndex, SyncReport, WatchOptions, WorkOptions } from './sync/project-index.js';
 
-export type { CodeNode, Confidence, EdgeKind, Progress, SymbolKind, SyncReport, WatchOptions, WorkOptions };
+export type {
+  CodeNode,
+  Confidence,
+  EdgeKind,
+  Progress,
+  QuestionName,
+  SymbolKind,
+  SyncReport,
+  WatchOptions,
+  WorkOptions,
+};
 export { UserError };
 
 export interface CodeEdge {
@@ -69,12 +83,12 @@ export interface Stats {
   commit: string | null;
 }
 
-const LIBRARY: Voice = { option: (name, value) => `${name}: ${value}`, call: () => undefined };
+/** The arguments of a question, by the names that its MCP tool has for them. */
+export type QuestionArguments<Name extends QuestionName> = Layout & {
+  json?: boolean;
+} & ValuesOf<Awaited<ReturnType<(typeof QUESTIONS)[Name]>>['default']['arguments']>;
 
-function checkRange(name: string, value: number | undefined, least: number, most: number): void {
-  if (value === undefined || (Number.isInteger(value) && value >= least && value <= most)) return;
-  throw new UserError('bad-usage', `${name} is ${value}.`, `Give a whole number from ${least} to ${most}.`, 2);
-}
+const LIBRARY: Voice = { option: (name, value) => `${name}: ${value}`, call: () => undefined };
 
 function neighbour(node: GraphSymbol, { kind, from, to, file, line, confidence, rule }: GraphEdge): Neighbour {
   return { node: node.toJSON(), edge: { kind, from: from.id, to: to.id, file, line, confidence, rule } };
@@ -92,14 +106,16 @@ function selectOne(graph: Graph, id: string): Selection {
 }
 
 /**
- * One project's graph. Methods that return at once read the index as it stands; await `sync()` first to see the
- * latest edits. Wherever an id is asked for, `Repo.save` or `src/repo.ts:42` will do.
+ * One project's graph. Every answer is about the disk as it is: a method that returns at once blocks for the update.
+ * Wherever an id is asked for, `Repo.save` or `src/repo.ts:42` will do.
  */
 export class CodeGraph {
   readonly #index: ProjectIndex;
+  readonly #sync: boolean;
 
-  private constructor(index: ProjectIndex) {
+  private constructor(index: ProjectIndex, sync = true) {
     this.#index = index;
+    this.#sync = sync;
   }
 
   /** Prepares the project's index, which `indexAll` or `sync` then builds. One that exists is kept. */
@@ -109,9 +125,9 @@ export class CodeGraph {
     return new CodeGraph(createIndex(root, options));
   }
 
-  /** Opens the index of the project that holds `path`, and catches up with the disk. */
+  /** Opens the index of the project that holds `path`, and catches up. With `sync: false`, no question ever does. */
   static async open(path: string, options: { sync?: boolean } = {}): Promise<CodeGraph> {
-    const root = findIndexedRoot(path);
+    const root = rootToAsk(path);
     if (!root) throw noIndex(findRoot(path));
     const index = openIndex(root);
     try {
@@ -120,7 +136,7 @@ export class CodeGraph {
       index.close();
       throw error;
     }
-    return new CodeGraph(index);
+    return new CodeGraph(index, options.sync);
   }
 
   get root(): string {
@@ -149,16 +165,8 @@ export class CodeGraph {
 
   /** Symbols named so, then those whose names contain the text. Product code comes before tests. */
   searchNodes(query: string, { kind, limit = 100 }: { kind?: SymbolKind; limit?: number } = {}): SearchMatch[] {
-    checkRange('limit', limit, 1, Number.MAX_SAFE_INTEGER);
-    if (kind !== undefined && !SYMBOL_KINDS.includes(kind)) {
-      throw new UserError(
-        'bad-usage',
-        `"${kind}" is no kind of symbol.`,
-        `Choose among ${SYMBOL_KINDS.join(', ')}.`,
-        2,
-      );
-    }
-    return askNow(this.#index, (graph) => {
+    checkArguments({ ...searchQuestion.arguments, ...LAYOUT }, { query, kind, limit: Math.min(limit, 100_000) });
+    return this.#read((graph) => {
       const { matches, partial } = search(graph, query, { kind });
       return [...matches, ...partial]
         .slice(0, limit)
@@ -168,28 +176,24 @@ export class CodeGraph {
 
   /** Undefined if there is no such symbol. */
   getNode(id: string): CodeNode | undefined {
-    return askNow(this.#index, (graph) =>
+    return this.#read((graph) =>
       candidatesFor(graph, id).length > 0 ? selectOne(graph, id).symbols[0].toJSON() : undefined,
     );
   }
 
   /** One entry for each use: calls first, then other uses, then imports. Guesses are left out. */
   getCallers(id: string): Neighbour[] {
-    return askNow(this.#index, (graph) =>
-      usesOf(graph, selectOne(graph, id).symbols).map((edge) => neighbour(edge.from, edge)),
-    );
+    return this.#read((graph) => usesOf(graph, selectOne(graph, id).symbols).map((edge) => neighbour(edge.from, edge)));
   }
 
   /** One entry for each call, and for each function passed as a value. */
   getCallees(id: string): Neighbour[] {
-    return askNow(this.#index, (graph) =>
-      callees(graph, selectOne(graph, id)).calls.map((edge) => neighbour(edge.to, edge)),
-    );
+    return this.#read((graph) => callees(graph, selectOne(graph, id)).calls.map((edge) => neighbour(edge.to, edge)));
   }
 
   getImpactRadius(id: string, depth: number = DEFAULT_DEPTH): ImpactRadius {
-    checkRange('depth', depth, 1, GREATEST_DEPTH);
-    return askNow(this.#index, (graph) => {
+    checkArguments(impactQuestion.arguments, { depth });
+    return this.#read((graph) => {
       const { dependents, routes, tests, isPublic, isCut } = impact(graph, selectOne(graph, id), { depth });
       return {
         dependents: dependents.map(({ symbol, depth, file, line, confidence }) => ({
@@ -209,28 +213,32 @@ export class CodeGraph {
 
   /** The test files that a change to these files may affect, nearest first. */
   getAffectedTests(files: readonly string[]): string[] {
-    return askNow(this.#index, (graph) => affected(graph, files).tests.map(({ file }) => file));
+    return this.#read((graph) => affected(graph, files).tests.map(({ file }) => file));
   }
 
   getStats(): Stats {
-    return askNow(this.#index, (graph, stamp) => {
+    return this.#read((graph, stamp) => {
       const { files, symbols, edges } = overview(graph);
       return { files, symbols, edges, commit: stamp().commit };
     });
   }
 
-  /** What the `context` command prints. It first catches up with the disk. */
-  async buildContext(task: string, options: ContextOptions = {}): Promise<string> {
-    const { maxNodes, maxTokens, page, format } = options;
-    checkRange('maxNodes', maxNodes, 1, 100);
-    checkRange('maxTokens', maxTokens, FEWEST_TOKENS, 10_000_000);
-    checkRange('page', page, 1, 100_000);
-    return respond(this.#index, contextQuestion(task, options), {
-      voice: LIBRARY,
-      maxTokens,
-      page,
-      json: format === 'json',
-    });
+  /** What the `context` command prints. */
+  buildContext(task: string, { maxNodes, includeCode, format, maxTokens, page }: ContextOptions = {}): Promise<string> {
+    return this.ask('context', { task, maxNodes, includeCode, format, maxTokens, page });
+  }
+
+  /** What the command of that name prints: its text, or with `json` its JSON. */
+  async ask<Name extends QuestionName>(name: Name, args?: QuestionArguments<Name>): Promise<string> {
+    checkArguments({ name: choice('', '', QUESTION_NAMES) }, { name });
+    const question = await loadQuestion(name);
+    const request = checkArguments(argumentsOf(question), args ?? {});
+    return (await respond(this.#index, question, request, { voice: LIBRARY, sync: this.#sync })).text;
+  }
+
+  #read<T>(answer: (graph: Graph, stamp: () => Stamp) => T): T {
+    if (this.#sync) this.#index.catchUpNow();
+    return askNow(this.#index, answer);
   }
 }
 

@@ -1,4 +1,5 @@
-import type { Program } from './program.js';
+import { QUESTION_NAMES } from '../questions/registry.js';
+import { asking, type Program } from './program.js';
 
 export const codegraph: Program = {
   name: 'codegraph',
@@ -13,18 +14,7 @@ export const codegraph: Program = {
     sync: () => import('./commands/sync.js'),
     watch: () => import('./commands/watch.js'),
     uninit: () => import('./commands/uninit.js'),
-    status: () => import('./commands/status.js'),
-    'query|search': () => import('./commands/query.js'),
-    node: () => import('./commands/node.js'),
-    callers: () => import('./commands/callers.js'),
-    callees: () => import('./commands/callees.js'),
-    impact: () => import('./commands/impact.js'),
-    trace: () => import('./commands/trace.js'),
-    context: () => import('./commands/context.js'),
-    explore: () => import('./commands/explore.js'),
-    affected: () => import('./commands/affected.js'),
-    files: () => import('./commands/files.js'),
-    routes: () => import('./commands/routes.js'),
+    ...Object.fromEntries(QUESTION_NAMES.map((name) => [name === 'search' ? 'search|query' : name, asking(name)])),
     export: () => import('./commands/export.js'),
     view: () => import('./commands/view.js'),
     serve: () => import('./commands/serve.js'),

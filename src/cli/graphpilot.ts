@@ -1,4 +1,4 @@
-import type { Program } from './program.js';
+import { asking, type Program } from './program.js';
 
 export const graphpilot: Program = {
   name: 'graphpilot',
@@ -7,7 +7,7 @@ export const graphpilot: Program = {
     // One line a command, in the order of the help.
     index: () => import('./commands/index.js'),
     watch: () => import('./commands/watch.js'),
-    'status|stats': () => import('./commands/status.js'),
+    'status|stats': asking('status'),
     mcp: () => import('./commands/mcp.js'),
     init: () => import('./commands/rules.js'),
     doctor: () => import('./commands/doctor.js'),

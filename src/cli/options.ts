@@ -18,10 +18,6 @@ export function listOf<T extends string>(choices: readonly T[]): (text: string, 
   };
 }
 
-export function limitOption(): Option {
-  return new Option('-l, --limit <n>', 'rows a page').argParser(integer(1, 100_000));
-}
-
 export function workersOption(): Option {
   return new Option('--workers <n>', 'threads that parse (default: by the cores and the work)').argParser(
     integer(1, 64),

@@ -1,12 +1,20 @@
 import { Command, CommanderError } from 'commander';
 import { buildInfo } from '../assets.js';
 import { UserError } from '../errors.js';
+import { loadQuestion, type QuestionName } from '../questions/registry.js';
 import { describeFailure } from '../render/failure.js';
 import { printable } from '../render/text.js';
 import { ClosedOutput, warn, write } from './output.js';
 
 /** A command's module: it gives the command its description, arguments and action. */
 export type CommandLoader = () => Promise<{ define(command: Command): void }>;
+
+export function asking(name: QuestionName): CommandLoader {
+  return async () => {
+    const [{ defineQuestion }, question] = await Promise.all([import('./question.js'), loadQuestion(name)]);
+    return { define: (command) => defineQuestion(command, question) };
+  };
+}
 
 export interface Program {
   name: string;

@@ -1,11 +1,23 @@
-import { findIndexedRoot, findRoot } from '../project/root.js';
+import type { Command } from 'commander';
+import { findRoot } from '../project/root.js';
 import { noIndex } from '../store/index-errors.js';
-import { openIndex } from '../sync/open.js';
+import { openIndex, rootToAsk } from '../sync/open.js';
 import type { ProjectIndex } from '../sync/project-index.js';
 
-/** The index that answers for a folder: its own, or that of the nearest folder above. */
+export interface ReadingFlags {
+  path?: string;
+  sync?: boolean;
+}
+
+/** Adds the flags of anything that reads the index. */
+export function reading(command: Command): Command {
+  return command
+    .option('-p, --path <folder>', 'a folder of the project (default: the current one)')
+    .option('--no-sync', 'answer from the index as it stands');
+}
+
 export function openProject(path = '.'): ProjectIndex {
-  const root = findIndexedRoot(path);
+  const root = rootToAsk(path);
   if (!root) throw noIndex(findRoot(path));
   return openIndex(root);
 }

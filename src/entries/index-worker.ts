@@ -8,10 +8,11 @@ import type { Progress, SyncReport } from '../sync/project-index.js';
 import { Updater } from '../sync/updater.js';
 
 const PROGRESS_INTERVAL_MS = 40;
+const PULSE_MS = 1000;
 
 const port = parentPort;
 if (!port) throw new Error('This module runs only as a worker thread.');
-const { root, watch, closed } = workerData as ThreadData;
+const { root, watch, closed, replies, pulse } = workerData as ThreadData;
 const post = (message: FromThread): void => port.postMessage(message);
 const running = new Map<number, AbortController>();
 const updater = new Updater(root);
@@ -49,8 +50,21 @@ function failureOf(error: unknown): Failure {
   return { bug: error instanceof DOMException ? new Error(error.message) : error };
 }
 
+function beat(): void {
+  Atomics.add(pulse, 0, 1);
+  Atomics.notify(pulse, 0);
+}
+
+async function catchUpNow(): Promise<void> {
+  const beating = setInterval(beat, PULSE_MS);
+  replies.postMessage(await keeper?.run('catchUp', {}).then(() => undefined, failureOf));
+  clearInterval(beating);
+  beat();
+}
+
 port.on('message', async (message: ToThread) => {
   if (message.type === 'cancel') running.get(message.id)?.abort();
+  else if (message.type === 'catchUpNow') await catchUpNow();
   else if (message.type === 'close') {
     keeper?.close();
     const idle = updater.close();

@@ -1,13 +1,11 @@
-import * as z from 'zod';
-import { GREATEST_DEPTH } from '../query/impact.js';
-import { calleesQuestion } from '../render/callees.js';
-import { callersQuestion } from '../render/callers.js';
-import { prepareImpact } from '../render/impact.js';
-import { searchQuestion } from '../render/search.js';
-import { FOLDER, LIMIT, optionInWords, PAGING, SELECTOR, type Toolset, text, tool, whole } from './tool.js';
-
-const COMMON = { path: FOLDER, ...PAGING };
-const flag = z.boolean().optional();
+// The same questions under GraphPilot's names, with the commit on every row.
+import { choice, flag, SYMBOL } from '../questions/arguments.js';
+import callees from '../questions/callees.js';
+import callers from '../questions/callers.js';
+import impact from '../questions/impact.js';
+import { LAYOUT } from '../questions/question.js';
+import search from '../questions/search.js';
+import { PAGING, type Toolset } from './tool.js';
 
 export const graphpilotToolset: Toolset = {
   name: 'graphpilot',
@@ -16,40 +14,34 @@ export const graphpilotToolset: Toolset = {
     'before a rename, and gp_impact before changing behaviour. A symbol is save, Repo.save or src/repo.ts:42; path ' +
     "is the project's folder. Links are exact, inferred or a guess (name alone).",
   tools: [
-    tool(
-      'gp_recall',
-      'Find symbols by exact name, in any letter case, or by a substring of it.',
-      { query: SELECTOR, limit: LIMIT, substring: flag, ...COMMON },
-      ({ query, substring = false, include }) =>
-        searchQuestion(query, { partial: substring || Boolean(include?.includes('partial')) }),
-    ),
-    tool(
-      'gp_callers',
-      'Every use of a symbol, or with direction "callees" what it calls.',
-      {
-        symbol: SELECTOR,
-        direction: z.enum(['callers', 'callees']).optional(),
-        limit: LIMIT,
-        includeUnresolved: flag,
-        ...COMMON,
+    {
+      name: 'gp_recall',
+      description: 'Find symbols by exact name, in any letter case, or by a substring of it.',
+      accepted: { query: search.arguments.query, substring: flag('', ''), ...LAYOUT },
+      listed: ['query', 'limit', 'substring', ...PAGING],
+      ask({ substring, ...input }) {
+        const include = [input.include ?? [], substring ? 'partial' : []].flat() as 'partial'[];
+        return [search, { ...input, include, exact: !include.includes('partial'), anchors: true }];
       },
-      ({ symbol, direction }) => (direction === 'callees' ? calleesQuestion(symbol) : callersQuestion(symbol)),
-    ),
-    tool(
-      'gp_impact',
-      'What can break if a symbol changes, and which tests to run. With since, only in files that the branch touched.',
-      { symbol: SELECTOR, depth: whole(1, GREATEST_DEPTH), since: text(250).optional(), ...COMMON },
-      (input, root) => prepareImpact(root, input),
-    ),
-    tool('gp_index', 'Create the index, or bring it up to date.', { path: FOLDER }),
+    },
+    {
+      name: 'gp_callers',
+      description: 'Every use of a symbol, or with direction "callees" what it calls.',
+      accepted: { ...callers.arguments, direction: choice('', '', ['callers', 'callees']), ...LAYOUT },
+      listed: ['symbol', 'direction', 'limit', 'includeUnresolved', ...PAGING],
+      ask: ({ direction, ...input }) => [direction === 'callees' ? callees : callers, { ...input, anchors: true }],
+    },
+    {
+      name: 'gp_impact',
+      description:
+        'What can break if a symbol changes, and which tests to run. With since, only in files that the branch touched.',
+      accepted: { ...impact.arguments, symbol: SYMBOL, ...LAYOUT },
+      listed: ['symbol', 'depth', 'since', ...PAGING],
+      ask: (input) => [impact, { ...input, anchors: true }],
+    },
+    { name: 'gp_index', description: 'Create the index, or bring it up to date.', accepted: {}, listed: [] },
   ],
   projectArgument: 'path',
   indexRemedy: 'Call gp_index to build it, or give another path.',
-  view: {
-    anchors: true,
-    voice: {
-      option: optionInWords,
-      call: (question, argument) => (question === 'callers' ? `gp_callers ${argument}` : undefined),
-    },
-  },
+  call: (question, argument) => (question === 'callers' ? `gp_callers ${argument}` : undefined),
 };

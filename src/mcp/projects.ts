@@ -1,9 +1,10 @@
+import { homedir } from 'node:os';
 import { isAbsolute, resolve } from 'node:path';
 import { UserError } from '../errors.js';
-import { findIndexedRoot, findRoot, refuseBroadRoot } from '../project/root.js';
+import { findIndexedRoot, findRoot, otherTreesOf, refuseBroadRoot } from '../project/root.js';
 import { describeFailure } from '../render/failure.js';
 import { printable } from '../render/text.js';
-import { createIndex, openIndex } from '../sync/open.js';
+import { createIndex, openIndex, rootToAsk } from '../sync/open.js';
 import type { ProjectIndex } from '../sync/project-index.js';
 
 /** Each open project holds a watcher and a thread. Past this many, the one least lately asked about is closed. */
@@ -25,26 +26,37 @@ function isUsable(folder: string | undefined): folder is string {
   return Boolean(folder) && !folder?.includes('${');
 }
 
+/** No shell stands between a client and us. */
+function expanded(folder: string): string {
+  return folder.replace(/^~(?=$|[\\/])/, () => homedir());
+}
+
 /** The projects that a server has been asked about, open and watched. Any number of connections may share them. */
 export class Projects {
   readonly #open = new Map<string, ProjectIndex>();
   readonly #given: string | undefined;
 
   constructor(path?: string) {
-    this.#given = [path, process.env.CLAUDE_PROJECT_DIR].find(isUsable);
+    this.#given = [path, process.env.CLAUDE_PROJECT_DIR].filter(isUsable).map(expanded)[0];
   }
 
   /** The folder that a call means: by its argument, `--path`, the environment, the client's roots, the working folder. */
   async folderOf({ argument, roots }: Whereabouts): Promise<string> {
-    if (argument && isAbsolute(argument)) return argument;
-    const offered = this.#given ? [this.#given] : await roots();
+    const named = isUsable(argument) ? expanded(argument) : '';
+    if (isAbsolute(named)) return named;
+    const offered = this.#given ? [this.#given] : (await roots()).map(expanded);
     const base = offered.length > 1 ? (offered.find(hasIndex) ?? offered[0]) : offered[0];
-    return resolve(base ?? '.', argument ?? '');
+    return resolve(base ?? '.', named);
+  }
+
+  /** The project that was named at launch, if its repository has other work trees. */
+  oneOfSeveralTrees(): string | undefined {
+    return this.#given && otherTreesOf(this.#given).length > 0 ? resolve(this.#given) : undefined;
   }
 
   /** Undefined if the folder has no index. */
   indexFor(folder: string): ProjectIndex | undefined {
-    const root = findIndexedRoot(folder);
+    const root = rootToAsk(folder);
     return root === undefined ? undefined : this.keep(root, () => openIndex(root));
   }
 

@@ -1,44 +1,34 @@
-import { fileURLToPath } from 'node:url';
 import {
   type CallToolResult,
   McpServer,
   type ServerContext,
   type StandardSchemaWithJSON,
 } from '@modelcontextprotocol/server';
-import * as z from 'zod';
 import { buildInfo } from '../assets.js';
 import { UserError } from '../errors.js';
 import { findRoot } from '../project/root.js';
+import { checkArguments, text } from '../questions/arguments.js';
+import { indexed } from '../questions/indexed.js';
+import { type Asker, respond } from '../questions/respond.js';
 import { describeFailure } from '../render/failure.js';
-import { respond } from '../render/respond.js';
-import { indexedQuestion } from '../render/status.js';
-import type { Include, ViewOptions } from '../render/view.js';
 import type { Progress, WorkOptions } from '../sync/project-index.js';
 import type { Projects } from './projects.js';
-import type { Tool, Toolset } from './tool.js';
+import { rootsOf } from './roots.js';
+import { jsonSchemaOf, type Tool, type Toolset, voiceOf, withoutBlanks } from './tool.js';
 
-/** Some clients declare roots and then never answer. */
-const ROOTS_PATIENCE_MS = 1500;
+/** Some clients move a longer result to a file, which the agent must then read. */
+const LONGEST_RESULT = 50_000;
+/** How long a call waits for an update. The update goes on, and the reply says what it lacks. */
+const PATIENCE_MS = 2000;
+const FOLDER = text('', '', 4096);
 const PROGRESS_PAUSE_MS = 200;
 const PHASES: readonly Progress['phase'][] = ['scanning', 'parsing', 'resolving', 'storing'];
 
-type Input = Omit<ViewOptions, 'voice'> & { includeUnresolved?: boolean; substring?: boolean } & Record<
-    string,
-    unknown
-  >;
-
-/** The schema as it is listed: bounds are enforced and named in a refusal, but most cost more to list than they tell. */
-function listed(schema: z.ZodObject): StandardSchemaWithJSON {
-  const brief = (): Record<string, unknown> => {
-    const { $schema, ...json } = z.toJSONSchema(schema);
-    for (const [name, property] of Object.entries(json.properties ?? {})) {
-      if (name === 'depth') continue;
-      for (const bound of ['minLength', 'maxLength', 'minimum', 'maximum'])
-        Reflect.deleteProperty(Object(property), bound);
-    }
-    return json;
-  };
-  return { '~standard': { ...schema['~standard'], jsonSchema: { input: brief, output: brief } } };
+/** Lists the arguments, and leaves checking them to `checkArguments`. */
+function schemaFor(tool: Tool, { projectArgument }: Toolset): StandardSchemaWithJSON {
+  const listed = (): Record<string, unknown> => jsonSchemaOf(tool, projectArgument);
+  const jsonSchema = { input: listed, output: listed };
+  return { '~standard': { version: 1, vendor: 'codegraph', validate: (value) => ({ value }), jsonSchema } };
 }
 
 function workOf({ mcpReq }: ServerContext): WorkOptions {
@@ -55,68 +45,61 @@ function workOf({ mcpReq }: ServerContext): WorkOptions {
   return { signal: mcpReq.signal, onProgress: progressToken === undefined ? undefined : onProgress };
 }
 
-/** The client's folders, asked for once and again after they change. The stateless revision has no such request. */
-function rootsOf({ server }: McpServer): () => Promise<string[]> {
-  let roots: Promise<string[]> | undefined;
-  server.setNotificationHandler('notifications/roots/list_changed', () => {
-    roots = undefined;
-  });
-  const request = async (): Promise<string[]> => {
-    if (!server.getClientCapabilities()?.roots) return [];
-    const answer = await server.listRoots(undefined, { timeout: ROOTS_PATIENCE_MS });
-    return answer.roots.filter(({ uri }) => uri.startsWith('file:')).map(({ uri }) => fileURLToPath(uri));
-  };
-  return () => {
-    roots ??= request().catch(() => []);
-    return roots;
-  };
-}
-
 async function run(
   toolset: Toolset,
   tool: Tool,
   projects: Projects,
-  folder: string,
-  input: Input,
-  work: WorkOptions,
+  given: object,
+  { roots, ...work }: WorkOptions & { roots(): Promise<string[]> },
 ): Promise<string> {
-  const index = projects.indexFor(folder) ?? (tool.question ? undefined : projects.create(folder));
+  const { projectArgument } = toolset;
+  const accepted = { ...tool.accepted, [projectArgument]: FOLDER };
+  const { [projectArgument]: argument, ...input } = checkArguments(accepted, withoutBlanks(given));
+  const folder = await projects.folderOf({ argument: argument as string | undefined, roots });
+  const index = projects.indexFor(folder) ?? (tool.ask ? undefined : projects.create(folder));
   if (!index) throw new UserError('no-index', `There is no index in ${findRoot(folder)}.`, toolset.indexRemedy);
-  if (!tool.question) return respond(index, indexedQuestion(await index.sync(work)), { ...toolset.view, sync: false });
-  const { maxTokens, page, limit, includeUnresolved, substring } = input;
-  const include: Include[] = [...(input.include ?? [])];
-  if (includeUnresolved) include.push('unresolved');
-  if (substring) include.push('partial');
-  const question = await tool.question(input as never, index.root);
-  return respond(index, question, { ...toolset.view, ...work, maxTokens, page, limit, include });
+  const asker: Asker = {
+    ...work,
+    folder,
+    voice: voiceOf(toolset),
+    ceiling: LONGEST_RESULT,
+    patience: PATIENCE_MS,
+    mayMistakeTree: argument === undefined,
+    sync: tool.ask !== undefined,
+  };
+  const [question, request] = tool.ask?.(input) ?? [indexed(await index.sync(work)), {}];
+  const { text: answer, warnings } = await respond(index, question, request, asker);
+  return [answer, ...warnings.filter((warning) => !answer.includes(warning))].join('\n').slice(0, LONGEST_RESULT);
 }
 
-/** Gives a server for each connection, whatever its transport. Nothing is opened until a tool is called. */
+function instructionsOf({ instructions, projectArgument }: Toolset, projects: Projects): string {
+  const tree = projects.oneOfSeveralTrees();
+  const meant = tree ? `Answers are about the git work tree ${tree}; in another,` : 'In another git work tree,';
+  return `${instructions} ${meant} give its folder as ${projectArgument}.`;
+}
+
+/** Gives a server for each connection, whatever its transport. No index is opened until a tool is called. */
 export function serverFactory(toolset: Toolset, projects: Projects): () => McpServer {
   return () => {
-    const { name, instructions, tools, projectArgument } = toolset;
-    const server = new McpServer({ name, version: buildInfo().version }, { capabilities: { tools: {} }, instructions });
+    const server = new McpServer(
+      { name: toolset.name, version: buildInfo().version },
+      { capabilities: { tools: {} }, instructions: instructionsOf(toolset, projects) },
+    );
     const roots = rootsOf(server);
-    for (const tool of tools) {
-      const annotations = tool.question
+    for (const tool of toolset.tools) {
+      const annotations = tool.ask
         ? { readOnlyHint: true, openWorldHint: false }
         : { destructiveHint: false, idempotentHint: true, openWorldHint: false };
-      const call = async (accepted: unknown, context: ServerContext): Promise<CallToolResult> => {
-        const input = accepted as Input;
+      const call = async (given: unknown, context: ServerContext): Promise<CallToolResult> => {
         try {
-          const folder = await projects.folderOf({ argument: input[projectArgument] as string | undefined, roots });
-          return {
-            content: [{ type: 'text', text: await run(toolset, tool, projects, folder, input, workOf(context)) }],
-          };
+          const answer = await run(toolset, tool, projects, Object(given), { ...workOf(context), roots });
+          return { content: [{ type: 'text', text: answer }] };
         } catch (error) {
           return { content: [{ type: 'text', text: describeFailure(error) }], isError: true };
         }
       };
-      server.registerTool(
-        tool.name,
-        { description: tool.description, inputSchema: listed(tool.input), annotations },
-        call,
-      );
+      const { name, description } = tool;
+      server.registerTool(name, { description, inputSchema: schemaFor(tool, toolset), annotations }, call);
     }
     return server;
   };

@@ -1,13 +1,18 @@
-import * as z from 'zod';
-import type { Question } from '../render/respond.js';
-import { FEWEST_TOKENS, INCLUDES, MOST_TOKENS, type ViewOptions, type Voice } from '../render/view.js';
+// Makes a tool of a question.
+import type { Argument, Arguments } from '../questions/arguments.js';
+import { type AnyQuestion, LAYOUT } from '../questions/question.js';
+import type { Request } from '../questions/respond.js';
+import type { Voice } from '../render/view.js';
 
 export interface Tool {
   name: string;
   description: string;
-  input: z.ZodObject;
-  /** The question for arguments that `input` has accepted. Absent from the tool that builds the index. */
-  question?(input: never, root: string): Question<object> | Promise<Question<object>>;
+  /** All that it takes, but for the project's folder. */
+  accepted: Arguments;
+  /** The names of those that it tells of. Hints bring up the others. */
+  listed: readonly string[];
+  /** The question for arguments that were accepted. Absent from the tool that builds the index. */
+  ask?(input: Record<string, unknown>): [AnyQuestion, Request & Record<string, unknown>];
 }
 
 export interface Toolset {
@@ -18,33 +23,55 @@ export interface Toolset {
   projectArgument: string;
   /** What to do where there is no index. */
   indexRemedy: string;
-  /** Defaults for every answer. */
-  view: ViewOptions;
+  call: Voice['call'];
 }
 
-/** A tool that refuses unknown fields, and whose question sees typed arguments. */
-export function tool<Shape extends z.ZodRawShape>(
-  name: string,
-  description: string,
-  shape: Shape,
-  question?: (input: z.infer<z.ZodObject<Shape>>, root: string) => Question<object> | Promise<Question<object>>,
-): Tool {
-  return { name, description, input: z.strictObject(shape), question };
+/** What any long answer may point to. */
+export const PAGING = ['maxTokens', 'page', 'include'] as const;
+
+export function toolOf(name: string, question: AnyQuestion): Tool | undefined {
+  const { tool } = question;
+  if (!tool) return undefined;
+  return {
+    name,
+    description: tool.description,
+    accepted: { ...question.arguments, ...LAYOUT },
+    listed: tool.listed.length > 0 ? [...tool.listed, ...PAGING] : [],
+    ask: (input) => [question, input],
+  };
 }
 
-export const text = (longest: number): z.ZodString => z.string().min(1).max(longest);
-export const whole = (least: number, most: number): z.ZodOptional<z.ZodInt> => z.int().min(least).max(most).optional();
+/** Bounds are enforced and named in a refusal, but most cost more to list than they tell. */
+function schemaOf(name: string, argument: Argument): object {
+  if (argument.type === 'flag') return { type: 'boolean' };
+  if (argument.type === 'integer') return { type: 'integer', ...(name === 'depth' && { maximum: argument.most }) };
+  if (argument.type === 'list') return { type: 'array', items: { type: 'string' } };
+  return { type: 'string', enum: argument.choices };
+}
 
-export const SELECTOR = text(1000);
-export const FOLDER = text(4096).optional();
-export const LIMIT = whole(1, 1000);
+export function jsonSchemaOf({ accepted, listed }: Tool, projectArgument: string): Record<string, unknown> {
+  const shown = Object.entries(accepted).filter(([name]) => listed.includes(name));
+  const required = shown.filter(([, argument]) => argument.isRequired).map(([name]) => name);
+  const properties = Object.fromEntries(shown.map(([name, argument]) => [name, schemaOf(name, argument)]));
+  return {
+    type: 'object',
+    properties: { ...properties, [projectArgument]: { type: 'string' } },
+    ...(required.length > 0 && { required }),
+  };
+}
 
-export const PAGING = {
-  maxTokens: whole(FEWEST_TOKENS, MOST_TOKENS),
-  page: whole(1, 9999),
-  include: z.array(z.enum(INCLUDES)).optional(),
-};
+/** Models that must fill every field put `null`, `""`, `0` or `[]` in those that they have no use for. */
+export function withoutBlanks(input: object): Record<string, unknown> {
+  const isBlank = (value: unknown): boolean =>
+    value === null || value === '' || value === 0 || (Array.isArray(value) && value.every(isBlank));
+  return Object.fromEntries(Object.entries(input).filter(([, value]) => !isBlank(value)));
+}
 
 /** Arguments as an agent writes them: `page: 2`, `include: ["tests"]`. */
-export const optionInWords: Voice['option'] = (name, value) =>
-  `${name}: ${JSON.stringify(name === 'include' ? [value] : value)}`;
+export function voiceOf({ projectArgument, call }: Toolset): Voice {
+  return {
+    option: (name, value) =>
+      `${name === 'project' ? projectArgument : name}: ${JSON.stringify(name === 'include' ? [value] : value)}`,
+    call,
+  };
+}

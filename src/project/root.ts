@@ -3,7 +3,8 @@ import { homedir } from 'node:os';
 import { dirname, resolve } from 'node:path';
 import { UserError } from '../errors.js';
 import { statOf } from '../files/read.js';
-import { layoutAt } from '../git/layout.js';
+import { findLayout, layoutAt, prefixOf } from '../git/layout.js';
+import { otherWorkTrees } from '../git/linked-trees.js';
 import { workTreeOf } from '../git/work-tree.js';
 import { databasePathOf } from './data-folder.js';
 import { isFileSystemRoot, isSamePath } from './paths.js';
@@ -33,6 +34,24 @@ export function findIndexedRoot(start: string): string | undefined {
     if (statOf(databasePathOf(folder))) return folder;
     if (dirname(folder) === folder || layoutAt(folder)?.linked) return undefined;
   }
+}
+
+/** The same folder in each other work tree of its repository. */
+export function otherTreesOf(folder: string): string[] {
+  const layout = findLayout(folder);
+  return layout ? otherWorkTrees(layout).map((top) => resolve(top, prefixOf(layout, resolve(folder)))) : [];
+}
+
+/** In a linked work tree, the nearest folder at or above `start` that has an index in another tree. */
+export function findRootLikeOtherTrees(start: string): string | undefined {
+  const first = realPathOf(start);
+  const layout = findLayout(first);
+  if (!layout?.linked) return undefined;
+  for (let folder = first; folder.length >= layout.top.length; folder = dirname(folder)) {
+    if (otherTreesOf(folder).some((other) => statOf(databasePathOf(other)))) return folder;
+    if (folder === layout.top) break;
+  }
+  return undefined;
 }
 
 function isHome(folder: string): boolean {

@@ -1,5 +1,5 @@
 import { GraphReader } from '../store/graph-reader.js';
-import type { Freshness, ProjectIndex, WorkOptions } from '../sync/project-index.js';
+import type { CatchUpOptions, Freshness, ProjectIndex } from '../sync/project-index.js';
 import { Sources } from './sources.js';
 
 /** What a question is asked of. Valid only while the question runs. */
@@ -18,14 +18,16 @@ export interface Stamp {
   /** Files that differ from the index. */
   pending: string[];
   pendingReason?: string;
+  /** Set where the asker may mean another work tree of the repository. */
+  workTree?: { root: string; others: string[] };
 }
 
-export interface AskOptions extends WorkOptions {
+export interface AskOptions extends CatchUpOptions {
   /** False answers from the index as it stands. */
   sync?: boolean;
 }
 
-/** Runs `question` on the index as it stands. Results may read source lazily, so they are used up inside it. */
+/** Runs `question` on the index as it stands. */
 export function askNow<T>(
   index: ProjectIndex,
   question: (graph: Graph, stamp: () => Stamp) => T,

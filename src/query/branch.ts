@@ -16,9 +16,9 @@ import { quoted, type Use } from './uses.js';
 interface Reached {
   symbol: GraphSymbol;
   /** Its direct dependents in product code. */
-  readonly dependents: Dependent[];
-  readonly routes: GraphSymbol[];
-  readonly testFiles: number;
+  dependents: Dependent[];
+  routes: GraphSymbol[];
+  testFiles: number;
 }
 
 export type SymbolChange =
@@ -58,22 +58,12 @@ export interface BranchResult {
 }
 
 function reached(graph: Graph, symbol: GraphSymbol, depth: number): Reached {
-  let reach: ReturnType<typeof reachOf> | undefined;
-  const walk = (): ReturnType<typeof reachOf> => {
-    reach ??= reachOf(graph, [graph.reader.definition(symbol.row)], depth);
-    return reach;
-  };
+  const { dependents, routes, tests } = reachOf(graph, [graph.reader.definition(symbol.row)], depth);
   return {
     symbol,
-    get dependents(): Dependent[] {
-      return walk().dependents.filter((dependent) => dependent.depth === 1);
-    },
-    get routes(): GraphSymbol[] {
-      return walk().routes.map((route) => route.symbol);
-    },
-    get testFiles(): number {
-      return walk().tests.length;
-    },
+    dependents: dependents.filter((dependent) => dependent.depth === 1),
+    routes: routes.map((route) => route.symbol),
+    testFiles: tests.length,
   };
 }
 

@@ -7,7 +7,7 @@ import type { Use } from './uses.js';
 
 export interface Hop extends Use {
   /** The nearest condition around the site, as written. */
-  readonly guard: { line: number; text: string } | undefined;
+  guard: { line: number; text: string } | undefined;
   /** For a dispatch: the other places to which it may go. */
   alternatives: GraphSymbol[];
 }
@@ -77,16 +77,12 @@ export function hopOf(graph: Graph, edge: GraphEdge): Hop {
   const { from, to, kind } = edge;
   const isDispatch = kind === 'dispatches';
   const siblings = isDispatch ? reader.outgoing(from).filter((other) => other.kind === kind && other.to !== to) : [];
+  const hasGuard = edge.file === from.file && (!isDispatch || isHolding(edge));
+  const guard = hasGuard ? guardOf(sources.lines(edge.file), edge.line - 1, from.line) : undefined;
   return {
     ...edge,
     alternatives: [...new Set(siblings.map((other) => other.to))].filter((other) => to.isTest || !other.isTest),
-    get text(): string {
-      return sources.line(edge.file, edge.line);
-    },
-    get guard(): Hop['guard'] {
-      if (edge.file !== from.file || (isDispatch && !isHolding(edge))) return undefined;
-      const guard = guardOf(sources.lines(edge.file), edge.line - 1, from.line);
-      return guard && { line: guard.offset + 1, text: guard.text };
-    },
+    text: sources.line(edge.file, edge.line),
+    guard: guard && { line: guard.offset + 1, text: guard.text },
   };
 }

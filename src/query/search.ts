@@ -5,7 +5,7 @@ import { namesContaining } from '../store/search-reader.js';
 import type { Graph } from './ask.js';
 import { LONGEST_NAME, refuseIfLonger } from './lengths.js';
 import { type Mentions, mentionsOf } from './mentions.js';
-import { type Counted, candidatesFor, counted, MOST_RANKED, symbolsCalled, symbolsSpelledLike } from './select.js';
+import { type Counted, candidatesFor, counted, symbolsCalled, symbolsSpelledLike } from './select.js';
 import { productFirst, standing } from './symbols.js';
 
 /** Partial names beyond this many are counted, not looked up. */
@@ -46,8 +46,7 @@ export function search(graph: Graph, text: string, { kind, partial = true }: Sea
   const exact = (named.length > 0 ? named : candidatesFor(graph, query)).filter(fits).sort(productFirst);
   const matches = exact.map((symbol) => counted(graph, symbol));
   const otherCase = ({ symbol }: Counted): number => Number(!query.endsWith(symbol.name));
-  const uses = (match: Counted): number => (exact.length > 1 && exact.length <= MOST_RANKED ? match.uses : 0);
-  matches.sort((a, b) => standing(a.symbol) - standing(b.symbol) || otherCase(a) - otherCase(b) || uses(b) - uses(a));
+  matches.sort((a, b) => standing(a.symbol) - standing(b.symbol) || otherCase(a) - otherCase(b) || b.uses - a.uses);
 
   const lowered = query.toLowerCase();
   const inside = (name: string): number => Number(!name.startsWith(lowered) && !name.endsWith(lowered));

@@ -9,8 +9,6 @@ import { productFirst, standing, symbolAround } from './symbols.js';
 
 const SEPARATOR = /::|->|[.#:\\/]/g;
 const SUGGESTIONS = 5;
-/** Counting uses costs a look-up each, so longer lists keep the order of their paths. */
-export const MOST_RANKED = 200;
 
 /** What a selector means. */
 export interface Selection {
@@ -22,7 +20,7 @@ export interface Selection {
 
 export interface Counted {
   symbol: GraphSymbol;
-  readonly uses: number;
+  uses: number;
 }
 
 /** The answer to a selector that fits several symbols equally well. */
@@ -32,14 +30,7 @@ export interface Ambiguity {
 }
 
 export function counted({ reader }: Graph, symbol: GraphSymbol): Counted {
-  let uses: number | undefined;
-  return {
-    symbol,
-    get uses(): number {
-      uses ??= reader.useCount(symbol);
-      return uses;
-    },
-  };
+  return { symbol, uses: reader.useCount(symbol) };
 }
 
 /** A path as the index spells it. */
@@ -200,7 +191,7 @@ export function select(graph: Graph, selector: string): Selection | Ambiguity {
 
 export function ambiguity(graph: Graph, selector: string, candidates: readonly GraphSymbol[]): Ambiguity {
   const matches = candidates.map((symbol) => counted(graph, symbol));
-  if (matches.length <= MOST_RANKED) matches.sort((a, b) => standing(a.symbol) - standing(b.symbol) || b.uses - a.uses);
+  matches.sort((a, b) => standing(a.symbol) - standing(b.symbol) || b.uses - a.uses);
   return { ambiguous: selector, matches };
 }
 

@@ -1,11 +1,11 @@
-// Places where something is used, known or not. Their text is read from disk only if somebody looks at it.
+// Places where something is used, known or not.
 import type { Confidence, EdgeKind, UnresolvedReason } from '../facts/graph.js';
 import type { GraphEdge, GraphSymbol, Site, UnresolvedSite } from '../store/rows.js';
 import type { Graph } from './ask.js';
 import { familyOf, isCall, isCallable, isType, productFirst } from './symbols.js';
 
 export interface Use extends GraphEdge {
-  readonly text: string;
+  text: string;
 }
 
 export interface UnknownUse extends Site {
@@ -13,21 +13,16 @@ export interface UnknownUse extends Site {
   from: GraphSymbol;
   name: string;
   reason: UnresolvedReason;
-  readonly text: string;
+  text: string;
 }
 
 export interface UnknownCall extends UnknownUse {
   /** What it might call, by name alone. */
-  readonly guesses: GraphSymbol[];
+  guesses: GraphSymbol[];
 }
 
-export function quoted<T extends Site>({ sources }: Graph, site: T): T & { readonly text: string } {
-  return {
-    ...site,
-    get text(): string {
-      return sources.line(site.file, site.line);
-    },
-  };
+export function quoted<T extends Site>({ sources }: Graph, site: T): T & { text: string } {
+  return { ...site, text: sources.line(site.file, site.line) };
 }
 
 export function weaker(a: Confidence, b: Confidence): Confidence {
@@ -61,13 +56,5 @@ export function unknownCallsIn(graph: Graph, symbols: readonly GraphSymbol[]): U
   return graph.reader
     .unresolvedIn(first.home)
     .filter((site) => isCall(site) && inside.has(site.from))
-    .map((site) => ({
-      ...site,
-      get text(): string {
-        return graph.sources.line(site.file, site.line);
-      },
-      get guesses(): GraphSymbol[] {
-        return guessesFor(graph, site);
-      },
-    }));
+    .map((site) => ({ ...quoted(graph, site), guesses: guessesFor(graph, site) }));
 }

@@ -1,6 +1,4 @@
-import { type BranchResult, branchImpact, type SymbolChange } from '../query/branch.js';
-import type { BranchBase } from '../query/branch-base.js';
-import type { Question } from './respond.js';
+import type { BranchResult, SymbolChange } from '../query/branch.js';
 import { codeOf, LINE_LENGTH, placesOf, userName } from './rows.js';
 import { clip, count, join, some } from './text.js';
 import type { View } from './view.js';
@@ -61,7 +59,7 @@ function differenceOf(before: string, after: string): string {
   return gone && come ? `\`${gone}\` became \`${come}\`` : come ? `added \`${come}\`` : `dropped \`${gone}\``;
 }
 
-function renderBranch(result: BranchResult, view: View): string {
+export function renderBranch(result: BranchResult, view: View): string {
   const { since, base, files, changes, runFirst, otherTests, notAnalysed, brokenImports } = result;
   const listsTests = view.includes('tests');
   const testName = ({ file, isEdited }: BranchResult['runFirst'][number]): string =>
@@ -86,8 +84,4 @@ function renderBranch(result: BranchResult, view: View): string {
       notAnalysed.length > 0 && `No symbols, not analysed: ${some(notAnalysed, view.room(200), (path) => path)}`,
     ],
   });
-}
-
-export function branchQuestion(base: BranchBase, depth: number | undefined): Question<BranchResult> {
-  return { answer: (graph) => branchImpact(graph, base, depth), render: renderBranch, lists: ['changes'] };
 }

@@ -1,7 +1,6 @@
 import { isCall } from '../query/symbols.js';
-import { type ContextOptions, type ContextResult, context, type Place, type Reading } from '../search/context.js';
+import type { ContextResult, Place, Reading } from '../search/context.js';
 import { quote } from './excerpts.js';
-import type { Question } from './respond.js';
 import { symbolsNote, userName } from './rows.js';
 import { clip, count, join, type Optional, some } from './text.js';
 import { CODE_BUDGET, sizeOf, type View } from './view.js';
@@ -61,7 +60,7 @@ function headingOf(view: View, place: Place, position: number): string {
   return `${where} ${userName(symbol)}${notes && ` (${notes})`}`;
 }
 
-function renderContext(result: ContextResult, view: View): string {
+export function renderContext(result: ContextResult, view: View): string {
   const { task, places, weaker, entries, tests, isWeak } = result;
   const title = `context ${titleOf(task)}`;
   if (places.length === 0)
@@ -112,8 +111,4 @@ function renderContext(result: ContextResult, view: View): string {
     lines = layOut(space);
   }
   return view.text(head, [...lines, ...notes]);
-}
-
-export function contextQuestion(task: string, options: ContextOptions): Question<ContextResult> {
-  return { answer: (graph) => context(graph, task, options), render: renderContext };
 }

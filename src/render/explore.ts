@@ -1,12 +1,10 @@
 import type { EdgeKind } from '../facts/graph.js';
 import { groupBy } from '../query/symbols.js';
-import { type ExploreResult, explore, type Shown, type Step } from '../search/explore.js';
+import type { ExploreResult, Shown, Step } from '../search/explore.js';
 import { renderNoMatch, titleOf, unmatchedNote, WEAK_BUDGET } from './context.js';
 import { quote } from './excerpts.js';
-import type { Question } from './respond.js';
-import { unknownCallsNote } from './rows.js';
+import { hopSureness, unknownCallsNote } from './rows.js';
 import { count, join, some } from './text.js';
-import { hopSureness } from './trace.js';
 import { CODE_BUDGET, sizeOf, type View } from './view.js';
 
 /** Kept for the line that says what was cut. */
@@ -32,7 +30,7 @@ function stepRow(view: View, step: Step, steps: readonly Step[]): string {
   return `${number} ${view.named(symbol)}  ${VERBS[hop.kind] ?? 'called'} ${how}, ${hopSureness(hop)}`;
 }
 
-function renderExplore(result: ExploreResult, view: View): string {
+export function renderExplore(result: ExploreResult, view: View): string {
   const { query, flows, others, anotherReading, isWeak } = result;
   const title = `explore ${titleOf(query)}`;
   const steps = flows.flat();
@@ -86,8 +84,4 @@ function renderExplore(result: ExploreResult, view: View): string {
   ];
   const body = sources.flatMap((one, i) => (code[i]?.length ? [headingOf(one), ...code[i]] : []));
   return view.text(head, [...rows, ...body, join(cutNote, '. '), ...notes]);
-}
-
-export function exploreQuestion(query: string, page: number | undefined): Question<ExploreResult> {
-  return { answer: (graph) => explore(graph, query, page), render: renderExplore };
 }

@@ -3,12 +3,9 @@ import type { BranchResult } from '../query/branch.js';
 import type { CalleesResult } from '../query/callees.js';
 import type { CallersResult } from '../query/callers.js';
 import type { Dependent, ImpactResult } from '../query/impact.js';
-import { type Ambiguity, isAmbiguous } from '../query/select.js';
 import type { FlowsResult, TraceResult } from '../query/trace.js';
 import type { GraphEdge, GraphSymbol } from '../store/rows.js';
-import { ambiguityError } from './ambiguity.js';
-import { type Arrow, type Box, type Chart, flowchart } from './flowchart.js';
-import type { Question } from './respond.js';
+import type { Arrow, Box, Chart } from './flowchart.js';
 import { count, join, some } from './text.js';
 import type { View } from './view.js';
 
@@ -178,19 +175,5 @@ export function traceChart(result: TraceResult | FlowsResult): Chart {
         ),
       broken?.hasReversePath && 'There is a path the other way round',
     ],
-  };
-}
-
-/** The same question, answered with a diagram. */
-export function drawn<T extends object>(
-  question: Question<T | Ambiguity>,
-  chart: (result: T, view: View) => Chart,
-): Question<T | Ambiguity> {
-  return {
-    answer: question.answer,
-    render(result: T | Ambiguity, view: View): string {
-      if (isAmbiguous(result)) throw ambiguityError(result);
-      return flowchart(chart(result, view), view);
-    },
   };
 }

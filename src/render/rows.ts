@@ -1,9 +1,11 @@
 // Rows and notes that several answers share.
+
 import type { UnresolvedReason } from '../facts/graph.js';
 import type { Relative } from '../query/callers.js';
+import type { Hop } from '../query/flow.js';
 import type { BlindSpot, Mentions } from '../query/mentions.js';
-import type { Ambiguity, Counted } from '../query/select.js';
-import { groupBy, isCallable } from '../query/symbols.js';
+import type { Counted } from '../query/select.js';
+import { groupBy, isCallable, isHolding } from '../query/symbols.js';
 import type { UnknownCall, UnknownUse } from '../query/uses.js';
 import type { GraphEdge, GraphSymbol } from '../store/rows.js';
 import { clip, count, join, type Optional, some } from './text.js';
@@ -58,15 +60,6 @@ export function subject(view: View, [symbol, ...overloads]: readonly GraphSymbol
   if (!symbol || symbol.kind === 'file') return symbol?.file ?? '';
   const others = overloads.length > 0 && `and overloads at ${some(overloads, 40, ({ line }) => String(line))}`;
   return `${symbol.qualifiedName} (${join([view.at(symbol), others], ' ')})`;
-}
-
-export function renderAmbiguity({ ambiguous, matches }: Ambiguity, view: View): string {
-  return view.list({
-    head: `"${clip(ambiguous, 80)}" fits ${matches.length} symbols; ask again with a qualified name or file:line`,
-    rows: matches,
-    show: (match) => symbolRow(view, match),
-    noun: 'symbol',
-  });
 }
 
 /** `Label: a file:1, b file:2, +3` */
@@ -134,4 +127,14 @@ export function unknownCallsNote(view: View, calls: readonly UnknownCall[], room
 export function filesWithCounts(view: View, sites: readonly { file: string }[], room: number): string {
   const files = [...groupBy(sites, ({ file }) => file)].sort((a, b) => b[1].length - a[1].length);
   return some(files, view.room(room), ([file, group]) => `${file} (${group.length})`);
+}
+
+/** `exact`, or `inferred: 1 of 2 implementations`. */
+export function hopSureness(hop: Hop): string {
+  if (hop.kind !== 'dispatches') return sureness(hop);
+  const choices = hop.alternatives.length + 1;
+  const what = isHolding(hop) ? 'function it holds' : 'implementation';
+  return choices > 1
+    ? `inferred: 1 of ${choices} ${isHolding(hop) ? 'functions it holds' : 'implementations'}`
+    : `inferred: the one ${what}`;
 }

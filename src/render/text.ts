@@ -45,3 +45,7 @@ export function some<T>(items: readonly T[], room: number, show: (item: T) => st
   }
   return join([...shown, shown.length < items.length && `+${items.length - shown.length}`], separator);
 }
+
+export function shellWord(word: string): string {
+  return /^[\p{L}\p{N}_./:@+,=-]+$/u.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+}

@@ -11,19 +11,22 @@ export const MOST_TOKENS = 25_000;
 export const LIST_BUDGET = 4000;
 export const CODE_BUDGET = 8000;
 
-/** The questions that a hint may point to. */
-export type HintedCall = 'node' | 'callers' | 'callees' | 'affected' | 'trace' | 'status';
-
 /** How the reader of an answer asks for more. */
 export interface Voice {
-  /** `--page 2` at the command line, `page: 2` over MCP. */
+  /** `--page 2` at the command line, `page: 2` over MCP. `project` stands for the door's way to name a folder. */
   option(name: string, value: string | number): string;
   /** Undefined if this reader has no such call. */
-  call(question: HintedCall, argument: string): string | undefined;
+  call(question: string, ...words: string[]): string | undefined;
 }
 
-export interface ViewOptions {
+/** What a door knows of its readers. */
+export interface Reader {
   voice: Voice;
+  /** No answer is longer than this many bytes, whatever is asked for. */
+  ceiling?: number;
+}
+
+export interface ViewOptions extends Reader {
   maxTokens?: number;
   page?: number;
   limit?: number;
@@ -67,7 +70,7 @@ export class View {
 
   constructor(
     readonly options: ViewOptions,
-    private readonly stamp: () => Stamp,
+    readonly stamp: Stamp,
   ) {
     this.page = options.page ?? 1;
     this.voice = options.voice;
@@ -83,22 +86,21 @@ export class View {
   }
 
   /** ` (node Cart.total)`, or nothing where the reader has no such call. */
-  callHint(question: HintedCall, argument: string, label = ''): string {
-    const call = this.voice.call(question, argument);
+  callHint(question: string, argument: string, label = ''): string {
+    const call = this.voice.call(question, ...(argument ? [argument] : []));
     return call ? ` (${label}${call})` : '';
   }
 
   /** In bytes, since that is what clients cut by. */
   budget(byDefault: number): number {
-    const { maxTokens, limit } = this.options;
-    if (maxTokens !== undefined) return maxTokens * CHARACTERS_PER_TOKEN;
-    return limit === undefined ? byDefault : MOST_TOKENS * CHARACTERS_PER_TOKEN;
+    const { maxTokens, limit, ceiling = Infinity } = this.options;
+    const tokens = maxTokens ?? (limit === undefined ? undefined : MOST_TOKENS);
+    return Math.min(ceiling, tokens === undefined ? byDefault : tokens * CHARACTERS_PER_TOKEN);
   }
 
   /** The room for one note's list: `length` under the usual budget, more under a greater one. */
   room(length: number): number {
-    const { maxTokens } = this.options;
-    return maxTokens === undefined ? length : (length * maxTokens * CHARACTERS_PER_TOKEN) / LIST_BUDGET;
+    return this.options.maxTokens === undefined ? length : (length * this.budget(LIST_BUDGET)) / LIST_BUDGET;
   }
 
   at({ file, line }: { file: string; line: number }, endLine = line): string {
@@ -111,14 +113,26 @@ export class View {
     return symbol.kind === 'file' ? symbol.file : `${symbol.qualifiedName} ${this.at(symbol)}`;
   }
 
-  /** The first line, with the commit, and the stale notice if there is one. */
+  /** The first line, with the commit, and the notices. */
   heading(head: string): string[] {
-    const { pending, pendingReason } = this.stamp();
-    const first = `${head}${this.commit() || ' (no commit)'}`;
-    if (pending.length === 0) return [first];
+    return [`${head}${this.commit() || ' (no commit)'}`, ...this.notices()];
+  }
+
+  /** Why the code that is described may not be the reader's. */
+  notices(): string[] {
+    const { workTree } = this.stamp;
+    if (!workTree) return this.staleNotice();
+    const others = some(workTree.others, 160, (folder) => folder);
+    const tree = `Work tree: ${workTree.root}. For another (${others}) give ${this.voice.option('project', '<folder>')}`;
+    return [...this.staleNotice(), tree];
+  }
+
+  staleNotice(): string[] {
+    const { pending, pendingReason } = this.stamp;
+    if (pending.length === 0) return [];
     const why = pendingReason ? ` (${pendingReason})` : '';
     const files = some(pending, 300, (path) => path);
-    return [first, `Stale: ${count(pending.length, 'file')} changed since indexing${why}; read directly: ${files}`];
+    return [`Stale: ${count(pending.length, 'file')} changed since indexing${why}; read directly: ${files}`];
   }
 
   /** Lays out one page of a list within the budget, and says what was left out. */
@@ -164,19 +178,26 @@ export class View {
     return this.text(head, present([...lead, ...shown, cut, ...(page === 1 ? kept : [])]));
   }
 
-  /** The heading comes last, since quoting source may find a file stale. */
   text(head: string, lines: readonly string[]): string {
-    return [...this.heading(head), ...lines].map(printable).join('\n');
+    const all = [...this.heading(head), ...lines].map(printable);
+    const { ceiling = Infinity } = this.options;
+    if (sizeOf(all) <= ceiling) return all.join('\n');
+    // One row, or one note, is larger than any budget.
+    const kept = Buffer.from(all.join('\n')).toString('utf8', 0, ceiling - CUT_LINE);
+    return `${kept}\nCut here: no answer may pass ${ceiling} bytes.`;
   }
 
   /** `--max-tokens 2000`: twice the present budget. */
   moreTokens(byDefault: number): string {
     const tokens = Math.ceil((2 * this.budget(byDefault)) / CHARACTERS_PER_TOKEN);
-    return this.voice.option('maxTokens', Math.min(MOST_TOKENS, tokens));
+    return this.voice.option(
+      'maxTokens',
+      Math.min(MOST_TOKENS, tokens, (this.options.ceiling ?? Infinity) / CHARACTERS_PER_TOKEN),
+    );
   }
 
   private commit(): string {
-    const { commit, dirty } = this.stamp();
+    const { commit, dirty } = this.stamp;
     return commit ? ` @ ${commit.slice(0, 7)}${dirty ? '+dirty' : ''}` : '';
   }
 }

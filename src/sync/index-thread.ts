@@ -1,4 +1,4 @@
-import { Worker } from 'node:worker_threads';
+import { MessageChannel, type MessagePort, receiveMessageOnPort, Worker } from 'node:worker_threads';
 import { builtFile } from '../assets.js';
 import { UserError } from '../errors.js';
 import { STACK_MB } from './extract-pool.js';
@@ -9,6 +9,9 @@ import type { Progress, SyncReport, WatchOptions, WorkOptions } from './project-
 const CLOSING_MS = 1000;
 /** `process.exit` terminates threads, and one that is inside SQLite's binding then aborts the process. */
 const EXITING_MS = 10_000;
+
+/** A blocked caller hears of no crash. It gives up on a thread whose pulse has stopped for this long. */
+const SILENCE_MS = 180_000;
 
 export interface ThreadJob {
   /** `catchUp` may rely on the watcher; `sync` compares every file. */
@@ -22,10 +25,14 @@ export interface ThreadData {
   watch: boolean;
   /** Set to 1 by the thread when it has closed the database. */
   closed: Int32Array;
+  /** For a caller that blocks: the thread posts to `replies`, and raises `pulse` then and while it lives. */
+  replies: MessagePort;
+  pulse: Int32Array;
 }
 
 export type ToThread =
   | { type: 'run'; id: number; job: ThreadJob; workers: number | undefined; wantsProgress: boolean }
+  | { type: 'catchUpNow' }
   | { type: 'cancel'; id: number }
   | { type: 'close' };
 
@@ -57,14 +64,18 @@ export class IndexThread {
   private readonly worker: Worker;
   private readonly waiting = new Map<number, Waiter>();
   private readonly closed = new Int32Array(new SharedArrayBuffer(4));
+  private readonly pulse = new Int32Array(new SharedArrayBuffer(4));
+  private readonly channel = new MessageChannel();
   private lastId = 0;
 
   constructor(
     root: string,
     private readonly watch?: WatchOptions,
   ) {
+    const { closed, pulse, channel } = this;
     this.worker = new Worker(builtFile('index-worker.js'), {
-      workerData: { root, watch: watch !== undefined, closed: this.closed } satisfies ThreadData,
+      workerData: { root, watch: watch !== undefined, closed, pulse, replies: channel.port2 } satisfies ThreadData,
+      transferList: [channel.port2],
       execArgv: [],
       resourceLimits: { maxOldGenerationSizeMb: 4096, maxYoungGenerationSizeMb: 32, stackSizeMb: STACK_MB },
     });
@@ -101,6 +112,24 @@ export class IndexThread {
     } finally {
       this.waiting.delete(id);
       signal?.removeEventListener('abort', cancel);
+    }
+  }
+
+  /** Lets the process end while the thread runs. */
+  unref(): this {
+    this.worker.unref();
+    return this;
+  }
+
+  /** Blocks until the index holds every edit made before the call. */
+  catchUpNow(): void {
+    this.post({ type: 'catchUpNow' });
+    for (;;) {
+      const beat = Atomics.load(this.pulse, 0);
+      const reply = receiveMessageOnPort(this.channel.port1) as { message: Failure | undefined } | undefined;
+      if (reply?.message) throw errorOf(reply.message);
+      if (reply) return;
+      if (Atomics.wait(this.pulse, 0, beat, SILENCE_MS) === 'timed-out') throw outOfMemory();
     }
   }
 

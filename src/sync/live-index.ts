@@ -7,12 +7,18 @@ import { IndexFile, type IndexState } from '../store/index-file.js';
 import type { Database } from '../store/sqlite.js';
 import { IndexThread, type ThreadJob } from './index-thread.js';
 import { type Plan, pendingPaths, planAnew, planUpdate, surveyAll } from './plan.js';
-import type { Freshness, JobOptions, ProjectIndex, SyncReport, WatchOptions, WorkOptions } from './project-index.js';
+import type {
+  CatchUpOptions,
+  Freshness,
+  JobOptions,
+  ProjectIndex,
+  SyncReport,
+  WatchOptions,
+  WorkOptions,
+} from './project-index.js';
 import { Host, Sharing } from './sharing.js';
-import { Updater } from './updater.js';
+import { isWritingHere, Updater } from './updater.js';
 
-/** How long a question waits for an update before it is answered from the index as it is. */
-const PATIENCE_MS = 2000;
 /** A job with more to parse than this leaves the calling thread. */
 const BIG_JOB_BYTES = 500_000;
 
@@ -29,6 +35,8 @@ export class LiveIndex implements ProjectIndex {
   private readonly updater: Updater;
   private readonly bigJobs = new Set<IndexThread>();
   private watching: { sharing: Sharing; options: WatchOptions; thread?: IndexThread } | undefined;
+  /** Serves `catchUpNow` where this process hosts no watcher. Its own watcher spares each call a scan. */
+  private standby: IndexThread | undefined;
   private isReading = false;
   private isClosed = false;
 
@@ -64,7 +72,7 @@ export class LiveIndex implements ProjectIndex {
     return this.update('sync', options);
   }
 
-  async catchUp(options: WorkOptions = {}): Promise<Freshness> {
+  async catchUp({ patience, ...options }: CatchUpOptions = {}): Promise<Freshness> {
     const state = this.state();
     let isLate = false;
     let timer: NodeJS.Timeout | undefined;
@@ -72,15 +80,15 @@ export class LiveIndex implements ProjectIndex {
     const onProgress: WorkOptions['onProgress'] = (progress) => isLate || options.onProgress?.(progress);
     const update = this.catchUpAnywhere({ ...options, onProgress: options.onProgress && onProgress });
     const deadline = new Promise<void>((resolve) => {
-      if (state !== 'ready') return;
+      if (state !== 'ready' || patience === undefined) return;
       timer = setTimeout(() => {
         isLate = true;
         resolve();
-      }, PATIENCE_MS);
+      }, patience);
     });
     try {
       await Promise.race([update, deadline]);
-      return isLate ? this.staleness('updating the index takes more than two seconds') : { pending: [] };
+      return isLate ? this.staleness('the update is still running') : { pending: [] };
     } catch (error) {
       const reason = error instanceof UserError ? STALE_REASONS[error.code] : undefined;
       if (!reason || (state !== 'ready' && state !== 'outdated')) throw error;
@@ -88,6 +96,16 @@ export class LiveIndex implements ProjectIndex {
     } finally {
       clearTimeout(timer);
     }
+  }
+
+  catchUpNow(): void {
+    this.assertOpen();
+    // Inside this thread's own update, as from `onProgress`, waiting for the lock would never end.
+    if (isWritingHere(this.root)) return;
+    if (this.standby?.hasEnded) this.standby = undefined;
+    const thread = this.watcherThread() ?? this.standby ?? new IndexThread(this.root, {}).unref();
+    if (thread !== this.watching?.thread) this.standby = thread;
+    thread.catchUpNow();
   }
 
   watch(options: WatchOptions = {}): void {
@@ -115,6 +133,7 @@ export class LiveIndex implements ProjectIndex {
   close(): void {
     this.isClosed = true;
     this.unwatch();
+    this.standby?.close();
     for (const thread of this.bigJobs) thread.close();
     void this.updater.close();
     this.reader.close();
@@ -138,6 +157,8 @@ export class LiveIndex implements ProjectIndex {
     const { watching } = this;
     if (!watching?.sharing.isHosting) return undefined;
     if (!watching.thread || watching.thread.hasEnded) {
+      this.standby?.close();
+      this.standby = undefined;
       watching.thread = new IndexThread(this.root, {
         onSync: (report) => {
           watching.sharing.announce(report);
@@ -149,7 +170,7 @@ export class LiveIndex implements ProjectIndex {
     return watching.thread;
   }
 
-  private async catchUpAnywhere(options: WorkOptions): Promise<void> {
+  private async catchUpAnywhere(options: JobOptions): Promise<void> {
     await this.watching?.sharing.settled;
     const isFresh = this.watching ? await this.watching.sharing.host?.catchUp() : await this.askHostOnce();
     if (!isFresh) await this.update('catchUp', options);

@@ -1,6 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { UserError } from '../errors.js';
 import { checkDataFolder, databasePathOf, dataFolderOf, prepareDataFolder } from '../project/data-folder.js';
+import { findIndexedRoot, findRootLikeOtherTrees } from '../project/root.js';
 import { explained, noIndex } from '../store/index-errors.js';
 import { IndexFile, moveAside, touch } from '../store/index-file.js';
 import { LiveIndex } from './live-index.js';
@@ -26,6 +27,14 @@ export function createIndex(root: string, options: { force?: boolean } = {}): Pr
     file.close();
   }
   return openIndex(realRoot);
+}
+
+/** The root of the index that answers for a folder. A linked work tree of an indexed repository gets one here. */
+export function rootToAsk(folder: string): string | undefined {
+  const indexed = findIndexedRoot(folder);
+  const inherited = indexed ? undefined : findRootLikeOtherTrees(folder);
+  if (inherited) createIndex(inherited).close();
+  return indexed ?? inherited;
 }
 
 export function openIndex(root: string): ProjectIndex {

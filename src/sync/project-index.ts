@@ -18,6 +18,11 @@ export interface JobOptions extends WorkOptions {
   mayBlock?: boolean;
 }
 
+export interface CatchUpOptions extends JobOptions {
+  /** For a process that lives on to finish the update: the milliseconds after which it answers without it. */
+  patience?: number;
+}
+
 export interface SyncReport {
   added: string[];
   changed: string[];
@@ -52,8 +57,10 @@ export interface ProjectIndex {
   rebuild(options?: JobOptions): Promise<SyncReport>;
   /** Brings the index up to the disk, however long that takes. */
   sync(options?: JobOptions): Promise<SyncReport>;
-  /** To be awaited before every answer: like `sync`, but gives up after about two seconds, or where it may not write. */
-  catchUp(options?: WorkOptions): Promise<Freshness>;
+  /** To be awaited before every answer: like `sync`, but says what is pending where it may not write. */
+  catchUp(options?: CatchUpOptions): Promise<Freshness>;
+  /** The same for a caller that cannot wait: it blocks, and throws where it may not write. */
+  catchUpNow(): void;
   /** Keeps the index fresh in the background, sharing one watcher with other processes. */
   watch(options?: WatchOptions): void;
   unwatch(): void;

@@ -23,6 +23,13 @@ export interface Job extends WorkOptions {
   delegate?: (plan: Plan) => Promise<SyncReport> | undefined;
 }
 
+/** The updaters of this thread that hold their index's lock. */
+const writing = new Set<Updater>();
+
+export function isWritingHere(root: string): boolean {
+  return [...writing].some((updater) => updater.root === root);
+}
+
 /** Brings the index up to the disk: one job at a time, and one transaction a job, under SQLite's own lock. */
 export class Updater {
   private readonly index: IndexFile;
@@ -33,7 +40,7 @@ export class Updater {
   /** The edition in which the index was last found equal to the disk. */
   private verified: string | undefined;
 
-  constructor(private readonly root: string) {
+  constructor(readonly root: string) {
     this.index = new IndexFile(root, databasePathOf(root));
     this.revision = new Revision(root, this.index);
   }
@@ -76,6 +83,7 @@ export class Updater {
     } catch (error) {
       throw explained(error, this.index.path);
     } finally {
+      writing.delete(this);
       for (const source of sources) source.removeEventListener('abort', abort);
     }
   }
@@ -104,6 +112,7 @@ export class Updater {
       await sleep(LOCK_POLL_MS);
       signal.throwIfAborted();
     }
+    writing.add(this);
     // A plan that starts from nothing does not depend on what the index holds.
     if (hasWaited || (!plan.isWhole && index.edition() !== planned)) plan = this.plan(job);
     else if (plan.isWhole) this.verified = index.edition();

@@ -1,15 +1,13 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { pathsIn } from '../../src/cli/git-paths.js';
-import { affectedQuestion } from '../../src/render/affected.js';
-import { prepareImpact } from '../../src/render/impact.js';
+import { pathsIn } from '../../src/git/printed-paths.js';
 import { git, write } from '../sync/support.js';
 import { commitAll, project, SHOP, sharedShop } from './shop.js';
 
 const edited = (path, from, to) => ({ [path]: SHOP[path].replace(from, to) });
 const testsOf = async ({ ask }, paths, options = {}) =>
-  JSON.parse(await ask(affectedQuestion(paths, options), { json: true })).tests.map(({ file }) => file);
+  JSON.parse(await ask('affected', { files: paths, ...options, json: true })).tests.map(({ file }) => file);
 
 test('impact --since finds changed signatures, removals and bodies, committed or not', async () => {
   const { root, commit, ask } = await project();
@@ -21,7 +19,7 @@ test('impact --since finds changed signatures, removals and bodies, committed or
   });
   commitAll(root);
   write(root, { ...edited('src/money.ts', /export function roundUp.*/s, ''), 'README.md': 'New.\n' });
-  const text = await ask(await prepareImpact(root, { since: 'main' }));
+  const text = await ask('impact', { since: 'main' });
   expect(text).toContain(`impact since main: 5 files, 3 symbols changed (base ${commit})`);
   expect(text).toContain('signature  Cart.total src/cart.ts:8  added `tip: number`; 1 of 3 uses edited');
   expect(text).toContain('  not edited: src/badge.ts:4');
@@ -30,10 +28,10 @@ test('impact --since finds changed signatures, removals and bodies, committed or
   expect(text).toContain('Run first (reach changed code): test/cart.test.ts, test/order.test.ts');
   expect(text).toContain('No symbols, not analysed: README.md');
 
-  const within = await ask(await prepareImpact(root, { symbol: 'Cart.total', since: 'main' }));
+  const within = await ask('impact', { symbol: 'Cart.total', since: 'main' });
   expect(within).toContain('Checkout.pay');
   expect(within).not.toContain('drawBadge');
-  await expect(prepareImpact(root, { since: 'nowhere' })).rejects.toThrow('nowhere');
+  await expect(ask('impact', { since: 'nowhere' })).rejects.toThrow('nowhere');
 });
 
 describe('affected', () => {
@@ -79,7 +77,7 @@ test('impact --since tells a removed method that is still called from one that m
   const { root, ask } = await project();
   write(root, edited('src/checkout.ts', 'pay(cart', 'settle(cart'));
   write(root, { 'src/invoice.ts': 'export class Invoice {}\nexport const subtotal = 2;\n' });
-  const text = await ask(await prepareImpact(root, { since: 'HEAD' }));
+  const text = await ask('impact', { since: 'HEAD' });
   expect(text).toMatch(/removed +Checkout\.pay .*; still named at src\/checkout\.ts:18\n/);
   expect(text).toMatch(/removed +Invoice\.total .*; 1 guess at src\/plugin\.js:4\n/);
   expect(text).toMatch(/added +Checkout\.settle/);

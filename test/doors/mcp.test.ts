@@ -1,22 +1,26 @@
 import { tmpdir } from 'node:os';
+import { basename, dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { expect, onTestFinished, test } from 'vitest';
 import { builtFile } from '../../src/assets.js';
-import { callersQuestion } from '../../src/render/callers.js';
-import { caller, folder, LIBRARY, write } from '../sync/support.js';
-import { sharedShop } from './shop.js';
+import { caller, folder, git, LIBRARY, write } from '../sync/support.js';
+import { project, sharedShop } from './shop.js';
 
 const shop = sharedShop();
 
-async function connect(args, { program = 'codegraph', options = {}, roots = undefined } = {}) {
+async function connect(args, { program = 'codegraph', options = {}, roots = undefined, env = undefined } = {}) {
   const client = new Client({ name: 'test', version: '1' }, { ...options, capabilities: roots ? { roots: {} } : {} });
-  if (roots)
-    client.setRequestHandler('roots/list', () => ({ roots: roots.map((root) => ({ uri: pathToFileURL(root).href })) }));
+  if (roots) client.setRequestHandler('roots/list', async () => ({ roots: (await roots()).map((uri) => ({ uri })) }));
   onTestFinished(() => client.close());
   await client.connect(
-    new StdioClientTransport({ command: process.execPath, args: [builtFile(`${program}.js`), ...args], cwd: tmpdir() }),
+    new StdioClientTransport({
+      command: process.execPath,
+      args: [builtFile(`${program}.js`), ...args],
+      cwd: tmpdir(),
+      env,
+    }),
   );
   const call = async (name, input = {}, requestOptions = undefined) => {
     const { content, isError } = await client.callTool({ name, arguments: input }, requestOptions);
@@ -31,16 +35,18 @@ test('every tool answers, bad arguments are refused by name, and the listing is 
   // JSON of this kind takes about four characters a token.
   expect(
     JSON.stringify(tools.map(({ annotations, ...seen }) => seen)).length + client.getInstructions().length,
-  ).toBeLessThan(6400);
+  ).toBeLessThan(7000);
   const inputs = {
-    context: { task: 'coupon price' },
     explore: { query: 'how is an order paid' },
+    context: { task: 'coupon price' },
     search: { query: 'total' },
     node: { symbol: 'sum' },
     callers: { symbol: 'sum' },
     callees: { symbol: 'postOrder' },
     impact: { since: 'main' },
     trace: { from: 'postOrder', to: 'sum' },
+    affected: { files: ['src/coupon.ts'] },
+    routes: {},
     files: {},
     status: {},
     index: {},
@@ -49,12 +55,12 @@ test('every tool answers, bad arguments are refused by name, and the listing is 
   for (const [name, input] of Object.entries(inputs)) {
     expect(await call(`codegraph_${name}`, input)).toMatch(new RegExp(`^${name}.* @ ${shop.commit}`, 'i'));
   }
-  expect(await call('codegraph_callers', { symbol: 'roundUp' })).toBe(await shop.ask(callersQuestion('roundUp')));
+  expect(await call('codegraph_callers', { symbol: 'roundUp' })).toBe(await shop.ask('callers', { symbol: 'roundUp' }));
   expect(await call('codegraph_callers', { symbol: 'Cart.total' })).toContain('(include: ["tests"])');
   for (const [field, value] of [
     ['limt', 1],
     ['limit', 'many'],
-    ['limit', 0],
+    ['limit', -1],
     ['symbol', 'x'.repeat(1001)],
   ]) {
     expect(await call('codegraph_callers', { symbol: 'sum', [field]: value })).toMatch(
@@ -65,7 +71,7 @@ test('every tool answers, bad arguments are refused by name, and the listing is 
 
 test("with no index it says what to call; the project comes from the client's roots or the argument", async () => {
   const root = folder({ 'lib.ts': LIBRARY });
-  const { call } = await connect(['serve', '--mcp'], { roots: [root] });
+  const { call } = await connect(['serve', '--mcp'], { roots: () => [pathToFileURL(root).href] });
   expect(await call('codegraph_search', { query: 'target' })).toMatch(/^ERROR .*Call codegraph_index/);
   const progress = [];
   expect(await call('codegraph_index', {}, { onprogress: (step) => progress.push(step) })).toContain(
@@ -103,4 +109,47 @@ test('graphpilot mcp offers its four tools, with the commit on every row', async
   expect(await call('gp_impact', { symbol: 'sum', depth: 1, path })).toContain(
     `Cart.total src/cart.ts:9 @ ${shop.commit}`,
   );
+});
+
+test('blank arguments are absent, and ~ is the home folder', async () => {
+  const { call } = await connect(['serve', '--mcp', '--path', shop.root], { env: { HOME: dirname(shop.root) } });
+  const expected = await call('codegraph_callers', { symbol: 'roundUp' });
+  const blanks = { projectPath: '', limit: null, page: 0, include: [], maxTokens: 0 };
+  expect(await call('codegraph_callers', { symbol: 'roundUp', ...blanks })).toBe(expected);
+  expect(await call('codegraph_callers', { symbol: 'roundUp', projectPath: `~/${basename(shop.root)}` })).toBe(
+    expected,
+  );
+  expect(await call('codegraph_callers', { symbol: '' })).toMatch(/^ERROR symbol is missing/);
+});
+
+test('roots may be bare paths, and a late reply serves the next call', async () => {
+  const reply = {};
+  reply.promise = new Promise((resolve) => Object.assign(reply, { resolve }));
+  const { call } = await connect(['serve', '--mcp'], { roots: () => reply.promise });
+  expect(await call('codegraph_search', { query: 'roundUp' })).toMatch(/^ERROR/);
+  reply.resolve([shop.root]);
+  expect(await call('codegraph_search', { query: 'roundUp' })).toContain('src/money.ts:5');
+});
+
+test('no result passes 50,000 characters', async () => {
+  const users = Array.from({ length: 1500 }, (_, n) => `export function aRatherLongName${n}() { target(); }\n`);
+  const { root } = await project({ 'lib.ts': LIBRARY + users.join('') });
+  const { call } = await connect(['serve', '--mcp', '--path', root]);
+  for (const wish of [{ maxTokens: 25_000 }, { limit: 1000 }]) {
+    const text = await call('codegraph_callers', { symbol: 'target', ...wish });
+    expect(text.length).toBeLessThanOrEqual(50_000);
+    expect(text).toMatch(/Shown: 1-\d{3} of 1500 uses; the rest: page: 2/);
+  }
+});
+
+test('a repository with linked work trees says which is meant, and another gets its index when asked', async () => {
+  const { root } = await project({ 'lib.ts': LIBRARY, '.gitignore': '.trees\n' });
+  git(root, 'worktree', 'add', '--quiet', '-b', 'topic', '.trees/topic');
+  const topic = write(join(root, '.trees/topic'), { 'main.ts': caller('onlyHere') });
+  const { client, call } = await connect(['serve', '--mcp', '--path', root]);
+  expect(client.getInstructions()).toContain(`work tree ${root}`);
+  const notice = `Work tree: ${root}. For another (${topic}) give projectPath`;
+  expect(await call('codegraph_callers', { symbol: 'target' })).toContain(notice);
+  expect(await call('codegraph_node', { symbol: 'onlyHere' })).toContain(notice);
+  expect(await call('codegraph_callers', { symbol: 'target', projectPath: topic })).toContain('onlyHere');
 });

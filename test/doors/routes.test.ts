@@ -1,9 +1,5 @@
 import { expect, test } from 'vitest';
 import { routesAmong } from '../../src/query/routes.js';
-import { callersQuestion } from '../../src/render/callers.js';
-import { prepareImpact } from '../../src/render/impact.js';
-import { routesQuestion } from '../../src/render/routes.js';
-import { traceQuestion } from '../../src/render/trace.js';
 import { project } from './shop.js';
 
 const ROUTES = [
@@ -36,7 +32,7 @@ test.each([
 });
 
 test('a route is listed, traced from by its URL, and reached by impact', async () => {
-  const { root, ask } = await project({
+  const { ask } = await project({
     'app.ts': `import express from 'express';
 function loadUser() {}
 function showUser() {
@@ -46,10 +42,10 @@ const app = express();
 app.get('/users/:id', showUser);
 `,
   });
-  expect(await ask(routesQuestion())).toContain('GET /users/:id  app.ts:7  -> showUser app.ts:3');
-  expect(await ask(traceQuestion('GET /users/42', 'loadUser'))).toContain('trace GET /users/:id -> loadUser: 2 hops');
-  expect(await ask(callersQuestion('showUser'))).toMatch(/: 1 use, .*app\.ts:7 {2}GET \/users\/:id/s);
-  expect(await ask(await prepareImpact(root, { symbol: 'loadUser', depth: 1 }))).toContain(
-    'Routes: GET /users/:id app.ts:7',
+  expect(await ask('routes', {})).toContain('GET /users/:id  app.ts:7  -> showUser app.ts:3');
+  expect(await ask('trace', { from: 'GET /users/42', to: 'loadUser' })).toContain(
+    'trace GET /users/:id -> loadUser: 2 hops',
   );
+  expect(await ask('callers', { symbol: 'showUser' })).toMatch(/: 1 use, .*app\.ts:7 {2}GET \/users\/:id/s);
+  expect(await ask('impact', { symbol: 'loadUser', depth: 1 })).toContain('Routes: GET /users/:id app.ts:7');
 });

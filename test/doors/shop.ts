@@ -5,7 +5,10 @@ import { join } from 'node:path';
 import { afterAll, beforeAll } from 'vitest';
 import { builtFile } from '../../src/assets.js';
 import { COMMAND_LINE } from '../../src/cli/question.js';
-import { respond } from '../../src/render/respond.js';
+import { checkArguments } from '../../src/questions/arguments.js';
+import { argumentsOf } from '../../src/questions/question.js';
+import { loadQuestion } from '../../src/questions/registry.js';
+import { respond } from '../../src/questions/respond.js';
 import { createIndex } from '../../src/sync/open.js';
 import { folder, git, opened, write } from '../sync/support.js';
 
@@ -106,8 +109,12 @@ export function commitAll(root) {
   return git(root, 'rev-parse', '--short=7', 'HEAD');
 }
 
-function asker(index) {
-  return (question, options = {}) => respond(index, question, { voice: COMMAND_LINE, ...options });
+export function asker(index) {
+  return async (name, { sync = true, ...args } = {}) => {
+    const question = await loadQuestion(name);
+    const request = checkArguments(argumentsOf(question), args);
+    return (await respond(index, question, request, { voice: COMMAND_LINE, sync })).text;
+  };
 }
 
 /** An indexed repository for one test, which may change it. */

@@ -1,19 +1,9 @@
 import { describe, expect, test } from 'vitest';
-import { calleesQuestion } from '../../src/render/callees.js';
-import { callersQuestion } from '../../src/render/callers.js';
-import { contextQuestion } from '../../src/render/context.js';
-import { filesQuestion } from '../../src/render/files.js';
-import { prepareImpact } from '../../src/render/impact.js';
-import { nodeQuestion } from '../../src/render/node.js';
-import { searchQuestion } from '../../src/render/search.js';
-import { statusQuestion } from '../../src/render/status.js';
-import { traceQuestion } from '../../src/render/trace.js';
 import { caller, LIBRARY, write } from '../sync/support.js';
 import { project, sharedShop } from './shop.js';
 
 const shop = sharedShop();
-const impact = async (request, options = {}) =>
-  shop.ask(await prepareImpact(shop.root, { ...request, ...options }), options);
+const impact = async (request, options = {}) => shop.ask('impact', { ...request, ...options, ...options });
 
 describe('selectors', () => {
   test.each([
@@ -26,48 +16,50 @@ describe('selectors', () => {
     'src/cart.ts:9 @ 3f9c2ab',
     'src/cart.ts#Cart.total',
   ])('%s', async (selector) => {
-    expect(await shop.ask(nodeQuestion(selector))).toMatch(/^node Cart\.total: method, public, src\/cart\.ts:8-10 @/);
+    expect(await shop.ask('node', { symbol: selector })).toMatch(
+      /^node Cart\.total: method, public, src\/cart\.ts:8-10 @/,
+    );
   });
 
   test('a name that fits several symbols lists them', async () => {
-    const text = await shop.ask(callersQuestion('total'));
+    const text = await shop.ask('callers', { symbol: 'total' });
     expect(text).toContain('"total" fits 4 symbols');
     expect(text).toContain('src/invoice.ts:2  method Invoice.total(): number');
   });
 
   test('a name that fits nothing is refused with suggestions', async () => {
-    await expect(shop.ask(callersQuestion('Basket.pay'))).rejects.toThrow(
+    await expect(shop.ask('callers', { symbol: 'Basket.pay' })).rejects.toThrow(
       'Did you mean Checkout.pay (src/checkout.ts:8)?',
     );
-    await expect(shop.ask(callersQuestion('aplyCoupon'))).rejects.toThrow('Did you mean applyCoupon');
+    await expect(shop.ask('callers', { symbol: 'aplyCoupon' })).rejects.toThrow('Did you mean applyCoupon');
   });
 
   test("a test's namesake is passed over, but named", async () => {
     const { ask } = await project({ 'lib.ts': LIBRARY, 'a.test.ts': LIBRARY });
-    expect(await ask(nodeQuestion('target'))).toContain('Same name, not this one: target a.test.ts:1');
+    expect(await ask('node', { symbol: 'target' })).toContain('Same name, not this one: target a.test.ts:1');
   });
 });
 
 test('a name or a question past its limit is refused, and below it the last word counts', async () => {
-  await expect(shop.ask(callersQuestion('a'.repeat(1001)))).rejects.toThrow('over the limit of 1000');
-  await expect(shop.ask(searchQuestion('a'.repeat(1001), {}))).rejects.toThrow('over the limit of 1000');
-  await expect(shop.ask(contextQuestion('ab '.repeat(7000), {}))).rejects.toThrow('over the limit of 20000');
+  await expect(shop.ask('callers', { symbol: 'a'.repeat(1001) })).rejects.toThrow('over the limit of 1000');
+  await expect(shop.ask('search', { query: 'a'.repeat(1001) })).rejects.toThrow('over the limit of 1000');
+  await expect(shop.ask('context', { task: 'ab '.repeat(7000) })).rejects.toThrow('over the limit of 20000');
   const filler = Array.from({ length: 2000 }, (_, i) => `zq${i}`).join(' ');
-  expect(await shop.ask(contextQuestion(`${filler} deliver mail`, {}))).toContain('deliverMail');
+  expect(await shop.ask('context', { task: `${filler} deliver mail` })).toContain('deliverMail');
 });
 
 test('search gives exact names first, and says when there is none', async () => {
-  expect(await shop.ask(searchQuestion('TOTAL', {}))).toMatch(
+  expect(await shop.ask('search', { query: 'TOTAL' })).toMatch(
     /4 named so, 1 partial.*Partial: subtotal \(--include partial\)/s,
   );
-  expect(await shop.ask(searchQuestion('total', { kind: 'class' }))).toContain('none named so');
-  expect(await shop.ask(searchQuestion('mail deliver', {}))).toContain('function deliverMail');
-  expect(await shop.ask(searchQuestion('Plugins', {}))).toContain('In text, with no symbol: src/plugin.js:1');
+  expect(await shop.ask('search', { query: 'total', kind: 'class' })).toContain('none named so');
+  expect(await shop.ask('search', { query: 'mail deliver' })).toContain('function deliverMail');
+  expect(await shop.ask('search', { query: 'Plugins' })).toContain('In text, with no symbol: src/plugin.js:1');
 });
 
 describe('callers', () => {
   test('accounts for every occurrence of the name', async () => {
-    const lines = (await shop.ask(callersQuestion('Cart.total'))).split('\n');
+    const lines = (await shop.ask('callers', { symbol: 'Cart.total' })).split('\n');
     expect(lines).toEqual([
       `callers Cart.total (src/cart.ts:8): 3 uses, all exact; 1 guess apart @ ${shop.commit}`,
       'src/badge.ts:4  drawBadge  return roundUp(cart.total(0));',
@@ -81,13 +73,13 @@ describe('callers', () => {
   });
 
   test('gives calls through an interface, and constructions of a class', async () => {
-    expect(await shop.ask(callersQuestion('MailNotifier.notify'))).toContain('through Notifier.notify');
-    expect(await shop.ask(callersQuestion('Cart'))).toContain('src/checkout.ts:18  postOrder');
+    expect(await shop.ask('callers', { symbol: 'MailNotifier.notify' })).toContain('through Notifier.notify');
+    expect(await shop.ask('callers', { symbol: 'Cart' })).toContain('src/checkout.ts:18  postOrder');
   });
 
   test('claims none only when nothing is left open', async () => {
-    expect(await shop.ask(callersQuestion('drawBadge'))).toContain('no uses in the indexed code');
-    expect(await shop.ask(callersQuestion('Invoice.total'))).toContain('no direct use found; 1 guess apart');
+    expect(await shop.ask('callers', { symbol: 'drawBadge' })).toContain('no uses in the indexed code');
+    expect(await shop.ask('callers', { symbol: 'Invoice.total' })).toContain('no direct use found; 1 guess apart');
   });
 
   test('pages keep to the budget and together give every use once', async () => {
@@ -95,32 +87,36 @@ describe('callers', () => {
     const { ask } = await project({ 'lib.ts': LIBRARY, ...files });
     const rows = [];
     for (let page = 1, more = true; more; page++) {
-      const text = await ask(callersQuestion('target'), { maxTokens: 200, page });
+      const text = await ask('callers', { symbol: 'target', maxTokens: 200, page });
       expect(text.length).toBeLessThanOrEqual(800);
       rows.push(...text.match(/^m\d+\.ts:\d/gm));
       more = text.includes(`--page ${page + 1}`);
     }
     expect([rows.length, new Set(rows).size]).toEqual([60, 60]);
-    const json = JSON.parse(await ask(callersQuestion('target'), { json: true, limit: 7 }));
+    const json = JSON.parse(await ask('callers', { symbol: 'target', json: true, limit: 7 }));
     expect([json.uses.length, json.totals.uses, json.uses[0].text]).toEqual([7, 60, 'target();']);
   });
 
   test('--anchors writes the commit on every row', async () => {
-    expect(await shop.ask(callersQuestion('roundUp'), { anchors: true })).toContain(
+    expect(await shop.ask('callers', { symbol: 'roundUp', anchors: true })).toContain(
       `src/badge.ts:4 @ ${shop.commit}  drawBadge`,
     );
   });
 });
 
 test('callees names what it could not resolve', async () => {
-  expect(await shop.ask(calleesQuestion('Checkout.pay'))).toContain('src/checkout.ts:9  -> Cart.total src/cart.ts:8');
-  expect(await shop.ask(calleesQuestion('runPlugin'))).toMatch(/table\[kind\]\(item\).*total \(guess: Cart\.total/);
+  expect(await shop.ask('callees', { symbol: 'Checkout.pay' })).toContain(
+    'src/checkout.ts:9  -> Cart.total src/cart.ts:8',
+  );
+  expect(await shop.ask('callees', { symbol: 'runPlugin' })).toMatch(
+    /table\[kind\]\(item\).*total \(guess: Cart\.total/,
+  );
 });
 
 test('node outlines a file, and files sums up what lies deeper', async () => {
-  expect(await shop.ask(nodeQuestion('src/cart.ts'))).toContain('4-11 class Cart');
-  expect(await shop.ask(filesQuestion(undefined, 1))).toMatch(/^test\/ {2}3 files/m);
-  expect(await shop.ask(filesQuestion('*.{js,mjs}'))).toMatch(/2 files.*plugin\.js \(1\)/s);
+  expect(await shop.ask('node', { symbol: 'src/cart.ts' })).toContain('4-11 class Cart');
+  expect(await shop.ask('files', { maxDepth: 1 })).toMatch(/^test\/ {2}3 files/m);
+  expect(await shop.ask('files', { filter: '*.{js,mjs}' })).toMatch(/2 files.*plugin\.js \(1\)/s);
 });
 
 test('impact gives dependents by depth, tests and the public flag', async () => {
@@ -138,7 +134,7 @@ test('impact gives dependents by depth, tests and the public flag', async () => 
 
 describe('trace', () => {
   test('follows dispatch, with the condition of each hop', async () => {
-    const text = await shop.ask(traceQuestion('postOrder', 'deliverMail'));
+    const text = await shop.ask('trace', { from: 'postOrder', to: 'deliverMail' });
     expect(text).toContain('4 hops, weakest inferred');
     expect(text).toContain("this.notifier.notify('order paid');  -> Notifier.notify  exact  [if (due > 0)]");
     expect(text).toContain('inferred: 1 of 2 implementations');
@@ -146,37 +142,40 @@ describe('trace', () => {
   });
 
   test('says where it broke', async () => {
-    const text = await shop.ask(traceQuestion('runPlugin', 'sum'));
+    const text = await shop.ask('trace', { from: 'runPlugin', to: 'sum' });
     expect(text).toContain('no path found');
     expect(text).toContain('if that is Cart.total src/cart.ts:8, it leads there');
     expect(text).toContain('Stops at src/plugin.js:3 table[kind](item);');
-    expect(await shop.ask(traceQuestion('sum', 'postOrder'))).toContain('the other way round');
+    expect(await shop.ask('trace', { from: 'sum', to: 'postOrder' })).toContain('the other way round');
   });
 
   test('without an end, gives the main flows', async () => {
-    expect(await shop.ask(traceQuestion('postOrder', undefined))).toMatch(/-> Checkout\.pay.*\n .*-> applyCoupon/s);
+    expect(await shop.ask('trace', { from: 'postOrder' })).toMatch(/-> Checkout\.pay.*\n .*-> applyCoupon/s);
   });
 });
 
 test('an answer from an old index names the file and quotes nothing from it', async () => {
   const { root, ask } = await project({ 'lib.ts': LIBRARY, 'main.ts': caller('main') });
   write(root, { 'main.ts': `\n\nunrelated();\n${caller('main')}` });
-  const text = await ask(callersQuestion('target'), { sync: false });
+  const text = await ask('callers', { symbol: 'target', sync: false });
   expect(text).toContain('Stale: 1 file changed since indexing; read directly: main.ts');
   expect(text).not.toContain('unrelated');
-  expect(await ask(callersQuestion('target'))).toMatch(/\+dirty\nmain\.ts:6 /);
+  expect(await ask('callers', { symbol: 'target' })).toMatch(/\+dirty\nmain\.ts:6 /);
 });
 
 test('control characters and secrets reach neither text nor JSON', async () => {
   const key = `ghp_${'A1b2'.repeat(9)}`;
   const main = `import { target } from './lib';\nexport function main() {\n  target('\x1b[2J\u009b\u202e', '${key}');\n}\n`;
   const { ask } = await project({ 'lib.ts': LIBRARY, 'main.ts': main, 'clip.ts': Buffer.alloc(4000) });
-  for (const question of [callersQuestion('target'), nodeQuestion('main')]) {
+  for (const question of [
+    ['callers', { symbol: 'target' }],
+    ['node', { symbol: 'main' }],
+  ]) {
     for (const json of [false, true]) {
-      const text = await ask(question, { json });
+      const text = await ask(question[0], { ...question[1], json });
       expect(text).toContain('[2J');
       expect([key, '\x1b', '\u009b', '\u202e'].filter((unsafe) => text.includes(unsafe))).toEqual([]);
     }
   }
-  expect(await ask(statusQuestion)).toContain('Skipped clip.ts: binary');
+  expect(await ask('status')).toContain('Skipped clip.ts: binary');
 });

@@ -117,16 +117,17 @@ describe('is left alone until --force moves it aside:', () => {
   });
 });
 
-test('while another writer holds the lock, a question is told what is pending', async () => {
+test('while another writer holds the lock, a server is told what is pending, and a command waits', async () => {
   const index = await indexed(FILES);
   const rival = openDatabase(databaseOf(index));
   rival.exec('BEGIN IMMEDIATE');
   expect(await index.catchUp()).toEqual({ pending: [] });
   write(index.root, { 'late.ts': caller('late') });
-  expect(await index.catchUp()).toEqual({ pending: ['late.ts'], reason: expect.any(String) });
+  expect(await index.catchUp({ patience: 50 })).toEqual({ pending: ['late.ts'], reason: expect.any(String) });
+  const waiting = index.catchUp();
   expect(callersOfTarget(index)).toEqual(['main']);
   rival.close();
-  expect(await index.catchUp()).toEqual({ pending: [] });
+  expect(await waiting).toEqual({ pending: [] });
   expect(callersOfTarget(index)).toEqual(['late', 'main']);
 });
 

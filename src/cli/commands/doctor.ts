@@ -3,8 +3,8 @@ import { UserError } from '../../errors.js';
 import { checkClients, checkNode, checkPath, type Finding } from '../../install/checks.js';
 import { shown } from '../../install/machine.js';
 import { findIndexedRoot, findRoot } from '../../project/root.js';
-import { respond } from '../../render/respond.js';
-import { statusQuestion } from '../../render/status.js';
+import { respond } from '../../questions/respond.js';
+import statusQuestion from '../../questions/status.js';
 import { printable } from '../../render/text.js';
 import { openDatabase } from '../../store/sqlite.js';
 import { print } from '../output.js';
@@ -37,7 +37,7 @@ async function checkIndex(folder: string): Promise<Finding> {
   let staleness: string | undefined;
   const finding = await attempt('Index', 'Run `codegraph index`.', () =>
     using(openProject(folder), async (index) => {
-      const lines = (await respond(index, statusQuestion, { voice: COMMAND_LINE })).split('\n');
+      const lines = (await respond(index, statusQuestion, {}, { voice: COMMAND_LINE })).text.split('\n');
       staleness = lines.find((line) => line.startsWith('Stale:'));
       return `${shown(index.root)}: ${lines[0]?.replace(/^status: /, '')}`;
     }),
@@ -51,7 +51,7 @@ function checkHandshake(program: string): Promise<Finding> {
     const toolset =
       program === 'graphpilot'
         ? (await import('../../mcp/graphpilot-tools.js')).graphpilotToolset
-        : (await import('../../mcp/codegraph-tools.js')).codegraphToolset();
+        : await (await import('../../mcp/codegraph-tools.js')).codegraphToolset();
     return `the handshake is answered, with ${(await shakeHands(toolset)).length} tools`;
   });
 }

@@ -5,17 +5,21 @@ import { EXPORT_FORMATS, type ExportFormat, exportGraph } from '../../render/exp
 import { count, some } from '../../render/text.js';
 import { warn, writeAll } from '../output.js';
 import { withProgress } from '../progress.js';
-import { openProject, using } from '../project.js';
-import { type QuestionFlags, reading } from '../question.js';
+import { openProject, type ReadingFlags, reading, using } from '../project.js';
 
-function exportAll({ path, sync, json, format }: QuestionFlags & { format?: ExportFormat }): Promise<void> {
+function exportAll({
+  path,
+  sync,
+  json,
+  format,
+}: ReadingFlags & { json?: boolean; format?: ExportFormat }): Promise<void> {
   return using(openProject(path), async (index) => {
-    const { pending, reason } = sync ? await withProgress((work) => index.catchUp(work)) : { pending: [], reason: '' };
+    const { pending, reason } = sync
+      ? await withProgress((work) => index.catchUp({ ...work, mayBlock: true }))
+      : { pending: [], reason: '' };
     if (pending.length > 0) {
       const files = some(pending, 200, (file) => file);
-      warn(
-        `Stale: ${count(pending.length, 'file')} changed since indexing (${reason}): ${files}. Run \`codegraph sync\` first.`,
-      );
+      warn(`Stale: ${count(pending.length, 'file')} changed since indexing (${reason}): ${files}.`);
     }
     askNow(index, (graph, stamp) => {
       const whole = { commit: stamp().commit, symbols: allSymbols(graph), edges: allEdges(graph) };
@@ -27,6 +31,7 @@ function exportAll({ path, sync, json, format }: QuestionFlags & { format?: Expo
 export function define(command: Command): void {
   command
     .description('write the whole graph to standard output')
+    .option('-j, --json', 'the same as --format json')
     .addOption(new Option('-f, --format <format>', '(default: jsonl)').choices(EXPORT_FORMATS));
   reading(command).action(exportAll);
 }

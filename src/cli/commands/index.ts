@@ -1,23 +1,22 @@
 import type { Command } from 'commander';
 import { findIndexedRoot, findRoot, refuseBroadRoot } from '../../project/root.js';
-import { indexedQuestion } from '../../render/status.js';
+import { indexed } from '../../questions/indexed.js';
 import { createIndex } from '../../sync/open.js';
 import { tuneEngineForOneIndex } from '../engine.js';
 import { workersOption } from '../options.js';
-import { print } from '../output.js';
 import { withProgress } from '../progress.js';
 import { using } from '../project.js';
-import { answerTo } from '../question.js';
+import { printAnswer } from '../question.js';
 import type { InitFlags } from './init.js';
 
 function rebuild(path = '.', { force = false, worktree, workers }: InitFlags): Promise<void> {
-  const indexed = worktree ? findIndexedRoot(path) : undefined;
-  const root = indexed ?? findRoot(path, { worktree });
-  if (!indexed) refuseBroadRoot(root, force);
+  const known = worktree ? findIndexedRoot(path) : undefined;
+  const root = known ?? findRoot(path, { worktree });
+  if (!known) refuseBroadRoot(root, force);
   tuneEngineForOneIndex();
   return using(createIndex(root, { force }), async (index) => {
     const report = await withProgress((work) => index.rebuild({ ...work, workers, mayBlock: true }));
-    print(await answerTo(index, indexedQuestion(report), { sync: false }));
+    await printAnswer(index, indexed(report), {}, { path: root, sync: false });
   });
 }
 

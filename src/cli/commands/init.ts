@@ -1,13 +1,12 @@
 import type { Command } from 'commander';
 import { findRoot, refuseBroadRoot } from '../../project/root.js';
-import { indexedQuestion } from '../../render/status.js';
+import { indexed } from '../../questions/indexed.js';
 import { createIndex } from '../../sync/open.js';
 import { tuneEngineForOneIndex } from '../engine.js';
 import { workersOption } from '../options.js';
-import { print } from '../output.js';
 import { withProgress } from '../progress.js';
 import { using } from '../project.js';
-import { answerTo } from '../question.js';
+import { printAnswer } from '../question.js';
 
 export interface InitFlags {
   force?: boolean;
@@ -21,7 +20,7 @@ export function init(path: string | undefined, { force = false, worktree, worker
   tuneEngineForOneIndex();
   return using(createIndex(root, { force }), async (index) => {
     const report = await withProgress((work) => index.sync({ ...work, workers, mayBlock: true }));
-    print(await answerTo(index, indexedQuestion(report), { sync: false }));
+    await printAnswer(index, indexed(report), {}, { path: root, sync: false });
   });
 }
 

@@ -1,13 +1,12 @@
 import { type Command, Option } from 'commander';
-import { CODEGRAPH_TOOLS, type ToolName } from '../../mcp/tool-names.js';
-import { integer, listOf } from '../options.js';
+import { integer } from '../options.js';
 import { print } from '../output.js';
 
 const DEFAULT_PORT = 7421;
 
 interface ServeFlags {
   path?: string;
-  tools?: ToolName[];
+  tools?: string[];
   http?: number;
 }
 
@@ -29,9 +28,10 @@ export function define(command: Command): void {
     .description('run the MCP server on standard input and output, or on a local port')
     .option('--mcp', 'speak MCP (it always does)')
     .option('-p, --path <folder>', 'the project (default: what the client says, else the current folder)')
-    .option('--tools <names>', `offer only these: ${CODEGRAPH_TOOLS.join(', ')}`, (text, before?: ToolName[]) =>
-      listOf(CODEGRAPH_TOOLS)(text.replaceAll('codegraph_', ''), before),
-    )
+    .option('--tools <names>', 'offer only these, such as search,callers', (text, before: string[] = []) => [
+      ...before,
+      ...text.split(',').map((name) => name.trim()),
+    ])
     .addOption(
       new Option('--http [port]', 'listen on 127.0.0.1, with the token in CODEGRAPH_HTTP_TOKEN or a random one')
         .preset(String(DEFAULT_PORT))

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { changesOf } from '../../render/status.js';
+import { changesOf } from '../../render/reports.js';
 import { workersOption } from '../options.js';
 import { print } from '../output.js';
 import { withProgress } from '../progress.js';

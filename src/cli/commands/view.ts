@@ -3,14 +3,15 @@ import type { Command } from 'commander';
 import { prepareDataFolder } from '../../project/data-folder.js';
 import { askNow, catchUp } from '../../query/ask.js';
 import { DEFAULT_DEPTH, GREATEST_DEPTH } from '../../query/impact.js';
+import { SYMBOL_FORMS } from '../../questions/arguments.js';
 import { count, printable, toJson } from '../../render/text.js';
 import { integer } from '../options.js';
 import { print, warn } from '../output.js';
 import { withProgress } from '../progress.js';
-import { openProject, using } from '../project.js';
-import { type QuestionFlags, reading, SYMBOL } from '../question.js';
+import { openProject, type ReadingFlags, reading, using } from '../project.js';
 
-interface ViewFlags extends QuestionFlags {
+interface ViewFlags extends ReadingFlags {
+  json?: boolean;
   output?: string;
   since?: string;
   depth?: number;
@@ -39,7 +40,8 @@ function view(symbol: string | undefined, { path, sync, json, output, since, dep
 export function define(command: Command): void {
   command
     .description('write a map of the repository as one HTML file, and print its path')
-    .argument('[symbol]', `where the page opens: ${SYMBOL}`)
+    .argument('[symbol]', `where the page opens: ${SYMBOL_FORMS}`)
+    .option('-j, --json', 'print JSON')
     .option('-o, --output <file>', '(default: view.html, beside the index)')
     .option('--since <ref>', 'open on what changed since the merge base with this revision')
     .option('-d, --depth <n>', 'how many hops to follow from a change', integer(1, GREATEST_DEPTH), DEFAULT_DEPTH);

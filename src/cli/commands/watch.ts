@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { changesOf } from '../../render/status.js';
+import { changesOf } from '../../render/reports.js';
 import { printable, some } from '../../render/text.js';
 import type { SyncReport } from '../../sync/project-index.js';
 import { print, warn } from '../output.js';

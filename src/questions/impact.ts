@@ -1,10 +1,15 @@
 import { UserError } from '../errors.js';
-import { type Dependent, GREATEST_DEPTH, type ImpactOptions, type ImpactResult, impact } from '../query/impact.js';
+import { type BranchResult, branchImpact } from '../query/branch.js';
+import type { BranchBase } from '../query/branch-base.js';
+import { DEFAULT_DEPTH, type Dependent, GREATEST_DEPTH, type ImpactResult, impact } from '../query/impact.js';
 import type { Ambiguity } from '../query/select.js';
-import { aboutSymbol, type Question } from './respond.js';
-import { passedOverNote, subject, symbolsNote, userName } from './rows.js';
-import { count, join, some } from './text.js';
-import type { View } from './view.js';
+import { renderBranch } from '../render/branch.js';
+import { impactChart } from '../render/mermaid.js';
+import { passedOverNote, subject, symbolsNote, userName } from '../render/rows.js';
+import { count, join, some } from '../render/text.js';
+import type { View } from '../render/view.js';
+import { integer, SYMBOL_FORMS, text } from './arguments.js';
+import { aboutSymbol, question } from './question.js';
 
 /** `Checkout.pay <- postOrder src/routes.ts:20 exact` */
 function dependentRow(view: View, dependent: Dependent, named: ImpactResult['symbols']): string {
@@ -69,35 +74,37 @@ function renderImpact(result: ImpactResult, view: View): string {
   });
 }
 
-function impactQuestion(symbol: string, options: ImpactOptions): Question<ImpactResult | Ambiguity> {
-  return aboutSymbol(symbol, (graph, selection) => impact(graph, selection, options), renderImpact, ['dependents']);
-}
+/** What a branch changed: its paths, for the impact of a symbol within it, or else its files as they were. */
+type Branch = { paths: string[] } | BranchBase;
 
-export interface ImpactRequest {
-  symbol?: string;
-  since?: string;
-  depth?: number;
-  include?: readonly string[];
-}
-
-/** The impact of a symbol, of a branch, or of a symbol within a branch. Git is loaded only for the last two. */
-export async function prepareImpact(
-  root: string,
-  { symbol, since, depth, include }: ImpactRequest,
-): Promise<Question<object>> {
-  const options = { depth, guesses: include?.includes('guesses') };
-  if (since === undefined) {
-    if (symbol !== undefined) return impactQuestion(symbol, options);
-    throw new UserError(
-      'bad-usage',
-      'Impact needs something to start from.',
-      'Give a symbol, or `since` with a git revision.',
-      2,
-    );
-  }
-  const { changedPaths, readBranchBase } = await import('../query/branch-base.js');
-  if (symbol !== undefined)
-    return impactQuestion(symbol, { ...options, within: { since, files: new Set(changedPaths(root, since)) } });
-  const { branchQuestion } = await import('./branch.js');
-  return branchQuestion(await readBranchBase(root, since), depth);
-}
+export default question({
+  about: 'what can break if a symbol changes, or what a branch has changed, and which tests to run',
+  tool: {
+    description: 'What can break and which tests to run, for a symbol or for all changes since a git ref.',
+    listed: ['symbol', 'depth', 'since'],
+  },
+  arguments: {
+    symbol: text('[symbol]', SYMBOL_FORMS),
+    depth: integer('-d, --depth <n>', `how many hops to follow (default: ${DEFAULT_DEPTH})`, 1, GREATEST_DEPTH),
+    since: text('--since <ref>', 'compare the work tree with its merge base with this revision', 250),
+  },
+  async prepare({ symbol, since }, { root }): Promise<Branch | undefined> {
+    if (since === undefined) {
+      if (symbol !== undefined) return undefined;
+      const remedy = 'Give a symbol, or `since` with a git revision.';
+      throw new UserError('bad-usage', 'Impact needs something to start from.', remedy, 2);
+    }
+    const { changedPaths, readBranchBase } = await import('../query/branch-base.js');
+    return symbol === undefined ? readBranchBase(root, since) : { paths: changedPaths(root, since) };
+  },
+  answer(graph, { symbol = '', since = '', depth, include }, branch): ImpactResult | BranchResult | Ambiguity {
+    if (branch && 'base' in branch) return branchImpact(graph, branch, depth);
+    const within = branch && { since, files: new Set(branch.paths) };
+    const guesses = include?.includes('guesses');
+    return aboutSymbol(graph, symbol, (selection) => impact(graph, selection, { depth, guesses, within }));
+  },
+  render: (result: ImpactResult | BranchResult, view) =>
+    'changes' in result ? renderBranch(result, view) : renderImpact(result, view),
+  chart: impactChart,
+  lists: ['dependents', 'changes'],
+});

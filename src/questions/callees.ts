@@ -1,11 +1,20 @@
 import { type CalleesResult, callees } from '../query/callees.js';
-import type { Ambiguity } from '../query/select.js';
 import { groupBy } from '../query/symbols.js';
 import type { Use } from '../query/uses.js';
-import { aboutSymbol, type Question } from './respond.js';
-import { manner, passedOverNote, subject, sureness, symbolsNote, unknownCallsNote, unknownRow } from './rows.js';
-import { count, join, some } from './text.js';
-import type { View } from './view.js';
+import { calleesChart } from '../render/mermaid.js';
+import {
+  manner,
+  passedOverNote,
+  subject,
+  sureness,
+  symbolsNote,
+  unknownCallsNote,
+  unknownRow,
+} from '../render/rows.js';
+import { count, join, some } from '../render/text.js';
+import type { View } from '../render/view.js';
+import { flag, SYMBOL } from './arguments.js';
+import { aboutSymbol, question } from './question.js';
 
 /** `src/cart.ts:42,44  -> sum src/money.ts:5`: the sites of one callee in one file. */
 function calleeRow(view: View, [first, ...others]: readonly Use[]): string {
@@ -57,6 +66,12 @@ function renderCallees(result: CalleesResult, view: View): string {
   });
 }
 
-export function calleesQuestion(symbol: string): Question<CalleesResult | Ambiguity> {
-  return aboutSymbol(symbol, callees, renderCallees, ['calls', 'references', 'unresolved']);
-}
+export default question({
+  about: 'what a symbol calls',
+  tool: { description: 'What a symbol calls.', listed: ['symbol', 'limit'] },
+  arguments: { symbol: SYMBOL, includeUnresolved: flag('--include-unresolved', 'the same as --include unresolved') },
+  answer: (graph, { symbol }) => aboutSymbol(graph, symbol, (selection) => callees(graph, selection)),
+  render: renderCallees,
+  chart: calleesChart,
+  lists: ['calls', 'references', 'unresolved'],
+});

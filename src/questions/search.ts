@@ -1,9 +1,11 @@
-import { type SearchOptions, type SearchResult, search } from '../query/search.js';
+import { SYMBOL_KINDS } from '../facts/graph.js';
+import { type SearchResult, search } from '../query/search.js';
 import type { Counted } from '../query/select.js';
-import type { Question } from './respond.js';
-import { mentionsNote, symbolRow } from './rows.js';
-import { clip, join, some } from './text.js';
-import type { View } from './view.js';
+import { mentionsNote, symbolRow } from '../render/rows.js';
+import { clip, join, some } from '../render/text.js';
+import type { View } from '../render/view.js';
+import { choice, flag, required, text } from './arguments.js';
+import { question } from './question.js';
 
 /** With no exact match, near ones fill the list, but not the whole budget. */
 const NEAR_BUDGET = 2400;
@@ -38,6 +40,15 @@ function renderSearch({ query, matches, partial, namesLeftOut, mentions }: Searc
   });
 }
 
-export function searchQuestion(query: string, options: SearchOptions): Question<SearchResult> {
-  return { answer: (graph) => search(graph, query, options), render: renderSearch, lists: ['matches', 'partial'] };
-}
+export default question({
+  about: 'find symbols by name',
+  tool: { description: 'Find symbols by name.', listed: ['query', 'kind', 'limit'] },
+  arguments: {
+    query: required(text('<text>', 'a name, or part of one')),
+    kind: choice('-k, --kind <kind>', 'only symbols of this kind', SYMBOL_KINDS),
+    exact: flag('--exact', 'leave out names that only contain the text'),
+  },
+  answer: (graph, { query, kind, exact }) => search(graph, query, { kind, partial: !exact }),
+  render: renderSearch,
+  lists: ['matches', 'partial'],
+});

@@ -1,7 +1,8 @@
 import { listRoutes, type RouteEntry, type RoutesResult } from '../query/routes.js';
-import type { Question } from './respond.js';
-import { count, some } from './text.js';
-import type { View } from './view.js';
+import { count, some } from '../render/text.js';
+import type { View } from '../render/view.js';
+import { text } from './arguments.js';
+import { question } from './question.js';
 
 function routeRow(view: View, { route, handlers }: RouteEntry): string {
   const handled = some(handlers, 240, ({ symbol }) => view.named(symbol));
@@ -20,6 +21,11 @@ function renderRoutes({ routes }: RoutesResult, view: View): string {
   });
 }
 
-export function routesQuestion(filter?: string): Question<RoutesResult> {
-  return { answer: (graph) => listRoutes(graph, filter), render: renderRoutes, lists: ['routes'] };
-}
+export default question({
+  about: 'the routes, with their handlers',
+  tool: { description: 'Routes and their handlers.', listed: ['filter'] },
+  arguments: { filter: text('--filter <text>', "a part of a route's name or file, or a concrete URL") },
+  answer: (graph, { filter }) => listRoutes(graph, filter),
+  render: renderRoutes,
+  lists: ['routes'],
+});

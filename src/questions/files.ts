@@ -1,8 +1,44 @@
-import { type FileEntry, type FilesResult, listFiles } from '../query/files.js';
+import { FileFlag } from '../facts/graph.js';
+import type { Graph } from '../query/ask.js';
+import { pathFilter } from '../query/path-filter.js';
 import { groupBy } from '../query/symbols.js';
-import type { Question } from './respond.js';
-import { count } from './text.js';
-import { LIST_BUDGET, type View } from './view.js';
+import { count } from '../render/text.js';
+import { LIST_BUDGET, type View } from '../render/view.js';
+import { symbolCounts } from '../store/totals.js';
+import { integer, text } from './arguments.js';
+import { question } from './question.js';
+
+interface FileEntry {
+  path: string;
+  language: string;
+  lines: number;
+  symbols: number;
+  isTest: boolean;
+  /** Why it was skipped or only partly parsed. */
+  problem?: string;
+}
+
+interface FilesResult {
+  filter?: string;
+  files: FileEntry[];
+}
+
+function listFiles({ reader }: Graph, filter?: string): FilesResult {
+  const counts = symbolCounts(reader);
+  const fits = pathFilter(filter);
+  const files = reader
+    .files()
+    .filter((file) => !(file.flags & FileFlag.Manifest) && fits(file.path))
+    .map(({ row, path, language, lines, flags, state, reason }) => ({
+      path,
+      language,
+      lines,
+      symbols: counts.get(row) ?? 0,
+      isTest: Boolean(flags & FileFlag.Test),
+      problem: state === 'indexed' ? undefined : `${state}: ${reason}`,
+    }));
+  return { filter, files };
+}
 
 const FILES_A_ROW = 12;
 const FEWEST_ROWS = 8;
@@ -47,10 +83,14 @@ function renderFiles({ filter, files }: FilesResult, view: View, maxDepth: numbe
   });
 }
 
-export function filesQuestion(filter?: string, maxDepth?: number): Question<FilesResult> {
-  return {
-    answer: (graph) => listFiles(graph, filter),
-    render: (result, view) => renderFiles(result, view, maxDepth),
-    lists: ['files'],
-  };
-}
+export default question({
+  about: 'the tree of indexed files',
+  tool: { description: 'The tree of indexed files.', listed: ['filter', 'maxDepth'] },
+  arguments: {
+    filter: text('--filter <pattern>', 'a part of the path, or a glob'),
+    maxDepth: integer('--max-depth <n>', 'sum up the folders at this depth (default: as deep as fits)', 1, 100),
+  },
+  answer: (graph, { filter }) => listFiles(graph, filter),
+  render: (result, view, { maxDepth }) => renderFiles(result, view, maxDepth),
+  lists: ['files'],
+});

@@ -1,11 +1,12 @@
 import { describeNode, type NodeResult, type OutlineEntry } from '../query/node.js';
-import { type Ambiguity, ambiguity } from '../query/select.js';
+import { ambiguity } from '../query/select.js';
 import { groupBy, isCallable } from '../query/symbols.js';
-import { aboutSymbol, type Question } from './respond.js';
-import { LINE_LENGTH, passedOverNote, relativesNote, symbolsNote, unknownCallsNote } from './rows.js';
-import { numberedStatements } from './source.js';
-import { clip, count, join, type Optional, some } from './text.js';
-import { CODE_BUDGET, type View } from './view.js';
+import { LINE_LENGTH, passedOverNote, relativesNote, symbolsNote, unknownCallsNote } from '../render/rows.js';
+import { numberedStatements } from '../render/source.js';
+import { clip, count, join, type Optional, some } from '../render/text.js';
+import { CODE_BUDGET, type View } from '../render/view.js';
+import { flag, SYMBOL } from './arguments.js';
+import { aboutSymbol, question } from './question.js';
 
 /** An outline longer than this gives names without signatures, so that more of it fits. */
 const MOST_SIGNATURES = 70;
@@ -87,17 +88,21 @@ function renderNode(result: NodeResult, view: View): string {
   });
 }
 
-export function nodeQuestion(selector: string, includeCode?: boolean): Question<NodeResult | Ambiguity> {
-  return aboutSymbol<NodeResult>(
-    selector,
-    (graph, selection) => {
+export default question({
+  about: 'one symbol with its source and neighbours, or the outline of a class or a file',
+  tool: {
+    description: "A symbol's source and neighbours, or a class's or file's outline.",
+    listed: ['symbol', 'includeCode'],
+  },
+  arguments: { symbol: SYMBOL, includeCode: flag('--code|--no-code', 'give the source, even of a class or a file') },
+  answer: (graph, { symbol, includeCode }) =>
+    aboutSymbol(graph, symbol, (selection) => {
       // Overloads that share a line cannot be told apart by any selector, so the first stands for them.
       const { symbols, passedOver } = selection;
-      const isOne = symbols.every((symbol) => symbol.line === symbols[0].line);
+      const isOne = symbols.every(({ line }) => line === symbols[0].line);
       return isOne
         ? describeNode(graph, selection, includeCode)
-        : ambiguity(graph, selector, [...symbols, ...passedOver]);
-    },
-    renderNode,
-  );
-}
+        : ambiguity(graph, symbol, [...symbols, ...passedOver]);
+    }),
+  render: renderNode,
+});

@@ -1,8 +1,7 @@
 import { type CallersResult, callers } from '../query/callers.js';
-import type { Ambiguity } from '../query/select.js';
 import { groupBy } from '../query/symbols.js';
 import type { Use } from '../query/uses.js';
-import { aboutSymbol, type Question } from './respond.js';
+import { callersChart } from '../render/mermaid.js';
 import {
   blindSpotsNote,
   codeOf,
@@ -14,9 +13,11 @@ import {
   sureness,
   unknownRow,
   userName,
-} from './rows.js';
-import { count, join, some } from './text.js';
-import type { View } from './view.js';
+} from '../render/rows.js';
+import { count, join, some } from '../render/text.js';
+import type { View } from '../render/view.js';
+import { flag, SYMBOL } from './arguments.js';
+import { aboutSymbol, question } from './question.js';
 
 /** More calls of an overridden method than this say little about one override, and are only counted. */
 const MOST_LISTED_THROUGH = 15;
@@ -98,6 +99,12 @@ function renderCallers(result: CallersResult, view: View): string {
   });
 }
 
-export function callersQuestion(symbol: string): Question<CallersResult | Ambiguity> {
-  return aboutSymbol(symbol, callers, renderCallers, ['uses', 'through', 'guesses', 'unresolved']);
-}
+export default question({
+  about: 'every use of a symbol, with its line of code',
+  tool: { description: 'Every use of a symbol, as for a rename.', listed: ['symbol', 'limit'] },
+  arguments: { symbol: SYMBOL, includeUnresolved: flag('--include-unresolved', 'the same as --include unresolved') },
+  answer: (graph, { symbol }) => aboutSymbol(graph, symbol, (selection) => callers(graph, selection)),
+  render: renderCallers,
+  chart: callersChart,
+  lists: ['uses', 'through', 'guesses', 'unresolved'],
+});

@@ -1,22 +1,13 @@
-import type { Graph } from '../query/ask.js';
 import type { Hop } from '../query/flow.js';
-import { type Ambiguity, isAmbiguous, type Selection, select } from '../query/select.js';
+import type { Ambiguity } from '../query/select.js';
 import { isHolding } from '../query/symbols.js';
 import { type FlowStep, type FlowsResult, mainFlows, type Path, type TraceResult, trace } from '../query/trace.js';
-import { aboutSymbol, type Question } from './respond.js';
-import { codeOf, passedOverNote, subject, sureness, symbolsNote, unknownCallsNote } from './rows.js';
-import { clip, count, join, some } from './text.js';
-import type { View } from './view.js';
-
-/** `exact`, or `inferred: 1 of 2 implementations`. */
-export function hopSureness(hop: Hop): string {
-  if (hop.kind !== 'dispatches') return sureness(hop);
-  const choices = hop.alternatives.length + 1;
-  const what = isHolding(hop) ? 'function it holds' : 'implementation';
-  return choices > 1
-    ? `inferred: 1 of ${choices} ${isHolding(hop) ? 'functions it holds' : 'implementations'}`
-    : `inferred: the one ${what}`;
-}
+import { traceChart } from '../render/mermaid.js';
+import { codeOf, hopSureness, passedOverNote, subject, symbolsNote, unknownCallsNote } from '../render/rows.js';
+import { clip, count, join, some } from '../render/text.js';
+import type { View } from '../render/view.js';
+import { required, SYMBOL_FORMS, text } from './arguments.js';
+import { aboutSymbol, question } from './question.js';
 
 function hopRow(view: View, hop: Hop): string {
   const code = (hop.kind !== 'dispatches' || isHolding(hop)) && codeOf(hop, hop.to.name);
@@ -102,13 +93,15 @@ function renderFlows({ from, steps, more, unresolved, passedOver }: FlowsResult,
   });
 }
 
-export function traceQuestion(from: string, to: string | undefined): Question<TraceResult | FlowsResult | Ambiguity> {
-  const answer = (graph: Graph, start: Selection): TraceResult | FlowsResult | Ambiguity => {
-    if (to === undefined) return mainFlows(graph, start);
-    const end = select(graph, to);
-    return isAmbiguous(end) ? end : trace(graph, start, end);
-  };
-  return aboutSymbol<TraceResult | FlowsResult>(from, answer, (result, view) =>
+export default question({
+  about: 'how one symbol or route reaches another, or its main flows',
+  tool: { description: 'The call path from a symbol or route to another, or its main flows.', listed: ['from', 'to'] },
+  arguments: { from: required(text('<from>', SYMBOL_FORMS)), to: text('[to]', 'a symbol') },
+  answer: (graph, { from, to }): TraceResult | FlowsResult | Ambiguity =>
+    aboutSymbol(graph, from, (start) =>
+      to === undefined ? mainFlows(graph, start) : aboutSymbol(graph, to, (end) => trace(graph, start, end)),
+    ),
+  render: (result: TraceResult | FlowsResult, view) =>
     'paths' in result ? renderTrace(result, view) : renderFlows(result, view),
-  );
-}
+  chart: traceChart,
+});

@@ -1,0 +1,18 @@
+import { LONGEST_QUESTION } from '../query/lengths.js';
+import { renderExplore } from '../render/explore.js';
+import { explore } from '../search/explore.js';
+import { required, text } from './arguments.js';
+import { question } from './question.js';
+
+export default question({
+  about: 'how something works: the flow in order, then its source',
+  tool: {
+    description: 'How does X work? The flow in order, with source. Takes a question or symbol names.',
+    listed: ['query'],
+  },
+  arguments: {
+    query: required(text('<question...>', 'a question in plain words, or the names of symbols', LONGEST_QUESTION)),
+  },
+  answer: (graph, { query, page }) => explore(graph, query, page),
+  render: renderExplore,
+});

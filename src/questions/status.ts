@@ -1,0 +1,41 @@
+import { type StatusResult, status } from '../query/status.js';
+import { totalsOf } from '../render/reports.js';
+import { join, type Optional } from '../render/text.js';
+import type { View } from '../render/view.js';
+import type { Tally } from '../store/totals.js';
+import { text } from './arguments.js';
+import { question } from './question.js';
+
+function tallyLine(label: string, counts: Tally): Optional {
+  const parts = Object.entries(counts).map(([name, n]) => `${name} ${n}`);
+  return parts.length > 0 && `${label}: ${parts.join(', ')}`;
+}
+
+function renderStatus(result: StatusResult, view: View): string {
+  const { root, branch, refreshed, skipped, partlyParsed } = result;
+  return view.list({
+    head: `status: ${totalsOf(result)}; ${skipped.length} skipped, ${partlyParsed.length} partly parsed`,
+    lead: [
+      join([`Root: ${root}`, branch ? `branch ${branch}` : '', refreshed ? `refreshed ${refreshed}` : ''], '; '),
+      tallyLine('Files', result.filesByLanguage),
+      tallyLine('Symbols', result.symbolsByKind),
+      tallyLine('Edges', result.edgesByKind),
+      tallyLine('Confidence', result.edgesByConfidence),
+      tallyLine('Unresolved', result.unresolvedByReason),
+    ],
+    rows: [
+      ...skipped.map(({ file, reason }) => `Skipped ${file}: ${reason}`),
+      ...partlyParsed.map(({ file, reason }) => `Partly parsed ${file}: ${reason}`),
+    ],
+    show: (row) => row,
+    noun: 'file',
+  });
+}
+
+export default question({
+  about: 'what the index holds, and what it had to leave out',
+  tool: { description: 'What the index holds and skipped.', listed: [] },
+  arguments: { path: text('[path]', 'a folder of the project', 4096) },
+  answer: status,
+  render: renderStatus,
+});

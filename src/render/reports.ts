@@ -1,0 +1,19 @@
+import type { Overview } from '../query/status.js';
+import type { SyncReport } from '../sync/project-index.js';
+import { count, join } from './text.js';
+
+export function totalsOf({ files, symbols, edges }: Overview): string {
+  return `${count(files, 'file')}, ${count(symbols, 'symbol')}, ${count(edges, 'edge')}`;
+}
+
+function duration(milliseconds: number): string {
+  return milliseconds < 1000 ? `${Math.round(milliseconds)} ms` : `${(milliseconds / 1000).toFixed(1)} s`;
+}
+
+/** `2 changed, 1 removed in 40 ms` */
+export function changesOf({ added, changed, removed, milliseconds }: SyncReport): string {
+  const parts = Object.entries({ added, changed, removed }).map(
+    ([what, paths]) => paths.length > 0 && `${paths.length} ${what}`,
+  );
+  return `${join(parts, ', ') || 'nothing changed'} in ${duration(milliseconds)}`;
+}
