@@ -2,7 +2,7 @@ import { lstatSync, type Stats, statSync } from 'node:fs';
 import { UserError } from '../errors.js';
 import { namesIn } from '../files/read.js';
 import { CONFIG_FILE, IGNORE_FILE, loadConfig, type ProjectConfig, type Skipped } from './config.js';
-import { marksGeneratedFolder } from './default-folders.js';
+import { marksGeneratedFolder, marksPackage } from './default-folders.js';
 import { foldsCase } from './paths.js';
 import { type Folder, misnamed, type Scope, Selection } from './selection.js';
 import { isGone, reasonToSkip, staysInside, unreadable } from './source.js';
@@ -43,7 +43,7 @@ const RULE_FILE_NAMES = new Set(['.gitignore', '.git', CONFIG_FILE, IGNORE_FILE]
 /** Whether a change at `path` can alter which other files belong to the project. */
 export function changesRules(path: string): boolean {
   const name = path.slice(path.lastIndexOf('/') + 1);
-  return RULE_FILE_NAMES.has(name) || marksGeneratedFolder(name);
+  return RULE_FILE_NAMES.has(name) || marksGeneratedFolder(name) || marksPackage(name);
 }
 
 function byPath(a: { path: string }, b: { path: string }): number {
@@ -174,7 +174,7 @@ export function scanProject(root: string, classify: Classify): Scan {
   }
   const scanner = new Scanner(root, config, classify);
   const { files, skipped, folders } = scanner.walk();
-  const { trees } = scanner.selection;
+  const { trees, markers } = scanner.selection;
   for (const { tree, prefix } of trees) {
     if (!tree.problem) continue;
     const reason = `tracked files that match an ignore rule are skipped. ${tree.problem.message}`;
@@ -187,6 +187,6 @@ export function scanProject(root: string, classify: Classify): Scan {
     skipped: [...config.problems, ...others].sort(byPath),
     folders,
     examine: (path) => scanner.examine(path),
-    ruleFiles: [...new Set(trees.flatMap(({ tree, gitPrefix }) => tree.ruleFiles(gitPrefix)))],
+    ruleFiles: [...new Set(trees.flatMap(({ tree, gitPrefix }) => tree.ruleFiles(gitPrefix))), ...markers],
   };
 }

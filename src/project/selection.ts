@@ -44,6 +44,8 @@ export interface Folder {
 export class Selection {
   /** The work trees met so far, each with the prefix of the part that is in the project. */
   readonly trees: { tree: WorkTree; gitPrefix: string; prefix: string }[] = [];
+  /** Files in folders that are left out, or not yet repositories, whose coming or going would change that. */
+  readonly markers = new Set<string>();
   private readonly excluded: PatternList;
   /** The exclusions without their `!` lines. */
   private readonly everExcluded: PatternList;
@@ -125,6 +127,8 @@ export class Selection {
       if (entry.name === '.gitignore') hasIgnoreFile = true;
       else if (entry.name === '.git') {
         const layout = layoutAt(join(folder));
+        if (!layout) this.markers.add(join(folder, '.git', 'HEAD'));
+        if (layout?.linked) this.markers.add(join(folder, '.git'));
         if (layout?.linked) return { path, reason: 'nested linked work tree: a project of its own' };
         if (!layout) continue;
         const stays = state === 'closed' && !tracked();
@@ -132,6 +136,7 @@ export class Selection {
         // Entered only to look for included files, so what this repository tracks does not count.
         if (stays) scope = { ...scope, tree: undefined, state: 'closed' };
       } else if (marksGeneratedFolder(entry.name) && !asked && !tracked()) {
+        this.markers.add(join(folder, entry.name));
         if (!(this.included.spells(name) && wanted())) return undefined;
         scope.state = 'closed';
       }

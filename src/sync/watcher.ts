@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { type FSWatcher, mkdirSync, readFileSync, statfsSync, unlinkSync, watch } from 'node:fs';
-import { join, sep } from 'node:path';
+import { type FSWatcher, mkdirSync, readFileSync, statfsSync, statSync, unlinkSync, watch } from 'node:fs';
+import { basename, join, sep } from 'node:path';
 import { touch } from '../store/index-file.js';
 
 /** The kernel drops events past its queue without a word. So many at once are taken as a sign that it may have. */
@@ -37,6 +37,8 @@ export class Watcher {
   private hints = new Set<string>();
   private areHintsComplete = false;
   private events = 0;
+  /** Which folder stood at the root's path when the watches were set. */
+  private identity: string | undefined;
 
   constructor(
     private readonly root: string,
@@ -44,6 +46,7 @@ export class Watcher {
     private readonly listener: WatcherEvents,
   ) {
     this.cookieFolder = join(dataFolder, 'cookies');
+    this.identity = identityOf(root);
   }
 
   /** Watches exactly these folders. True if one is new: what happened in it since it was read raised no event. */
@@ -58,6 +61,8 @@ export class Watcher {
 
   /** Settles when every change made before the call has become a hint, or the hints are known to be incomplete. */
   async barrier(): Promise<void> {
+    // Moving a folder above the root raises no event at all.
+    if (identityOf(this.root) !== this.identity) this.startOver();
     const canProve = this.isOrdered && !this.isBlind;
     if (!canProve || !(await this.passCookie())) this.areHintsComplete = false;
   }
@@ -79,6 +84,14 @@ export class Watcher {
 
   close(): void {
     this.isBlind = true;
+    this.dropAll();
+    this.giveUpCookies();
+  }
+
+  /** Watches follow a folder and not its path, so none of them holds once the root is another folder. */
+  private startOver(): void {
+    this.identity = identityOf(this.root);
+    this.areHintsComplete = false;
     this.dropAll();
     this.giveUpCookies();
   }
@@ -106,6 +119,12 @@ export class Watcher {
   }
 
   private note(folder: string, type: string, name: string | null): void {
+    // The root's own move or deletion is reported under its name. A new root may well get the same inode.
+    if (folder === '' && type === 'rename' && name === basename(this.root)) {
+      this.startOver();
+      this.listener.onEvent();
+      return;
+    }
     const path = (folder ? `${folder}/${name}` : `${name}`).replaceAll(sep, '/');
     // A watch on the whole tree also hears ignored folders, the index's own among them.
     if (!this.isOrdered && !this.folders.has(path.slice(0, Math.max(0, path.lastIndexOf('/'))))) return;
@@ -176,6 +195,15 @@ export class Watcher {
 
   private dropAll(): void {
     for (const folder of this.watchers.keys()) this.drop(folder);
+  }
+}
+
+function identityOf(folder: string): string | undefined {
+  try {
+    const { dev, ino } = statSync(folder, { bigint: true });
+    return `${dev}:${ino}`;
+  } catch {
+    return undefined;
   }
 }
 

@@ -50,6 +50,42 @@ test('a folder that is replaced by another of the same name is still watched', a
   }
 });
 
+test.skipIf(process.platform === 'win32').each([
+  ['moved', (root) => renameSync(root, `${root}.old`)],
+  ['deleted', (root) => rmSync(root, { recursive: true, maxRetries: 5 })],
+  ['moved with the folder above', (root) => renameSync(join(root, '..'), join(root, '../../old'))],
+])('a project that is %s and made again is still watched', async (_, remove) => {
+  const root = join(folder(), 'above/project');
+  write(root, FILES);
+  const index = opened(root);
+  await watching(index);
+  remove(root);
+  write(root, FILES);
+  await opened(root).sync();
+  for (const name of ['first', 'second', 'third', 'fourth']) {
+    write(root, { 'old/deep/moved.ts': caller(name, '../../lib') });
+    expect(await answer(index)).toEqual([name, 'main'].sort());
+  }
+});
+
+test('files that decide whether a folder is left out are followed', async () => {
+  const index = await indexed({
+    'lib.ts': LIBRARY,
+    'pkg/dist/a.ts': caller('built', '../../lib'),
+    'env/lib/b.ts': caller('installed', '../../lib'),
+    'env/pyvenv.cfg': '',
+  });
+  for (const [change, expected] of [
+    [() => write(index.root, { 'pkg/package.json': '{}' }), []],
+    [() => rmSync(join(index.root, 'pkg/package.json')), ['built']],
+    [() => rmSync(join(index.root, 'env/pyvenv.cfg')), ['built', 'installed']],
+  ]) {
+    await watching(index);
+    change();
+    expect(await answer(index)).toEqual(expected);
+  }
+});
+
 test('a rule that lies outside the watched folders is followed', async () => {
   const root = folder(FILES);
   git(root, 'init', '--quiet');
