@@ -1,7 +1,8 @@
+import { realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join, resolve, sep } from 'node:path';
 import { compileGlob, matchesGlob } from '../files/glob.js';
-import { readText } from '../files/read.js';
+import { readText, statOf } from '../files/read.js';
 import type { Layout } from './layout.js';
 
 /** Ends a cycle of files that include each other. */
@@ -48,19 +49,38 @@ function userFile(name: string): string {
   return join(process.env.XDG_CONFIG_HOME || join(homedir(), '.config'), 'git', name);
 }
 
-/** Git's configuration for one work tree: the system's, the user's and the repository's. */
+function realPath(path: string): string {
+  try {
+    return realpathSync.native(path);
+  } catch {
+    return path;
+  }
+}
+
+/** `pattern` with the links resolved in the folders that it spells before its first wildcard. */
+function withRealFolders(pattern: string): string {
+  const [folders = ''] = /^[^*?[]*(?=\/)/.exec(pattern) ?? [];
+  return folders && realPath(folders) + pattern.slice(folders.length);
+}
+
+function matches(pattern: string, subject: string): boolean {
+  return matchesGlob(compileGlob(pattern), subject.split('/'));
+}
+
+const OPTIONAL = ':(optional)';
+
+/** Git's configuration for one work tree: the system's, the user's, the repository's and the environment's. */
 export class Settings {
-  private filesRead = 0;
+  /** Every file that was looked for, whether or not it exists. */
+  readonly files: string[] = [];
   private readonly values = new Map<string, string>();
+  private readonly remoteUrls = new Set<string>();
+  private asksForRemotes = false;
 
   constructor(private readonly layout: Layout) {
-    const { GIT_CONFIG_NOSYSTEM, GIT_CONFIG_SYSTEM, GIT_CONFIG_GLOBAL, ProgramFiles } = process.env;
-    const system = ProgramFiles ? join(ProgramFiles, 'Git/etc/gitconfig') : '/etc/gitconfig';
-    if (!isTrue(GIT_CONFIG_NOSYSTEM)) this.read(GIT_CONFIG_SYSTEM ?? system);
-    const personal = GIT_CONFIG_GLOBAL ? [GIT_CONFIG_GLOBAL] : [userFile('config'), join(homedir(), '.gitconfig')];
-    for (const file of personal) this.read(file);
-    this.read(join(layout.commonFolder, 'config'));
-    if (this.isOn('extensions.worktreeconfig')) this.read(join(layout.gitFolder, 'config.worktree'));
+    this.readAll();
+    // A `hasconfig:` condition also sees the remotes that are set after it.
+    if (this.asksForRemotes) this.readAll();
   }
 
   /** `key` has its section and name in lower case. */
@@ -79,28 +99,60 @@ export class Settings {
     return personal ? [resolve(this.layout.top, expandHome(personal)), local] : [local];
   }
 
-  private read(file: string): void {
-    if (++this.filesRead > MAX_FILES) return;
-    const text = readText(file);
-    if (!text) return;
-    for (const [key, value] of parseSettings(text)) {
-      if (key === 'include.path' || this.includes(key, file)) this.read(resolve(dirname(file), expandHome(value)));
-      else this.values.set(key, value);
+  private readAll(): void {
+    this.files.length = 0;
+    this.values.clear();
+    const { env } = process;
+    const system = env.ProgramFiles ? join(env.ProgramFiles, 'Git/etc/gitconfig') : '/etc/gitconfig';
+    if (!isTrue(env.GIT_CONFIG_NOSYSTEM)) this.read(env.GIT_CONFIG_SYSTEM ?? system);
+    const personal = env.GIT_CONFIG_GLOBAL
+      ? [env.GIT_CONFIG_GLOBAL]
+      : [userFile('config'), join(homedir(), '.gitconfig')];
+    for (const file of personal) this.read(file);
+    this.read(join(this.layout.commonFolder, 'config'));
+    if (this.isOn('extensions.worktreeconfig')) this.read(join(this.layout.gitFolder, 'config.worktree'));
+    for (let at = 0; at < Number(env.GIT_CONFIG_COUNT) && env[`GIT_CONFIG_KEY_${at}`]; at++) {
+      const key = env[`GIT_CONFIG_KEY_${at}`]?.replace(/^[^.]+|[^.]+$/g, (part) => part.toLowerCase()) ?? '';
+      this.take(key, env[`GIT_CONFIG_VALUE_${at}`] ?? '', join(this.layout.commonFolder, 'config'));
     }
+  }
+
+  private read(file: string): void {
+    if (this.files.length >= MAX_FILES) return;
+    this.files.push(file);
+    for (const [key, value] of parseSettings(readText(file) ?? '')) this.take(key, value, file);
+  }
+
+  private take(key: string, written: string, file: string): void {
+    const isOptional = written.startsWith(OPTIONAL);
+    const value = isOptional ? written.slice(OPTIONAL.length) : written;
+    if (/^remote\..+\.url$/.test(key)) this.remoteUrls.add(value);
+    if (key === 'include.path' || this.includes(key, file)) this.read(resolve(dirname(file), expandHome(value)));
+    // An optional path that is absent leaves the earlier value in force.
+    else if (!isOptional || statOf(resolve(this.layout.top, expandHome(value)))) this.values.set(key, value);
   }
 
   /** Whether `key` is an `includeIf` whose condition holds. */
   private includes(key: string, file: string): boolean {
-    const [, kind, condition] = /^includeif\.(gitdir|gitdir\/i|onbranch):(.+)\.path$/.exec(key) ?? [];
+    const [, kind, condition] =
+      /^includeif\.(gitdir|gitdir\/i|onbranch|hasconfig:remote\.\*\.url):(.+)\.path$/.exec(key) ?? [];
     if (!kind || !condition) return false;
+    if (kind.startsWith('hasconfig')) {
+      this.asksForRemotes = true;
+      return [...this.remoteUrls].some((url) => matches(condition, url));
+    }
+    const { gitFolder } = this.layout;
     let pattern = condition.endsWith('/') ? `${condition}**` : condition;
-    let subject = this.layout.gitFolder;
     if (kind === 'onbranch') {
-      subject = readText(join(this.layout.gitFolder, 'HEAD'))?.match(/^ref: refs\/heads\/(.+)/)?.[1] ?? '';
-    } else if (pattern.startsWith('./')) pattern = dirname(file) + pattern.slice(1);
+      return matches(pattern, readText(join(gitFolder, 'HEAD'))?.match(/^ref: refs\/heads\/(.+)/)?.[1] ?? '');
+    }
+    if (pattern.startsWith('./')) pattern = dirname(realPath(file)) + pattern.slice(1);
     else pattern = /^([/~]|\w:)/.test(pattern) ? expandHome(pattern) : `**/${pattern}`;
     const plain = (path: string): string => (kind === 'gitdir/i' ? path.toLowerCase() : path).replaceAll(sep, '/');
-    return matchesGlob(compileGlob(plain(pattern)), plain(subject).split('/'));
+    // Git tries the real path and the one that the user came by, and a project's root has lost the second.
+    return [pattern, withRealFolders(pattern)].some((each) =>
+      [gitFolder, realPath(gitFolder)].some((folder) => matches(plain(each), plain(folder))),
+    );
   }
 }
 

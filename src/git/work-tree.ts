@@ -60,11 +60,11 @@ export class WorkTree {
 
   /** The files outside the folder at `prefix` that decide what is tracked and ignored in it. Some may be absent. */
   ruleFiles(prefix: string): string[] {
-    const { top, gitFolder, commonFolder } = this.layout;
+    const { top, gitFolder } = this.layout;
     return [
       join(gitFolder, 'index'),
       join(gitFolder, 'HEAD'),
-      join(commonFolder, 'config'),
+      ...this.settings.files,
       ...this.settings.ignoreFiles(),
       ...prefixesAbove(prefix).map((above) => join(top, above, '.gitignore')),
     ];

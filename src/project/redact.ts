@@ -1,106 +1,22 @@
-const FILLER = 'REDACTED';
+import { kindOf } from './secrets/file-kinds.js';
+import { knownForms } from './secrets/known-forms.js';
+import { namedValues } from './secrets/named-values.js';
+import { environmentValues, placedValues } from './secrets/placed-values.js';
+import { overwrite } from './secrets/spans.js';
 
-/** What every secret starts with, or holds within its first letters. One pass of this clears most files. */
-const OPENINGS =
-  /sk-|[sr]k_(?:live|test|prod)_|whsec_|gh[pousr]_|github_pat_|glpat-|npm_|A[KS]IA|AIza|xox[a-z]-|xapp-|hooks\.slack\.com\/|eyJ|-----BEGIN |[sS]ecret_?[aA]ccess|SECRET_ACCESS|aws_secret|AWS_SECRET/g;
+/** A known form may be spread over several literals, so what joins them stays. */
+const LETTERS_AND_DIGITS = /[A-Za-z\d]+/g;
+/** A backslash that continues a line stays. */
+const ALL_BUT_SPACE = /(?:[^\s\\]|\\(?!\n))+/g;
 
-/** Each matches at an opening. Its one group, which ends the match, is the secret part. */
-const TOKENS = [
-  // OpenAI and Anthropic. A capital or a digit tells a key from a CSS class such as `sk-fading-circle-wrapper`.
-  /sk-(?:ant-|proj-|svcacct-|admin-)?(?=[\w-]{0,40}[A-Z\d])([\w-]{20,})/y,
-  /(?:[sr]k_(?:live|test|prod)|whsec)_([A-Za-z\d]{16,})/y,
-  /gh[pousr]_([A-Za-z\d]{20,})/y,
-  /github_pat_(\w{22,})/y,
-  /glpat-([\w-]{20,})/y,
-  /npm_([A-Za-z\d]{36,})/y,
-  /A[KS]IA([A-Z\d]{16})(?![A-Za-z\d])/y,
-  /AIza([\w-]{35,})/y,
-  /(?:xox[a-z]|xapp)-([A-Za-z\d-]{10,})/y,
-  /hooks\.slack\.com\/(?:services|workflows|triggers)\/([\w/]{20,})/y,
-  // A JWT. A very long first part is taken without looking for its dot, so that no run is searched again and again.
-  /eyJ((?:[\w-]{200,}|[\w-]{8,199}\.[\w-]{2,})(?:\.[\w-]+){0,4})/y,
-];
-
-/** An AWS secret key has no prefix, so it is known by the name it is given. */
-const NAMED_KEY = /\w{1,30}[^\n]{0,24}?[\s"'`=:]([A-Za-z\d/+]{40})(?![\w/+(])/y;
-
-const PEM_HEADER = /-----BEGIN [A-Z\d ]{1,40}-----/y;
-const PEM_PIECE = /-----(?:END|BEGIN) |\\[^/]|[A-Za-z\d+/]+=*/g;
-/** A block that has shown no key material for this long was only a mention of the header. */
-const MAX_PEM_GAP = 400;
-
-type Span = [start: number, end: number];
-
-/** An opening counts unless it ends a longer word, as in `task-`. An escape (`\n`, `%20`) is no word. */
-function startsWord(text: string, at: number): boolean {
-  const before = text.slice(Math.max(0, at - 3), at);
-  return !/[A-Za-z\d]$/.test(before) || /(\\[nrt]|%[\dA-F]{2})$/.test(before);
-}
-
-function matchAt(pattern: RegExp, text: string, at: number): Span | undefined {
-  pattern.lastIndex = at;
-  const secret = pattern.exec(text)?.[1];
-  return secret === undefined ? undefined : [pattern.lastIndex - secret.length, pattern.lastIndex];
-}
-
-/** Two in five of base64's characters are small letters; in a name such as `encodeBase64Lines`, most are. */
-function looksRandom(run: string): boolean {
-  if (run.length < 16) return false;
-  const small = run.replace(/[^a-z]/g, '').length;
-  return run.length >= 60 || (small > 0 && small < run.length * 0.6);
-}
-
-/** The lines of base64 after a PEM header, however they are quoted and joined. Code between header and footer stays. */
-function pemSpans(text: string, start: number): Span[] {
-  const spans: Span[] = [];
-  let lastEnd = start;
-  PEM_PIECE.lastIndex = start;
-  for (let piece = PEM_PIECE.exec(text); piece; piece = PEM_PIECE.exec(text)) {
-    const { 0: run, index } = piece;
-    if (run[0] === '-' || index - lastEnd > MAX_PEM_GAP) break;
-    if (run.length < 4) continue;
-    const gap = text.slice(lastEnd, index).replace(/\\[nrt]/g, '');
-    const follows = spans.length > 0 ? !/\w\w|;/.test(gap) : !/[^\s*#]/.test(gap);
-    const end = index + run.length;
-    if (!looksRandom(run) && !(follows && /^([\r\n\\"'`]| ?-|$)/.test(text.slice(end, end + 2)))) continue;
-    spans.push([index, end]);
-    lastEnd = end;
-  }
-  return spans;
-}
-
-function spansAt(text: string, at: number, opening: string): Span[] {
-  if (opening.startsWith('-')) {
-    PEM_HEADER.lastIndex = at;
-    return PEM_HEADER.test(text) ? pemSpans(text, PEM_HEADER.lastIndex) : [];
-  }
-  if (/secret/i.test(opening)) {
-    const span = matchAt(NAMED_KEY, text, at);
-    return span && /[\d/+]/.test(text.slice(...span)) ? [span] : [];
-  }
-  for (const token of startsWord(text, at) ? TOKENS : []) {
-    const span = matchAt(token, text, at);
-    if (span) return [span];
-  }
-  return [];
-}
-
-/** Only letters and digits are replaced, and only by letters, so that strings and comments end where they did. */
-function fill(secret: string): string {
-  return secret.replace(/[A-Za-z\d]+/g, (run) => FILLER.padEnd(run.length, FILLER).slice(0, run.length));
-}
-
-/** Overwrites the body of each key, token and PEM block. The result has the same length and lines, and parses alike. */
-export function redactSecrets(text: string): string {
-  let result = '';
-  let copied = 0;
-  OPENINGS.lastIndex = 0;
-  for (let opening = OPENINGS.exec(text); opening; opening = OPENINGS.exec(text)) {
-    for (const [start, end] of spansAt(text, opening.index, opening[0])) {
-      result += text.slice(copied, start) + fill(text.slice(start, end));
-      copied = end;
-      OPENINGS.lastIndex = end;
-    }
-  }
-  return copied === 0 ? text : result + text.slice(copied);
+/**
+ * Overwrites the secrets in the whole text of the file at `path`, whose name says how it writes values.
+ * The result has the same length and lines, and parses alike.
+ */
+export function redactSecrets(source: string, path: string): string {
+  const kind = kindOf(path);
+  let text = overwrite(source, knownForms(source), LETTERS_AND_DIGITS);
+  if (kind === 'environment') text = overwrite(text, environmentValues(text), ALL_BUT_SPACE);
+  text = overwrite(text, namedValues(text, path, kind === 'environment' ? 'settings' : kind), ALL_BUT_SPACE);
+  return overwrite(text, placedValues(text, path), ALL_BUT_SPACE);
 }

@@ -31,7 +31,8 @@ export async function readBranchBase(root: string, since: string): Promise<Branc
   for (const change of files) {
     const language = languageOf(change.path, extensions);
     const bytes = language && change.baseBlob ? repository?.readBlob(change.baseBlob) : undefined;
-    const text = bytes && bytes.length <= maxFileSize && !isBinary(bytes) ? redactSecrets(decodeText(bytes)) : '';
+    const text =
+      bytes && bytes.length <= maxFileSize && !isBinary(bytes) ? redactSecrets(decodeText(bytes), change.path) : '';
     if (!language || !text || isMinified(text)) {
       read.push({ ...change, text: '', symbols: [] });
       continue;

@@ -39,14 +39,14 @@ export class Sources {
 
   /** One line of code, trimmed and fit to quote. */
   line(path: string, line: number): string {
-    return redactSecrets(this.rawLines(path)[line - 1] ?? '').trim();
+    return (this.lines(path)[line - 1] ?? '').trim();
   }
 
   /** All lines, fit to quote. */
   lines(path: string): string[] {
     const text = this.text(path);
     if (!text) return [];
-    text.redacted ??= redactSecrets(text.raw).split('\n');
+    text.redacted ??= redactSecrets(text.raw, path).split('\n');
     return text.redacted;
   }
 

@@ -29,7 +29,7 @@ export async function runTask({ root, maxFileSize }: Project, { path, language }
   if (!source) return { kind: 'gone' };
   const { hash, size } = source;
   if ('reason' in source) return { kind: 'skipped', hash, size, reason: source.reason };
-  const text = redactSecrets(withoutConflictMarkers(source.text));
+  const text = redactSecrets(withoutConflictMarkers(source.text), path);
   const file = await extractFile(path, text, languageNamed(language) as Language);
   const words = file.symbols.length > 0 ? wordsOf(text, file.symbols) : undefined;
   return { kind: 'parsed', hash, size, file, words };

@@ -60,6 +60,24 @@ describe("git's rules", () => {
     expect(paths(root)).toEqual(['a.ts', 'b.ts']);
   });
 
+  test
+    .skipIf(onWindows)
+    .each([
+      '[includeIf "hasconfig:remote.*.url:https://example.invalid/**"]\npath = more',
+      '[includeIf "gitdir:~/linked/"]\npath = more',
+      '[include]\npath = :(optional)~/more',
+      '[core]\nexcludesFile = :(optional)~/ignored\nexcludesFile = :(optional)~/absent',
+    ])('obeys the ignore file that %j leads to', (settings) => {
+    const root = write(repository(named('a.ts')), named('private.ts'));
+    git(root, 'remote', 'add', 'origin', 'https://example.invalid/x/y');
+    symlinkSync(root, join(homedir(), 'linked'));
+    const other = '[includeIf "hasconfig:remote.*.url:https://other.invalid/**"]\npath = other';
+    write(homedir(), { '.gitconfig': `${settings}\n${other}\n`, ignored: 'private.ts\n' });
+    write(homedir(), { more: '[core]\nexcludesFile = ~/ignored\n', other: '[core]\nexcludesFile =\n' });
+    expect(paths(root)).toEqual(['a.ts']);
+    expect(scan(root).ruleFiles).toContain(join(homedir(), '.gitconfig'));
+  });
+
   test('a root below the top obeys the ignore files above it, unless they ignore all of it', () => {
     const root = repository({ '.gitignore': 'app/*.gen.ts\nscratch\n' });
     write(root, named('app/a.ts', 'app/a.gen.ts', 'scratch/b.ts'));
