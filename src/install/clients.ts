@@ -1,9 +1,12 @@
 // Where each client looks for servers and for instructions.
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { namesIn, statOf } from '../files/read.js';
+import { namesIn, readText, statOf } from '../files/read.js';
 import { CLIENT_NAMES, type ClientName } from './client-names.js';
+import { readTextFile } from './disk.js';
 import { type Data, isTable, type Keys, valueAt } from './formats/format.js';
+import { json } from './formats/json.js';
+import { hasBlock } from './formats/markdown.js';
 import type { Launch } from './launch.js';
 import { applicationData, inHome, localAppData, onPath, pathIn, xdgConfig } from './machine.js';
 
@@ -63,6 +66,45 @@ function clineSettings(): string {
   return pathIn('CLINE_MCP_SETTINGS_PATH') ?? join(data, 'settings', 'cline_mcp_settings.json');
 }
 
+/** Nothing if the file cannot be read: that is reported when it is to be edited. */
+function settingsIn(file: string): Data {
+  try {
+    return json.parse(readTextFile(file)?.text ?? '{}');
+  } catch {
+    return {};
+  }
+}
+
+/** Claude Code reads both of its files, so a block is replaced where it stands. */
+function claudeRules(root: string): string[] {
+  const files = within(root, 'CLAUDE.md', '.claude/CLAUDE.md');
+  const holders = files.filter((file) => hasBlock(readText(file) ?? ''));
+  return holders.length > 0 ? holders : firstOf(files, join(root, 'CLAUDE.md'));
+}
+
+/** Gemini reads the files that its settings name, the project's settings before the user's. */
+function geminiRules(folder: string, ...settingsFolders: string[]): string[] {
+  const named = settingsFolders
+    .map((each) => settingsIn(join(each, 'settings.json')))
+    .map((data) => [valueAt(data, ['context', 'fileName']) ?? data.contextFileName].flat())
+    .map((names) => names.filter((name): name is string => typeof name === 'string' && name !== ''))
+    .find((names) => names.length > 0);
+  const files = within(folder, ...(named ?? ['GEMINI.md']));
+  return firstOf(files, files[0] as string);
+}
+
+/** Devin moves servers from `config.json` to `mcp_config.json` when it starts, so any that are still there show an older one. */
+function devinServers(folder: string): string[] {
+  const isOlder = settingsIn(join(folder, 'config.json')).mcpServers !== undefined;
+  return firstOf(within(folder, 'mcp_config.json'), join(folder, isOlder ? 'config.json' : 'mcp_config.json'));
+}
+
+export const hasCursorRules = (root: string): boolean =>
+  namesIn(join(root, '.cursor/rules')).some((name) => name.endsWith('.mdc') && name !== 'codegraph.mdc');
+
+const CURSOR_RULE = '.cursor/rules/codegraph.mdc';
+const CURSOR_FRONT_MATTER = 'description: When to ask the code graph\nalwaysApply: true';
+
 const codexRules = (folder: string): string[] =>
   firstOf(within(folder, 'AGENTS.override.md'), join(folder, 'AGENTS.md'));
 
@@ -87,7 +129,7 @@ export const CLIENTS: Record<ClientName, Client> = {
     }),
     local: (root) => ({
       servers: within(root, '.mcp.json'),
-      rules: firstOf(within(root, 'CLAUDE.md', '.claude/CLAUDE.md'), join(root, 'CLAUDE.md')),
+      rules: claudeRules(root),
     }),
     // Otherwise the tools are hidden behind a search for tools.
     entry: (launch) => ({ type: 'stdio', ...launch, alwaysLoad: true }),
@@ -105,10 +147,10 @@ export const CLIENTS: Record<ClientName, Client> = {
     global: () => ({ servers: [inHome('.cursor', 'mcp.json')], rules: [] }),
     local: (root) => ({
       servers: within(root, '.cursor/mcp.json'),
-      rules: within(root, '.cursor/rules/codegraph.mdc'),
+      rules: within(root, CURSOR_RULE),
     }),
     entry: (launch) => ({ ...inWorkspace(launch) }),
-    frontMatter: 'description: When to ask the code graph\nalwaysApply: true',
+    frontMatter: CURSOR_FRONT_MATTER,
   },
   codex: {
     title: 'Codex CLI',
@@ -146,19 +188,23 @@ export const CLIENTS: Record<ClientName, Client> = {
     local: (root) => ({
       servers: [],
       rules: firstOf(
-        within(root, '.hermes.md', 'AGENTS.override.md', 'AGENTS.md', 'CLAUDE.md', '.cursorrules'),
-        join(root, 'AGENTS.md'),
+        within(root, '.hermes.md', 'HERMES.md', 'AGENTS.override.md', 'AGENTS.md', 'CLAUDE.md', '.cursorrules'),
+        join(root, hasCursorRules(root) ? CURSOR_RULE : 'AGENTS.md'),
       ),
     }),
     keys: () => ['mcp_servers', 'codegraph'],
     entry: (launch) => ({ ...inWorkspace(launch) }),
+    frontMatter: CURSOR_FRONT_MATTER,
   },
   gemini: {
     title: 'Gemini CLI',
     program: 'gemini',
     folders: () => [geminiHome()],
-    global: () => ({ servers: within(geminiHome(), 'settings.json'), rules: within(geminiHome(), 'GEMINI.md') }),
-    local: (root) => ({ servers: within(root, '.gemini/settings.json'), rules: within(root, 'GEMINI.md') }),
+    global: () => ({ servers: within(geminiHome(), 'settings.json'), rules: geminiRules(geminiHome(), geminiHome()) }),
+    local: (root) => ({
+      servers: within(root, '.gemini/settings.json'),
+      rules: geminiRules(root, join(root, '.gemini'), geminiHome()),
+    }),
   },
   cline: {
     title: 'Cline',
@@ -179,7 +225,7 @@ export const CLIENTS: Record<ClientName, Client> = {
     // Its older agent and its newer one each have their own files.
     global() {
       const cascade = within(cascadeHome(), 'mcp_config.json', 'memories/global_rules.md');
-      const devin = within(devinHome(), 'config.json', 'AGENTS.md');
+      const devin = [...devinServers(devinHome()), join(devinHome(), 'AGENTS.md')];
       const agents = !existsSync(devinHome()) ? [cascade] : existsSync(cascadeHome()) ? [cascade, devin] : [devin];
       return {
         servers: agents.flatMap((files) => files.slice(0, 1)),
@@ -187,7 +233,7 @@ export const CLIENTS: Record<ClientName, Client> = {
       };
     },
     local: (root) => ({
-      servers: within(root, '.devin/config.json'),
+      servers: devinServers(join(root, '.devin')),
       rules: within(root, '.windsurf/rules/codegraph.md'),
     }),
     frontMatter: 'trigger: always_on',

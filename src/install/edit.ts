@@ -61,6 +61,8 @@ export function withEntry(format: Format, text: string, keys: Keys, entry: unkno
 /** Gives back the very bytes if nothing else has changed since, and otherwise keeps what has. */
 export function withoutEntry(format: Format, text: string, keys: Keys, undo?: Undo): string {
   if (undo?.digest === digestOf(text)) return spliced(text, undo.at, undo.at + undo.inserted.length, undo.removed);
+  const foreign = format.foreignEntry?.(text, keys);
+  if (foreign !== undefined) return firstSound(format, text, keys, foreign, [() => format.remove(text, keys)]);
   const data = format.parse(text);
   const holdsOnlyOurs = (length: number): boolean =>
     Object.keys(apart(valueAt(data, keys.slice(0, length)) as Data, keys.slice(length))).length === 0;

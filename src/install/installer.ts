@@ -5,9 +5,11 @@ import { readBytes } from '../files/read.js';
 import { NEW_FILE, readTextFile, realPathOf, type TextFile, writeTextFile } from './disk.js';
 import { withEntry, withoutEntry } from './edit.js';
 import { type Data, isTable, valueAt } from './formats/format.js';
+import { isForeignBlock } from './formats/markdown.js';
 import { type Launch, startsThisPackage, wordsOf } from './launch.js';
 import { type Addition, Ledger } from './ledger.js';
-import { entryOf, formatOf, keysOf, openingOf, type Place } from './places.js';
+import { isOnlyOpening, openingOf } from './openings.js';
+import { entryOf, formatOf, keysOf, leavesProject, type Place } from './places.js';
 
 type Change = 'added' | 'updated' | 'replaced' | 'unchanged' | 'removed' | 'restored' | 'shared' | 'foreign' | 'absent';
 
@@ -26,7 +28,7 @@ function mentionsUs(path: string): boolean {
 }
 
 function isOurs(place: Place, entry: unknown, addition: Addition | undefined): boolean {
-  if (entry === undefined) return false;
+  if (entry === undefined || isForeignBlock(entry)) return false;
   if (place.part !== 'server' || startsThisPackage(entry)) return true;
   return addition?.words.slice(0, 2).every((word, at) => wordsOf(entry)[at] === word) ?? false;
 }
@@ -55,6 +57,7 @@ export class Installer {
   constructor(readonly isDryRun: boolean) {}
 
   add(place: Place, launch: Launch): Outcome {
+    if (leavesProject(place)) return { place, change: 'refused', reason: "it leads outside the project's own files" };
     return this.attempt(place, (path, file) => {
       const format = formatOf(place);
       const text = file?.text ?? openingOf(place);
@@ -84,7 +87,8 @@ export class Installer {
 
   remove(place: Place): Outcome {
     // A file that never had our entry is no concern of ours, however broken.
-    if (!this.ledger.find(realPathOf(place.file), place) && !mentionsUs(place.file)) return { place, change: 'absent' };
+    const isRecorded = this.ledger.find(realPathOf(place.file), place) !== undefined;
+    if (!isRecorded && (leavesProject(place) || !mentionsUs(place.file))) return { place, change: 'absent' };
     return this.attempt(place, (path, file) => {
       const known = this.ledger.find(path, place);
       const others = known?.places.filter(({ client }) => client !== place.client) ?? [];
@@ -101,7 +105,7 @@ export class Installer {
       if (!isOurs(place, valueAt(data, keys), known)) return this.forget(known, 'foreign');
       const text = withoutEntry(format, file.text, keys, known?.undo);
       const isOurFile = known?.isNewFile ?? basename(path).startsWith('codegraph.');
-      const isEmpty = ['', '{}', openingOf(place).trim()].includes(text.trim());
+      const isEmpty = text.trim() === '{}' || isOnlyOpening(place, text);
       this.commit(path, isOurFile && isEmpty ? undefined : { ...file, text }, known);
       // Whatever else we have in a file that we made now answers for deleting it.
       for (const other of this.ledger.additions) other.isNewFile ||= isOurFile && other.file === path;

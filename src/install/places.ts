@@ -1,6 +1,7 @@
-import { basename, extname } from 'node:path';
+import { extname, isAbsolute, relative, sep } from 'node:path';
 import type { ClientName } from './client-names.js';
 import { CLIENTS } from './clients.js';
+import { realPathOf } from './disk.js';
 import type { Data, Format, Keys } from './formats/format.js';
 import { json } from './formats/json.js';
 import { markdown } from './formats/markdown.js';
@@ -8,6 +9,7 @@ import { toml } from './formats/toml.js';
 import { yaml } from './formats/yaml.js';
 import { CODEGRAPH_RULES, GRAPHPILOT_RULES } from './instructions.js';
 import type { Launch } from './launch.js';
+import { frontMatterOf } from './openings.js';
 
 /** The server's entry, or a block of instructions under its marker's name. */
 export type Part = 'server' | 'codegraph' | 'graphpilot';
@@ -43,16 +45,15 @@ export function entryOf({ client, root, part }: Place, keys: Keys, launch: Launc
   return CLIENTS[client].entry?.(launch, { isLocal: root !== undefined, keys }) ?? { ...launch };
 }
 
-/** What a new file holds before the entry goes in. */
-export function openingOf({ client, file, part }: Place): string {
-  const { frontMatter } = CLIENTS[client];
-  return frontMatter && part !== 'server' && basename(file).startsWith('codegraph.')
-    ? `---\n${frontMatter}\n---\n`
-    : '';
+/** Whether a project's file is, through a link or a setting that came with the repository, not the project's to change. */
+export function leavesProject({ root, file }: Place): boolean {
+  if (root === undefined) return false;
+  const path = relative(realPathOf(root), realPathOf(file));
+  return isAbsolute(path) || path.split(sep).some((name) => name === '..' || name.toLowerCase() === '.git');
 }
 
 /** The entry as a file of its own, to paste. */
 export function snippetOf(place: Place, launch: Launch): string {
   const keys = keysOf(place, {});
-  return formatOf(place).set(openingOf(place), keys, entryOf(place, keys, launch));
+  return formatOf(place).set(frontMatterOf(place), keys, entryOf(place, keys, launch));
 }

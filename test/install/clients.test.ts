@@ -100,12 +100,12 @@ test('a file that does not parse is refused, with what to paste, and the others 
 });
 
 test('links are written through, and a block stays while any client reads it', () => {
-  const user = home({ 'project/AGENTS.md': 'Mine.\n', 'dotfiles/keep': '' });
+  const user = home({ 'project/AGENTS.md': 'Mine.\n', 'project/dotfiles/keep': '' });
   symlinkSync('AGENTS.md', user.path('project/CLAUDE.md'));
-  symlinkSync('../dotfiles/mcp.json', user.path('project/.mcp.json'));
+  symlinkSync('dotfiles/mcp.json', user.path('project/.mcp.json'));
   const before = user.snapshot();
   user.codegraph('install', '-t', 'claude-code,codex', '-l', 'local');
-  expect(user.read('dotfiles/mcp.json')).toContain('codegraph');
+  expect(user.read('project/dotfiles/mcp.json')).toContain('codegraph');
   user.codegraph('uninstall', '-t', 'codex');
   expect(user.read('project/AGENTS.md').match(/codegraph:start/g)).toHaveLength(1);
   user.codegraph('uninstall', '-t', 'claude-code');

@@ -8,6 +8,8 @@ export interface Format {
   parse(text: string): Data;
   set(text: string, keys: Keys, value: unknown): string;
   remove(text: string, keys: Keys): string;
+  /** Another program's entry of the same name, in a format that can hold both. */
+  foreignEntry?(text: string, keys: Keys): unknown;
 }
 
 export function isTable(value: unknown): value is Data {
