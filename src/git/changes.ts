@@ -26,7 +26,10 @@ export interface HashedFile {
   hash: string;
 }
 
-/** What differs between the work tree, as it is on disk, and the commit where HEAD's history left `revision`'s. */
+/**
+ * What differs between the work tree, as it is on disk, and the commit where HEAD's history left `revision`'s.
+ * A range, `A...B` or `A..B`, is what B adds to A, and an empty side is HEAD.
+ */
 export function changesSince(root: string, revision: string): Changes {
   const repository = openRepository(root);
   if (!repository) {
@@ -37,18 +40,39 @@ export function changesSince(root: string, revision: string): Changes {
     );
   }
   return repository.objects.reading(() => {
-    const base = repository.mergeBase(repository.resolve(revision), repository.resolve('HEAD'));
+    const range = /^(.*?)\.{2,3}(.*)$/.exec(revision);
+    const [from, to] = range ? [range[1] || 'HEAD', range[2] || 'HEAD'] : [revision, 'HEAD'];
+    const [start, end, head] = [repository.resolve(from), repository.resolve(to), repository.resolve('HEAD')];
+    if (end !== head && repository.mergeBase(end, head) !== end) {
+      throw new UserError(
+        'not-checked-out',
+        `The range ends at ${JSON.stringify(to)}, whose changes are not in the files on disk.`,
+        'Check it out first, or end the range at HEAD.',
+      );
+    }
+    const base = repository.mergeBase(start, end);
     if (!base) {
       throw new UserError(
         'no-merge-base',
-        `HEAD and ${JSON.stringify(revision)} have no commit in common.`,
+        `${to === 'HEAD' ? to : JSON.stringify(to)} and ${JSON.stringify(from)} have no commit in common.`,
         repository.objects.isShallow
           ? 'This clone is shallow: run `git fetch --unshallow`.'
           : 'Give a revision that this branch grew from.',
       );
     }
-    return { base, files: compare(repository, base).sort((a, b) => (a.path < b.path ? -1 : 1)) };
+    const changes = compare(repository, base);
+    const files = end === head ? changes : changes.filter(touchedBetween(repository, base, end));
+    return { base, files: files.sort((a, b) => (a.path < b.path ? -1 : 1)) };
   });
+}
+
+/** For a range that ends before HEAD, as where a pull request is checked out as a merge: later work is not part of it. */
+function touchedBetween(repository: Repository, base: string, end: string): (change: Change) => boolean {
+  const [before, after] = [repository.entriesAt(base), repository.entriesAt(end)];
+  return ({ path }) => {
+    const entry = submoduleAround(path, after) ?? submoduleAround(path, before) ?? path;
+    return before.get(entry)?.id !== after.get(entry)?.id;
+  };
 }
 
 function inside(folder: string, changes: Change[]): Change[] {

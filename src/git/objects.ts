@@ -23,6 +23,8 @@ export interface TreeEntry {
 }
 
 const MAX_OBJECT_FOLDERS = 32;
+/** As in git. */
+const MAX_REPLACEMENT_DEPTH = 5;
 /** A few trees that hold each other many times over can stand for billions of files. */
 const MAX_TREE_ENTRIES = 3_000_000;
 const MAX_TREE_TEXT = 512 * 1024 * 1024;
@@ -32,11 +34,13 @@ export class ObjectStore {
   private readonly packsByStem = new Map<string, Pack>();
   /** What is on disk, listed once for each `reading`: git may repack between two. */
   private listing: { folders: string[]; packs: Pack[]; shallow: Set<string> } | undefined;
+  private replaced: Map<string, string> | undefined;
   private depth = 0;
 
   constructor(
     private readonly commonFolder: string,
     readonly idSize: number,
+    private readonly listReplacements: () => Map<string, string> = () => new Map(),
   ) {}
 
   /** Keeps packs open during `work`, and no longer, so that nothing needs closing and git can delete them. */
@@ -48,6 +52,7 @@ export class ObjectStore {
       if (--this.depth === 0) {
         for (const pack of this.listing?.packs ?? []) pack.close();
         this.listing = undefined;
+        this.replaced = undefined;
       }
     }
   }
@@ -81,8 +86,9 @@ export class ObjectStore {
     });
   }
 
+  /** The object, or the one that `git replace` has put in its place. */
   read(id: string, type: ObjectType): Buffer {
-    const object = this.find(id);
+    const object = this.reading(() => this.find(this.replacementOf(id)));
     if (!object) throw missingObject(id);
     if (object.type !== type) throw damaged(`${type} ${id.slice(0, 7)}`);
     return object.bytes;
@@ -146,6 +152,13 @@ export class ObjectStore {
       }
       return entries;
     });
+  }
+
+  private replacementOf(original: string): string {
+    this.replaced ??= this.listReplacements();
+    let id = original;
+    for (let depth = 0; depth < MAX_REPLACEMENT_DEPTH; depth++) id = this.replaced.get(id) ?? id;
+    return id;
   }
 
   private childrenOf(tree: string): [string, TreeEntry][] {

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { readBytes, readText } from '../files/read.js';
+import { namesIn, readBytes, readText } from '../files/read.js';
 import type { Layout } from './layout.js';
 
 /** As in git. */
@@ -48,4 +48,23 @@ export function formerValue(layout: Layout, name: string, steps: number): string
     ?.trimEnd()
     .split('\n');
   return ID.exec(moves?.at(-1 - steps)?.split(' ')[1] ?? '')?.[0];
+}
+
+/** The branch or commit that was checked out `steps` checkouts ago. */
+export function formerCheckout(layout: Layout, steps: number): string | undefined {
+  const log = readText(join(layout.gitFolder, 'logs', 'HEAD')) ?? '';
+  return [...log.matchAll(/\tcheckout: moving from (\S+) to /g)].at(-steps)?.[1];
+}
+
+/** What `git replace` has put in place of each object. */
+export function replacements(layout: Layout): Map<string, string> {
+  const packed = readBytes(join(layout.commonFolder, 'packed-refs'))?.toString('latin1') ?? '';
+  const found = new Map(
+    Array.from(packed.matchAll(/^(\w+) refs\/replace\/(\w+)$/gm), ([, id = '', old = '']) => [old, id]),
+  );
+  for (const old of namesIn(join(layout.commonFolder, 'refs', 'replace'))) {
+    const id = followRef(layout, `refs/replace/${old}`)?.id;
+    if (id) found.set(old, id);
+  }
+  return found;
 }

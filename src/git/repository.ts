@@ -6,7 +6,7 @@ import { Mode } from './index-file.js';
 import { type Layout, layoutAt } from './layout.js';
 import { findMergeBase } from './merge-base.js';
 import { missingObject, ObjectStore, type TreeEntry } from './objects.js';
-import { followRef } from './refs.js';
+import { followRef, replacements } from './refs.js';
 import { resolveRevision } from './revisions.js';
 import { WorkTree, workTreeOf } from './work-tree.js';
 
@@ -26,7 +26,7 @@ export class Repository {
   readonly objects: ObjectStore;
   /** Why neither HEAD nor any revision can be read, if that is so. */
   readonly problem: UserError | undefined;
-  private lastListed: { commit: string; entries: Map<string, TreeEntry> } | undefined;
+  private lastListed: { tree: string; entries: Map<string, TreeEntry> } | undefined;
 
   constructor(
     readonly root: string,
@@ -35,7 +35,14 @@ export class Repository {
     readonly prefix: string,
   ) {
     this.layout = tree.layout;
-    this.objects = new ObjectStore(tree.layout.commonFolder, tree.idSize);
+    const setting = 'core.usereplacerefs';
+    const replaces =
+      !process.env.GIT_NO_REPLACE_OBJECTS && (tree.settings.get(setting) === undefined || tree.settings.isOn(setting));
+    this.objects = new ObjectStore(
+      tree.layout.commonFolder,
+      tree.idSize,
+      replaces ? () => replacements(tree.layout) : undefined,
+    );
     if ((tree.settings.get('extensions.refstorage') ?? 'files') !== 'files') {
       this.problem = unsupported('the reftable format', 'Run `git refs migrate --ref-format=files`.');
     }
@@ -66,10 +73,10 @@ export class Repository {
 
   /** Like `filesAt`, with submodules and each entry's kind. */
   entriesAt(commit: string): ReadonlyMap<string, TreeEntry> {
-    if (this.lastListed?.commit === commit) return this.lastListed.entries;
     const { tree } = this.objects.commit(commit);
+    if (this.lastListed?.tree === tree) return this.lastListed.entries;
     const entries = this.objects.entriesOf(tree, this.prefix, this.workTree().readableIndex());
-    this.lastListed = { commit, entries };
+    this.lastListed = { tree, entries };
     return entries;
   }
 

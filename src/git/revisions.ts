@@ -1,6 +1,6 @@
 import { UserError } from '../errors.js';
 import { missingObject, type ObjectStore } from './objects.js';
-import { findRef, followRef, formerValue } from './refs.js';
+import { findRef, followRef, formerCheckout, formerValue } from './refs.js';
 import type { WorkTree } from './work-tree.js';
 
 const SUFFIX = /~(\d*)|\^\{(?:commit)?\}|\^(\d*)/g;
@@ -32,6 +32,11 @@ function upstreamOf({ layout, settings }: WorkTree, short: string): string | und
 
 /** The object that a revision without `~` and `^` names. */
 function lookUp(tree: WorkTree, objects: ObjectStore, name: string): string | undefined {
+  const [, steps, rest] = /^@\{-([1-9]\d*)\}(.*)$/.exec(name) ?? [];
+  if (steps) {
+    const former = formerCheckout(tree.layout, Number(steps));
+    return former && !former.includes('@{') ? lookUp(tree, objects, former + rest) : undefined;
+  }
   const [, short = '', mark] = /^(.*)@\{(u|upstream|\d+)\}$/.exec(name) ?? [];
   if (mark?.startsWith('u')) return upstreamOf(tree, short);
   if (mark) {

@@ -138,3 +138,30 @@ test('a project is dirty when a file of the indexed kinds is edited, staged, new
   rmSync(join(root, 'b.ts'));
   expect(isDirty(root, 'a.ts')).toBe(true);
 });
+
+test('takes ranges and the previous branch', () => {
+  const root = repository(named('a.ts'));
+  git(root, 'branch', 'topic');
+  commit(root, named('only-main.ts'));
+  git(root, 'checkout', '-q', 'topic');
+  const first = commit(root, named('first.ts'));
+  commit(root, named('second.ts'));
+  for (const revision of ['main...', 'main...HEAD', 'main...topic', 'main..', 'main..topic', '@{-1}', '@{-1}~1...']) {
+    expect(changed(root, revision)).toEqual(['added first.ts', 'added second.ts']);
+  }
+  expect(changed(root, `main...${first}`)).toEqual(['added first.ts']);
+  expect(changed(root, '...topic')).toEqual([]);
+  expect(() => changed(root, '...main')).toThrow(/not in the files on disk/);
+  expect(() => changed(root, '@{-2}')).toThrow(/not a revision/);
+});
+
+test('honours replace refs, loose and packed, unless git is told not to', () => {
+  const root = repository(named('a.ts'));
+  for (const name of ['b.ts', 'c.ts']) commit(root, named(name));
+  git(root, 'replace', '--graft', 'HEAD', 'HEAD~2');
+  expect(changed(root, 'HEAD~1')).toEqual(['added b.ts', 'added c.ts']);
+  git(root, 'pack-refs', '--all');
+  expect(changed(root, 'HEAD~1')).toEqual(['added b.ts', 'added c.ts']);
+  git(root, 'config', 'core.useReplaceRefs', 'false');
+  expect(changed(root, 'HEAD~1')).toEqual(['added c.ts']);
+});
