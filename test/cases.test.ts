@@ -7,6 +7,7 @@ import { askNow } from '../src/query/ask.js';
 import { allEdges, allSymbols } from '../src/query/whole-graph.js';
 import { createIndex } from '../src/sync/open.js';
 import { loadCases, type Mark } from './support/marker-case.js';
+import { unrecordedReads } from './support/read-audit.js';
 
 const CALLS = new Set(['calls', 'instantiates', 'renders']);
 const FLOWS = new Set([...CALLS, 'dispatches', 'handles', 'bridges']);
@@ -45,7 +46,7 @@ async function graphOf(files: Record<string, string>) {
   }
 }
 
-test.each(loadCases())('$name', async ({ files, marks }) => {
+test.each(loadCases().map((found) => [found.name, found] as const))('%s', async (_, { files, marks }) => {
   const { symbols, edges, unresolved, faults } = await graphOf(files);
   const at = (mark: Mark) => (item: { file: string; line: number }) =>
     item.file === mark.file && item.line === mark.line;
@@ -60,13 +61,24 @@ test.each(loadCases())('$name', async ({ files, marks }) => {
     return declaredAt(definition);
   };
   const links = (mark: Mark) => edges.filter(at(mark)).filter((edge) => labelled(mark).includes(edge.to.id));
+  const calls = (mark: Mark) => links(mark).filter((edge) => CALLS.has(edge.kind));
+  const givenUp = (mark: Mark) => {
+    const names = symbols.filter(({ id }) => labelled(mark).includes(id)).map(({ name }) => name);
+    return unresolved.filter(at(mark)).filter(({ name }) => names.includes(name));
+  };
+  const isExpected = (mark: Mark, name: string) =>
+    marks.filter(at(mark)).some(({ kind, value }) => kind === 'unresolved' && value === name);
   const holds: Record<string, (mark: Mark) => boolean> = {
     def: (mark) => declaredAt(mark).length > 0,
-    calls: (mark) => links(mark).some((edge) => CALLS.has(edge.kind)),
+    calls: (mark) => calls(mark).some((edge) => edge.confidence === 'exact'),
+    inferred: (mark) => calls(mark).length > 0 && calls(mark).every((edge) => edge.confidence === 'inferred'),
     refs: (mark) => links(mark).length > 0,
-    never: (mark) => links(mark).length === 0,
-    exact: (mark) => links(mark).some((edge) => edge.confidence === 'exact'),
-    inferred: (mark) => links(mark).length > 0 && links(mark).every((edge) => edge.confidence === 'inferred'),
+    // A site that was given up avoids every decoy, so the case must say that it expects that.
+    never: (mark) => links(mark).length === 0 && !givenUp(mark).some(({ name }) => !isExpected(mark, name)),
+    external: (mark) =>
+      files[mark.file].split('\n')[mark.line - 1].includes(mark.value) &&
+      !edges.filter(at(mark)).some((edge) => edge.to.name === mark.value) &&
+      !unresolved.filter(at(mark)).some((site) => site.name === mark.value),
     unresolved: (mark) => unresolved.filter(at(mark)).some((site) => site.name === mark.value),
     reaches(mark) {
       const seen = new Set(declaredAt(mark));
@@ -96,4 +108,5 @@ test.each(loadCases())('$name', async ({ files, marks }) => {
       .filter((mark) => !holds[mark.kind](mark))
       .map(({ file, line, kind, value }) => `${file}:${line} @${kind}:${value}`),
   ).toEqual([]);
+  expect(await unrecordedReads(files)).toEqual([]);
 });

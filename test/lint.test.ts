@@ -69,11 +69,18 @@ test('the two modules with sockets are the only exceptions, and only for sockets
   expect(reported(files, 'starts no other program')).toEqual(Object.keys(files));
 });
 
-test('imports point one way, and shared code reaches no language', () => {
+test('imports point one way, shared code reaches no language, and the resolver has one face', () => {
   const files = {
     'src/facts/up.ts': "import '../resolve/index.js';",
-    'src/resolve/named.ts': "import '../languages/go/rules.js';",
-    'src/resolve/fine.ts': "import '../languages/registry.js';\nimport '../facts/keys.js';",
+    'src/resolve/registry.ts': "import type { Language } from '../languages/language.js';",
+    'src/extract/lazy.ts': "await import('../languages/registry.js');",
+    'src/sync/named.ts': "export * from '../languages/go/rules.js';",
+    'src/frameworks/core/inner.ts': "import '../../resolve/tracker.js';",
+    'src/languages/go/inner.ts': "import '../../resolve/evaluate.js';",
   };
-  expect(reported(files, 'Imports point one way')).toEqual(['src/facts/up.ts', 'src/resolve/named.ts']);
+  const allowed = {
+    'src/languages/go/fine.ts': "import '../../resolve/api.js';\nimport '../shared/narrowing.js';",
+    'src/sync/fine.ts': "import '../languages/registry.js';\nimport '../facts/keys.js';",
+  };
+  expect(reported({ ...files, ...allowed }, 'Imports point one way')).toEqual(Object.keys(files));
 });

@@ -5,7 +5,7 @@ import type { ExtractedFile } from '../facts/extracted.js';
 import { FileFlag, type SymbolRecord } from '../facts/graph.js';
 import { wideHash } from '../facts/keys.js';
 import { familyKey, pathKeys } from '../facts/published.js';
-import { type Body, Decl } from '../facts/vocabulary.js';
+import { type Body, Draft } from '../facts/vocabulary.js';
 import type { SourceLanguage } from './front-end.js';
 
 const GENERATED_MARK =
@@ -41,7 +41,7 @@ export async function extractFile(path: string, text: string, language: SourceLa
   if (frontEnd.readManifest && language.manifests?.test(path)) {
     const { data, keys = [], problem } = await frontEnd.readManifest(path, text);
     const published = keys.map((key): [string, undefined] => [key, undefined]);
-    const summary = { language: language.name, file: new Decl('file', '', undefined), published, data };
+    const summary = { language: language.name, file: new Draft('file', '', undefined), published, data };
     return { ...common, flags: FileFlag.Manifest, symbols: [], problem, ...encode(path, language, summary, []) };
   }
 

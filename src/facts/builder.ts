@@ -6,9 +6,9 @@ import { extensionKey, memberKey, packageKey } from './published.js';
 import { SourceText, type Span, summarise } from './source-text.js';
 import {
   type Body,
-  Decl,
   DeclFlag,
   type DeclKind,
+  Draft,
   Expr,
   enclosing,
   IN_HEADING,
@@ -35,36 +35,40 @@ export interface Declaration {
   site?: Site;
   flags?: number;
   /** By default, the current scope. */
-  parent?: Decl;
+  parent?: Draft;
   /** Bound as a local rather than made a member. By default, whatever a function directly contains. */
   local?: boolean;
   /** The kind of its symbol, where that is not the declaration's own. */
   symbolKind?: SymbolKind;
 }
 
-const visibleFlags = (decl: Decl): number => (decl.has(DeclFlag.Exported) ? decl.flags & ~DeclFlag.Hidden : decl.flags);
+/** The declaration that an expression of the file being walked names or stands in. For front ends only. */
+export const draftOf = (expr: Expr | undefined): Draft | undefined => expr?.decl as Draft | undefined;
+
+const visibleFlags = (decl: Draft): number =>
+  decl.has(DeclFlag.Exported) ? decl.flags & ~DeclFlag.Hidden : decl.flags;
 
 /** Collects the facts of one file while its front end walks it. */
 export class FactsBuilder {
   readonly source: SourceText;
-  readonly file = new Decl('file', '', undefined);
+  readonly file = new Draft('file', '', undefined);
   readonly locals = new Locals();
   readonly references: Reference[] = [];
   /** Declarations that other files find by a key. One without a declaration only says that the key exists. */
-  readonly published: [key: string, decl: Decl | undefined][] = [];
+  readonly published: [key: string, decl: Draft | undefined][] = [];
   /** Where names match in any letter case: how declarations, whose names are folded, are written. */
-  readonly spellings = new Map<Decl, string>();
+  readonly spellings = new Map<Draft, string>();
   /** The declaration being walked: the scope of new names, and the parent of new declarations. */
   scope = this.file;
   /** Set where the text shows the file to be in another language of its family than its extension says. */
   language: string | undefined;
   /** Why the file is only partly understood. */
   problem: string | undefined;
-  private readonly drafts: { decl: Decl; kind: SymbolKind; site: Site }[] = [];
-  private readonly returned = new Map<Decl, Expr[]>();
+  private readonly drafts: { decl: Draft; kind: SymbolKind; site: Site }[] = [];
+  private readonly returned = new Map<Draft, Expr[]>();
   private readonly callCounts = new Map<number, number>();
   private names = new Map<string, Expr>();
-  private headed: Decl | undefined;
+  private headed: Draft | undefined;
   private from = 0;
 
   constructor(
@@ -75,9 +79,9 @@ export class FactsBuilder {
     this.file.symbol = 0;
   }
 
-  declare(kind: DeclKind, name: string, options: Declaration = {}): Decl {
+  declare(kind: DeclKind, name: string, options: Declaration = {}): Draft {
     const parent = options.parent ?? this.scope;
-    const decl = new Decl(kind, name, parent);
+    const decl = new Draft(kind, name, parent);
     decl.flags = options.flags ?? 0;
     if (options.site) this.makeSymbol(decl, options.site, options.symbolKind);
     if (options.local ?? (!options.parent && isFunction(parent))) this.locals.bind(name, declared(decl));
@@ -86,18 +90,18 @@ export class FactsBuilder {
   }
 
   /** A declaration that no name leads to: a lambda, an object literal, an anonymous class. */
-  anonymous(kind: DeclKind): Decl {
-    return new Decl(kind, '', this.scope);
+  anonymous(kind: DeclKind): Draft {
+    return new Draft(kind, '', this.scope);
   }
 
-  typeParameter(owner: Decl, name: string): Decl {
-    const decl = new Decl('typeParameter', name, owner);
+  typeParameter(owner: Draft, name: string): Draft {
+    const decl = new Draft('typeParameter', name, owner);
     owner.typeParameters.push(decl);
     return decl;
   }
 
-  alias(name: string, target: Expr, flags: number = DeclFlag.Hidden): Decl {
-    const decl = new Decl('alias', name, this.scope);
+  alias(name: string, target: Expr, flags: number = DeclFlag.Hidden): Draft {
+    const decl = new Draft('alias', name, this.scope);
     decl.flags = flags;
     decl.value = target;
     this.scope.members.push(decl);
@@ -105,34 +109,34 @@ export class FactsBuilder {
   }
 
   /** A container for members of the type `owner`. Set `owner` on it afterwards if that needs its type parameters. */
-  extension(owner: Expr | undefined, name = owner ? lastName(owner) : ''): Decl {
-    const decl = new Decl('extension', name, this.scope);
+  extension(owner: Expr | undefined, name = owner ? lastName(owner) : ''): Draft {
+    const decl = new Draft('extension', name, this.scope);
     decl.owner = owner;
     this.publish(extensionKey(name), decl);
     return decl;
   }
 
   /** Opens the package of this whole, dotted name. Its members that are not hidden can be found from any file. */
-  package(name: string): Decl {
-    const decl = new Decl('package', name, this.scope);
+  package(name: string): Draft {
+    const decl = new Draft('package', name, this.scope);
     this.scope.members.push(decl);
     for (let end = name.length; end > 0; end = name.lastIndexOf('.', end - 1))
       this.publish(packageKey(name.slice(0, end)));
     return decl;
   }
 
-  publish(key: string, decl?: Decl): void {
+  publish(key: string, decl?: Draft): void {
     this.published.push([key, decl]);
   }
 
   /** Makes `decl` a symbol or, if it is or shares one, moves that symbol here: from a prototype to the body. */
-  makeSymbol(decl: Decl, site: Site, kind = decl.kind as SymbolKind): void {
+  makeSymbol(decl: Draft, site: Site, kind = decl.kind as SymbolKind): void {
     if (decl.symbol < 0) decl.symbol = this.drafts.length + 1;
     this.drafts[decl.symbol - 1] = { decl, kind, site };
   }
 
   /** Walks with `decl` as the scope, and with a new scope of locals. */
-  within<T>(decl: Decl, walk: () => T): T {
+  within<T>(decl: Draft, walk: () => T): T {
     const { scope, from, names } = this;
     this.scope = decl;
     this.names = new Map();
@@ -145,7 +149,7 @@ export class FactsBuilder {
   }
 
   /** Like `within`, for supertypes and owners: names see the type parameters of `decl`, but not its members. */
-  heading<T>(decl: Decl, walk: () => T): T {
+  heading<T>(decl: Draft, walk: () => T): T {
     const { headed } = this;
     this.headed = decl;
     const result = this.within(decl, walk);
@@ -253,12 +257,12 @@ export class FactsBuilder {
         : values
             .filter(mayBeMade)
             .slice(0, 4)
-            .map((value): [Decl, Expr] => [decl, value]),
+            .map((value): [Draft, Expr] => [decl, value]),
     );
     return { symbols, body: { references: this.references, declared: placed, returned } };
   }
 
-  private publishMembers(container: Decl): void {
+  private publishMembers(container: Draft): void {
     for (const decl of container.members) {
       if (decl.kind === 'package') this.publishMembers(decl);
       else if (container.kind === 'package' && !decl.has(DeclFlag.Hidden))
@@ -281,7 +285,7 @@ export class FactsBuilder {
     };
   }
 
-  private symbolOf(decl: Decl, kind: SymbolKind, site: Site): SymbolRecord {
+  private symbolOf(decl: Draft, kind: SymbolKind, site: Site): SymbolRecord {
     const { source } = this;
     const name = this.spellings.get(decl) ?? decl.name;
     let [qualifiedName, parent, inherited] = [name, -1, visibleFlags(decl)];

@@ -4,10 +4,10 @@ import { DECL_CODES, EXPR_CODES, type Summary } from './encode.js';
 import type { SymbolRecord } from './graph.js';
 import { hashText, mix } from './keys.js';
 import { CONSTRUCTOR_LIST, MANIFEST_DATA, MEMBER_LIST } from './published.js';
-import type { Decl, Expr } from './vocabulary.js';
+import type { Decl, Draft, Expr } from './vocabulary.js';
 
 /** The hash of the name that a declaration is filed under: its own, or that of the nearest container with one. */
-export function bucketOf(decl: Decl): number {
+export function bucketOf(decl: Draft): number {
   let named = decl;
   while ((!named.name || named.kind === 'typeParameter') && named.parent) named = named.parent;
   return hashText(named.name) || 1;
@@ -15,9 +15,14 @@ export function bucketOf(decl: Decl): number {
 
 class Fingerprints {
   private readonly identities = new Map<Decl, number>();
-  private readonly headers = new Map<Decl, number>();
+  private readonly headers = new Map<Draft, number>();
 
-  constructor(decls: readonly Decl[], symbols: readonly SymbolRecord[]) {
+  constructor(
+    /** Rules read a declaration's language, which the text of a file can change. */
+    private readonly language: string,
+    decls: readonly Draft[],
+    symbols: readonly SymbolRecord[],
+  ) {
     const counts = new Map<number, number>();
     for (const decl of decls) {
       const bucket = bucketOf(decl);
@@ -32,15 +37,15 @@ class Fingerprints {
     return (decl && this.identities.get(decl)) ?? 0;
   }
 
-  whole(decl: Decl): number {
+  whole(decl: Draft): number {
     return this.expressions([decl.value], this.header(decl));
   }
 
   /** All but its value and members, with the same of its containers, which rules may read from it. */
-  private header(decl: Decl): number {
+  private header(decl: Draft): number {
     const known = this.headers.get(decl);
     if (known !== undefined) return known;
-    let hash = mix(decl.parent ? this.header(decl.parent) : 0, this.identity(decl));
+    let hash = mix(decl.parent ? this.header(decl.parent) : hashText(this.language), this.identity(decl));
     hash = hashText(decl.name, mix(mix(hash, DECL_CODES.get(decl.kind) ?? 0), decl.flags));
     const roots = [decl.type, decl.owner, decl.context, ...decl.supers, undefined, ...decl.decorators, undefined];
     for (const typeParameter of decl.typeParameters)
@@ -83,10 +88,10 @@ class Fingerprints {
 /** `decls` are those of the summary, in the encoder's order. */
 export function contributionsOf(
   summary: Summary,
-  decls: readonly Decl[],
+  decls: readonly Draft[],
   symbols: readonly SymbolRecord[],
 ): Int32Array {
-  const prints = new Fingerprints(decls, symbols);
+  const prints = new Fingerprints(summary.language, decls, symbols);
   const hashes = new Map<number, number>();
   const add = (bucket: number, hash: number): unknown => hashes.set(bucket, mix(hashes.get(bucket) ?? 0, hash));
   for (const decl of decls) {

@@ -5,13 +5,13 @@ import { hashText } from './keys.js';
 import {
   type Body,
   DECL_KINDS,
-  Decl,
+  type DecodedUnit,
+  Draft,
   EXPR_KINDS,
   Expr,
   type Open,
   type Param,
   ROLES,
-  type Unit,
 } from './vocabulary.js';
 
 const NO_OPERANDS: Expr[] = [];
@@ -23,7 +23,7 @@ class FactsDecoder {
 
   constructor(
     bytes: Uint8Array,
-    readonly decls: Decl[],
+    readonly decls: Draft[],
     readonly exprs: Expr[],
   ) {
     this.input = new ByteReader(bytes);
@@ -31,9 +31,9 @@ class FactsDecoder {
     this.exprsRead = exprs.length;
   }
 
-  readonly optionalDecl = (): Decl | undefined => {
+  readonly optionalDecl = (): Draft | undefined => {
     const code = this.input.number();
-    if (code === 1) this.decls.push(new Decl('object', '', undefined));
+    if (code === 1) this.decls.push(new Draft('object', '', undefined));
     return code === 0 ? undefined : this.decls[code === 1 ? this.decls.length - 1 : code - 2];
   };
 
@@ -43,7 +43,7 @@ class FactsDecoder {
     return code === 0 ? undefined : this.exprs[code === 1 ? this.exprs.length - 1 : code - 2];
   };
 
-  readonly decl = this.optionalDecl as () => Decl;
+  readonly decl = this.optionalDecl as () => Draft;
   readonly expr = this.optionalExpr as () => Expr;
 
   private readonly param = (): Param => ({
@@ -60,14 +60,14 @@ class FactsDecoder {
   });
 
   /** Fills in every object that has been mentioned. */
-  finish(unit: Unit): void {
+  finish(unit: DecodedUnit): void {
     for (let round = this.input.number(); round > 0; round = this.input.number()) {
-      for (let left = round - 1; left > 0; left--) this.readDecl(this.decls[this.declsRead++] as Decl, unit);
+      for (let left = round - 1; left > 0; left--) this.readDecl(this.decls[this.declsRead++] as Draft, unit);
       for (let left = this.input.number(); left > 0; left--) this.readExpr(this.exprs[this.exprsRead++] as Expr, unit);
     }
   }
 
-  private readDecl(decl: Decl, unit: Unit): void {
+  private readDecl(decl: Draft, unit: DecodedUnit): void {
     const { input } = this;
     decl.unit = unit;
     decl.kind = DECL_KINDS[input.number()] ?? 'object';
@@ -87,7 +87,7 @@ class FactsDecoder {
     decl.opens = input.list(this.open);
   }
 
-  private readExpr(expr: Expr, unit: Unit): void {
+  private readExpr(expr: Expr, unit: DecodedUnit): void {
     expr.unit = unit;
     expr.kind = EXPR_KINDS[this.input.number()] ?? 'unknown';
     expr.text = this.input.string();
@@ -97,20 +97,20 @@ class FactsDecoder {
   }
 }
 
-export function decodeSummary(path: string, bytes: Uint8Array): Unit {
+export function decodeSummary(path: string, bytes: Uint8Array): DecodedUnit {
   const decoder = new FactsDecoder(bytes, [], []);
   const { input, decls, exprs } = decoder;
   const language = input.string();
   const json = input.string();
   const file = decoder.decl();
-  const published = new Map<string, Decl[]>();
+  const published = new Map<string, Draft[]>();
   input.list(() => {
     const key = input.string();
     const list = published.get(key) ?? [];
     list.push(decoder.decl());
     published.set(key, list);
   });
-  const unit: Unit = {
+  const unit: DecodedUnit = {
     path,
     pathHash: hashText(path),
     language,
@@ -125,7 +125,7 @@ export function decodeSummary(path: string, bytes: Uint8Array): Unit {
   return unit;
 }
 
-export function decodeBody(unit: Unit, bytes: Uint8Array): Body {
+export function decodeBody(unit: DecodedUnit, bytes: Uint8Array): Body {
   const decoder = new FactsDecoder(bytes, [...unit.decls], [...unit.exprs]);
   const { input } = decoder;
   const references = input.list(() => ({
@@ -136,7 +136,7 @@ export function decodeBody(unit: Unit, bytes: Uint8Array): Body {
     from: input.number(),
   }));
   const declared = input.list(() => ({ decl: decoder.decl(), line: input.number(), column: input.number() }));
-  const returned = input.list((): [Decl, Expr] => [decoder.decl(), decoder.expr()]);
+  const returned = input.list((): [Draft, Expr] => [decoder.decl(), decoder.expr()]);
   decoder.finish(unit);
   for (let i = unit.exprs.length; i < decoder.exprs.length; i++) (decoder.exprs[i] as Expr).isShared = false;
   return { references, declared, returned };

@@ -1,7 +1,7 @@
 // The summary is all that can be reached from the file's own declaration and from what it publishes.
 // The body is what only its references reach, and is numbered after the summary.
 import { ByteWriter } from './bytes.js';
-import { type Body, DECL_KINDS, type Decl, EXPR_KINDS, type Expr, ROLES } from './vocabulary.js';
+import { type Body, DECL_KINDS, type Decl, type Draft, EXPR_KINDS, type Expr, ROLES } from './vocabulary.js';
 
 const positions = <T>(list: readonly T[]): Map<T, number> => new Map(list.map((item, i) => [item, i]));
 export const DECL_CODES = positions(DECL_KINDS);
@@ -10,14 +10,14 @@ const ROLE_CODES = positions(ROLES);
 
 export interface Summary {
   language: string;
-  file: Decl;
-  published: readonly [key: string, decl: Decl | undefined][];
+  file: Draft;
+  published: readonly [key: string, decl: Draft | undefined][];
   data?: unknown;
 }
 
 /** Numbers objects as they are first written, and then writes those in turn: depth costs no stack. */
 export class FactsEncoder {
-  readonly decls: Decl[] = [];
+  readonly decls: Draft[] = [];
   private readonly exprs: Expr[] = [];
   private out = new ByteWriter();
   private declsWritten = 0;
@@ -59,7 +59,7 @@ export class FactsEncoder {
     while (this.declsWritten < this.decls.length || this.exprsWritten < this.exprs.length) {
       this.out.number(1 + this.decls.length - this.declsWritten);
       for (const end = this.decls.length; this.declsWritten < end; )
-        this.writeDecl(this.decls[this.declsWritten++] as Decl);
+        this.writeDecl(this.decls[this.declsWritten++] as Draft);
       this.out.number(this.exprs.length - this.exprsWritten);
       for (const end = this.exprs.length; this.exprsWritten < end; )
         this.writeExpr(this.exprs[this.exprsWritten++] as Expr);
@@ -71,7 +71,7 @@ export class FactsEncoder {
   }
 
   /** 0 is nothing, 1 the next new object, and anything else 2 more than the number of one already met. */
-  private mention<T extends Decl | Expr>(item: T | undefined, all: T[]): void {
+  private mention<T extends Draft | Expr>(item: T | undefined, all: T[]): void {
     // Until it is decoded, an object's cache holds its number. One that all files share may still hold another file's.
     const known = item?.cache as number | undefined;
     if (!item) this.out.number(0);
@@ -82,10 +82,10 @@ export class FactsEncoder {
     }
   }
 
-  private readonly decl = (decl: Decl | undefined): void => this.mention(decl, this.decls);
+  private readonly decl = (decl: Decl | undefined): void => this.mention(decl as Draft | undefined, this.decls);
   private readonly expr = (expr: Expr | undefined): void => this.mention(expr, this.exprs);
 
-  private writeDecl(decl: Decl): void {
+  private writeDecl(decl: Draft): void {
     const { out } = this;
     out.number(DECL_CODES.get(decl.kind) ?? 0);
     out.string(decl.name);

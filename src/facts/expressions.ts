@@ -1,5 +1,5 @@
 // Constructors for the expressions that need no scope. See `EXPR_KINDS` for their meanings.
-import { type Decl, Expr, type ExprKind, LiteralKind, Space, UNKNOWN_EXPR } from './vocabulary.js';
+import { type Decl, Expr, type ExprKind, isFunction, LiteralKind, Space, UNKNOWN_EXPR } from './vocabulary.js';
 
 /** Longer strings are prose or data, never a path, a key or a name. */
 const LONGEST_LITERAL = 256;
@@ -63,4 +63,10 @@ export function lastName(expr: Expr): string {
 
 export function operand(expr: Expr, position = 0): Expr {
   return expr.operands[position] ?? UNKNOWN_EXPR;
+}
+
+/** The lambda written as this argument, whose type depends on the choice. */
+export function lambdaIn(arg: Expr): Decl | undefined {
+  const { kind, decl } = bare(arg);
+  return kind === 'decl' && decl?.context && isFunction(decl) ? decl : undefined;
 }

@@ -81,3 +81,6 @@ export interface Composition {
     rule: string;
   })[];
 }
+
+/** The name under which each entry of a routing file is called. */
+export const ROUTE_ENTRY = 'routing entry';

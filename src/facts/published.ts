@@ -1,4 +1,5 @@
 // The texts under which a file can be found by others. Their hashes go into the table of providers.
+import type { Decl, Unit } from './vocabulary.js';
 
 export const fileKey = (path: string): string => `file ${path}`;
 export const baseNameKey = (name: string): string => `base ${name}`;
@@ -58,4 +59,17 @@ export function pathKeys(path: string): string[] {
     folderKey(folder),
     ...foldersUp(folder).filter(Boolean).map(treeKey),
   ];
+}
+
+export function sharedFolders(a: string, b: string): number {
+  let [at, shared] = [0, 0];
+  for (; at < a.length && a[at] === b[at]; at++) if (a[at] === '/') shared++;
+  return a === b ? shared + 1 : shared;
+}
+
+/** Those of `decls` whose files share most folders with `from`. */
+export function nearest(decls: readonly Decl[], from: Unit): readonly Decl[] {
+  const shares = decls.map((decl) => sharedFolders(decl.unit.path, from.path));
+  const most = shares.reduce((a, b) => Math.max(a, b), 0);
+  return decls.filter((_, i) => shares[i] === most);
 }

@@ -90,24 +90,45 @@ export const INDEX_MEMBER = '[]';
 /** The label of an argument that goes to the last parameter, whichever are left out before it. */
 export const LAST_LABEL = '{}';
 
-export class Decl {
-  flags = 0;
+/** A declaration, as all but its own front end see it. Its members are reached through the resolver, which records that. */
+export interface Decl {
+  readonly kind: DeclKind;
+  readonly name: string;
+  readonly parent: Decl | undefined;
+  readonly unit: Unit;
+  readonly flags: number;
   /** Position in the file's list of symbols, or -1. Several declarations may share one. */
+  readonly symbol: number;
+  readonly typeParameters: readonly Decl[];
+  /** Without the receiver. */
+  readonly params: readonly Readonly<Param>[];
+  /** The declared type; a function's declared result; what a type alias stands for. */
+  readonly type: Expr | undefined;
+  /** The initialiser; what a function returns, if it declares no type; what a file exports as a whole. */
+  readonly value: Expr | undefined;
+  /** Supertypes, in look-up order. Of an object literal, the types of what is spread into it. */
+  readonly supers: readonly Expr[];
+  /** The type that an extension, or a function with a receiver, belongs to. */
+  readonly owner: Expr | undefined;
+  /** For a lambda or an object literal, a value of the type that is expected where it stands. */
+  readonly context: Expr | undefined;
+  readonly decorators: readonly Expr[];
+  readonly opens: readonly Readonly<Open>[];
+  has(flag: number): boolean;
+}
+
+/** A declaration that is being written, by a front end or by the decoder. */
+export class Draft implements Decl {
+  flags = 0;
   symbol = -1;
   /** What can be found in it by name. Locals are not members. */
-  members: Decl[] = [];
-  typeParameters: Decl[] = [];
-  /** Without the receiver. */
+  members: Draft[] = [];
+  typeParameters: Draft[] = [];
   params: Param[] = [];
-  /** The declared type; a function's declared result; what a type alias stands for. */
   type: Expr | undefined = undefined;
-  /** The initialiser; what a function returns, if it declares no type; what a file exports as a whole. */
   value: Expr | undefined = undefined;
-  /** Supertypes, in look-up order. Of an object literal, the types of what is spread into it. */
   supers: Expr[] = [];
-  /** The type that an extension, or a function with a receiver, belongs to. */
   owner: Expr | undefined = undefined;
-  /** For a lambda or an object literal, a value of the type that is expected where it stands. */
   context: Expr | undefined = undefined;
   decorators: Expr[] = [];
   opens: Open[] = [];
@@ -121,7 +142,7 @@ export class Decl {
   constructor(
     public kind: DeclKind,
     public name: string,
-    public parent: Decl | undefined,
+    public parent: Draft | undefined,
   ) {}
 
   has(flag: number): boolean {
@@ -249,13 +270,17 @@ export interface Reference {
   from: number;
 }
 
-/** A file's summary, decoded. */
+/** A source file or a manifest. */
 export interface Unit {
-  path: string;
-  pathHash: number;
-  language: string;
-  file: Decl;
-  decls: Decl[];
+  readonly path: string;
+  readonly pathHash: number;
+  readonly language: string;
+  readonly file: Decl;
+}
+
+/** A file's summary, decoded. */
+export interface DecodedUnit extends Unit {
+  decls: Draft[];
   exprs: Expr[];
   /** Declarations that other files find by a key rather than through an import. */
   published: Map<string, Decl[]>;
@@ -291,8 +316,14 @@ export const isNamespace = (decl: Decl): boolean =>
   decl.kind === 'file' || decl.kind === 'module' || decl.kind === 'package';
 
 /** The nearest of `decl` and its containers that passes `test`. */
-export function enclosing(decl: Decl | undefined, test: (decl: Decl) => boolean): Decl | undefined {
+export function enclosing<T extends Decl & { parent: T | undefined }>(
+  decl: T | undefined,
+  test: (decl: T) => boolean,
+): T | undefined {
   let found = decl;
   while (found && !test(found)) found = found.parent;
   return found;
 }
+
+/** A prelude describes a language's standard library, and has no path. */
+export const isPrelude = (unit: Unit): boolean => unit.path === '';

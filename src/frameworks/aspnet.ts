@@ -1,8 +1,6 @@
 // ASP.NET Core: controllers, minimal APIs, Razor Pages and the service container.
 import { type Router, settingPart } from '../facts/fragments.js';
 import { type Decl, DeclFlag } from '../facts/vocabulary.js';
-import { extensionsInSight } from '../languages/csharp/usings.js';
-import { hierarchyOf } from '../resolve/hierarchy.js';
 import type { Call } from './core/call.js';
 import { type FileView, ROOT } from './core/file-view.js';
 import { capitalised, each, type Framework, type RouterStyle, VERBS } from './core/framework.js';
@@ -66,7 +64,7 @@ function readAction(file: FileView, controller: Decl, action: Decl, outer: (name
 }
 
 function readClass(file: FileView, type: Decl): void {
-  const holders = hierarchyOf(file.resolver, type).layers.flatMap((layer) => layer.holders);
+  const holders = file.resolver.hierarchyOf(type).layers.flatMap((layer) => layer.holders);
   const bases = file.basesOf(type);
   const [, area, page] = /(?:^|\/)(?:Areas\/([^/]+)\/)?Pages\/(.*)\.cshtml\.cs$/.exec(file.path) ?? [];
   const methods = holders
@@ -108,7 +106,9 @@ function readClass(file: FileView, type: Decl): void {
 function followExtension(file: FileView, call: Call): void {
   const router = routerOf(file, call.receiver, routers);
   if (!router || file.calleeOf(call.expr)) return;
-  const extension = extensionsInSight(file.resolver, call.callee)
+  const extension = file.resolver
+    .rules(file)
+    .extensionsInSight?.(file.resolver, call.callee)
     .flat()
     .find(({ owner }) => routers.origin.test(file.origin(owner)));
   if (!extension) return;
@@ -164,7 +164,7 @@ export const aspnet: Framework = {
       decl.name.endsWith('Controller') ||
       file.path.endsWith('.cshtml.cs') ||
       isMarked(decl) ||
-      decl.members.some(isMarked);
+      file.resolver.project.allMembers(decl).some(isMarked);
     for (const { decl } of file.body.declared) {
       if (
         decl.kind === 'class' &&

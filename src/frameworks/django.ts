@@ -2,9 +2,6 @@
 import { operand } from '../facts/expressions.js';
 import { type Router, settingPart } from '../facts/fragments.js';
 import { type Decl, type Expr, enclosing, isClassLike, isFunction, isVariable } from '../facts/vocabulary.js';
-import { findModule } from '../languages/python/module-paths.js';
-import { valueFrom } from '../resolve/evaluate.js';
-import { hierarchyOf } from '../resolve/hierarchy.js';
 import { Call, isCall } from './core/call.js';
 import type { FileView } from './core/file-view.js';
 import { type Framework, type RouterStyle, VERBS } from './core/framework.js';
@@ -30,9 +27,9 @@ const ACTIONS = [
 ] as const;
 
 function membersOf(file: FileView, type: Decl): Map<string, Decl> {
-  const all = hierarchyOf(file.resolver, type).layers.flatMap(({ holders }) =>
-    holders.flatMap((holder) => file.resolver.project.allMembers(holder)),
-  );
+  const all = file.resolver
+    .hierarchyOf(type)
+    .layers.flatMap(({ holders }) => holders.flatMap((holder) => file.resolver.project.allMembers(holder)));
   return new Map(all.toReversed().map((member) => [member.name, member]));
 }
 
@@ -81,7 +78,7 @@ function included(file: FileView, include: Call, homes: Map<Expr, Router>): stri
   if (!target) return undefined;
   if (target.kind === 'member' && target.text === 'urls' && routerOf(file, operand(target), restRouters))
     return routerOf(file, operand(target), restRouters)?.id;
-  const found = file.isText(target) ? findModule(file.resolver, file.unit, file.text(target), false) : undefined;
+  const found = file.isText(target) ? file.resolver.moduleNamed(file.unit, file.text(target)) : undefined;
   const [decl] = found?.tag === 'named' ? found.decls : file.declsOf(target);
   if (decl) return decl.kind === 'file' || decl.name === 'urlpatterns' ? patternsOf(decl.unit.path).id : idOfDecl(decl);
   for (const item of file.items(target)) homes.set(item, { id: idOfCall(include.expr), alone: 'root' });
@@ -90,7 +87,7 @@ function included(file: FileView, include: Call, homes: Map<Expr, Router>): stri
 
 /** An admin site of the project's own gives its patterns through `get_urls`. */
 function siteUrls(file: FileView, site: Expr): string | undefined {
-  const type = valueFrom(file.resolver, site);
+  const type = file.resolver.valueFrom(site);
   const method = type.tag === 'instance' ? file.memberOf(type.decl, 'get_urls') : undefined;
   return method && idOfDecl(method);
 }

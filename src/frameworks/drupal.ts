@@ -1,5 +1,5 @@
+import { ROUTE_ENTRY } from '../facts/fragments.js';
 import { baseNameOf } from '../facts/published.js';
-import { ROUTE_ENTRY } from '../languages/php/walk.js';
 import { ROOT } from './core/file-view.js';
 import { each, type Framework } from './core/framework.js';
 

@@ -1,8 +1,6 @@
 // From an emitter to the listeners that are registered on it for the same event.
 import { UNKNOWN_PART } from '../facts/fragments.js';
 import { isVariable } from '../facts/vocabulary.js';
-import { valueFrom } from '../resolve/evaluate.js';
-import { hierarchyOf } from '../resolve/hierarchy.js';
 import { type Call, isCall } from './core/call.js';
 import type { FileView } from './core/file-view.js';
 import { each, type Framework } from './core/framework.js';
@@ -15,13 +13,13 @@ function emitterOf(file: FileView, { receiver }: Call): string | undefined {
   const origin = file.origin(receiver);
   if (!receiver) return undefined;
   if (origin.startsWith('@nestjs/event-emitter')) return '@nestjs/event-emitter';
-  const type = valueFrom(file.resolver, receiver);
+  const type = file.resolver.valueFrom(receiver);
   if (!EMITTER.test(origin)) return undefined;
   const base =
     type.tag === 'instance'
-      ? hierarchyOf(file.resolver, type.decl).layers.findLast(
-          (layer) => layer.type.decl.kind === 'class' || layer.distance === 0,
-        )
+      ? file.resolver
+          .hierarchyOf(type.decl)
+          .layers.findLast((layer) => layer.type.decl.kind === 'class' || layer.distance === 0)
       : undefined;
   const made = file.follow(receiver);
   const holder = base?.type.decl ?? (isCall(made) ? undefined : file.declsOf(made).find(isVariable));

@@ -1,7 +1,6 @@
 // Frameworks whose routes are the paths of files: Next.js, Nuxt and SvelteKit.
 import { folderOf } from '../facts/published.js';
 import type { Decl } from '../facts/vocabulary.js';
-import type { PackageManifest } from '../languages/typescript/manifests.js';
 import { type FileView, ROOT } from './core/file-view.js';
 import { type Framework, VERBS } from './core/framework.js';
 
@@ -22,7 +21,7 @@ function declare(
   method: string,
   path: string,
   handler: Decl | undefined,
-  also: (Decl | undefined)[] = [],
+  also: readonly (Decl | undefined)[] = [],
 ): void {
   const place = handler?.unit === file.unit ? file.placeOf(handler) : { line: 1, column: 0 };
   if (handler) file.route({ rule, router: ROOT, methods: [method], path: urlOf(path), handler, also, place });
@@ -76,7 +75,7 @@ function sveltekit(file: FileView, relative: string): void {
   } else if (kind) {
     const actions = file.exported('actions');
     const object = actions?.value && file.follow(actions.value).decl;
-    declare(file, 'sveltekit', 'POST', folder, actions, object?.members);
+    declare(file, 'sveltekit', 'POST', folder, actions, object && file.resolver.project.allMembers(object));
   }
 }
 
@@ -87,7 +86,8 @@ export const fileRoutes: Framework = {
     if (home === undefined) return;
     const relative = file.path.slice(home ? home.length + 1 : 0);
     const uses =
-      file.resolver.project.manifest<PackageManifest>(`${home && `${home}/`}package.json`)?.dependencies ?? [];
+      file.resolver.project.manifest<{ dependencies?: string[] }>(`${home && `${home}/`}package.json`)?.dependencies ??
+      [];
     const has = (config: string): boolean =>
       ['js', 'ts', 'mjs'].some((end) => file.resolver.project.hasFile(`${home && `${home}/`}${config}.config.${end}`));
     if (uses.includes('next') || has('next')) next(file, relative);

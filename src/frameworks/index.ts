@@ -1,9 +1,7 @@
 import { lastName, operand } from '../facts/expressions.js';
 import type { Fragment } from '../facts/fragments.js';
 import type { Body, Unit } from '../facts/vocabulary.js';
-import { languageNamed } from '../languages/registry.js';
-import type { Links } from '../resolve/links.js';
-import type { Resolver } from '../resolve/resolver.js';
+import type { Links, Resolver } from '../resolve/api.js';
 import { Call, isCall } from './core/call.js';
 import { FileView } from './core/file-view.js';
 import type { Framework } from './core/framework.js';
@@ -34,33 +32,31 @@ function familyNamed(name: string): Family {
   return family;
 }
 
-/** What one resolved file says about routes and bridges. Tests declare routes that are no part of the product. */
-export function findFragments(resolver: Resolver, unit: Unit, body: Body, links: Links): Fragment[] {
-  const language = languageNamed(unit.language);
-  if (!language || language.testPaths.test(unit.path)) return [];
-  const { frameworks, byCall, byDecorator } = familyNamed(language.family);
+/** What one resolved file says about routes and bridges. */
+export function findFragments(family: string, resolver: Resolver, unit: Unit, body: Body, links: Links): Fragment[] {
+  const { frameworks, byCall, byDecorator } = familyNamed(family);
   const file = new FileView(resolver, unit, body, links);
-  const guarded = (read: () => void): unknown => resolver.tracker.site(read);
   for (const { text } of frameworks) if (text) file.textRules.push((expr) => text(expr, file));
 
   for (const use of body.references) {
     const wanting = use.role === 'call' || use.role === 'render' ? byCall.get(lastName(operand(use.expr))) : undefined;
     if (!wanting) continue;
     const call = new Call(use.expr, use, use.from);
-    for (const { calls } of wanting) guarded(() => file.inEachRound(call, () => calls?.[call.name]?.(call, file)));
+    for (const { calls } of wanting)
+      resolver.attempt(() => file.inEachRound(call, () => calls?.[call.name]?.(call, file)));
   }
   for (const { decl, line, column } of body.declared) {
     for (const expr of decl.decorators) {
       const name = lastName(isCall(expr) ? operand(expr) : expr);
       for (const { decorators } of byDecorator.get(name) ?? [])
-        guarded(() => decorators?.[name]?.(new Call(expr, { line, column }, decl.symbol), decl, file));
+        resolver.attempt(() => decorators?.[name]?.(new Call(expr, { line, column }, decl.symbol), decl, file));
     }
   }
-  for (const framework of frameworks) if (framework.file) guarded(() => framework.file?.(file));
+  for (const framework of frameworks) if (framework.file) resolver.attempt(() => framework.file?.(file));
   for (const { routers } of frameworks) {
     // Only a file that names a framework, or calls into it, can pass its routers on.
     if (routers && [...links.outside].some((origin) => routers.module.test(origin)))
-      guarded(() => followRouters(file, routers));
+      resolver.attempt(() => followRouters(file, routers));
   }
   return file.fragments;
 }

@@ -1,7 +1,6 @@
 import type { Router } from '../facts/fragments.js';
 import { folderOf, joinPath } from '../facts/published.js';
 import { type Decl, type Expr, enclosing, isClassLike, Space } from '../facts/vocabulary.js';
-import { packageMember } from '../resolve/names.js';
 import { Call, isCall } from './core/call.js';
 import type { FileView, Handler } from './core/file-view.js';
 import { each, type Framework, VERBS } from './core/framework.js';
@@ -56,7 +55,7 @@ function classNamed(file: FileView, call: Call, name: string): Decl | undefined 
   for (const words of [[name], ['App\\Http\\Controllers', ...spaces, name], [...spaces, name]].map((parts) =>
     parts.join('\\').split('\\').filter(Boolean),
   )) {
-    const found = packageMember(file.resolver, words.slice(0, -1).join('.'), words.at(-1) ?? '', Space.Type, file.unit);
+    const found = file.resolver.packageMember(words.slice(0, -1).join('.'), words.at(-1) ?? '', Space.Type, file.unit);
     if (found?.tag === 'named') return found.decls[0];
   }
   return undefined;

@@ -125,7 +125,7 @@ export const nativeModules: Framework = {
           exportOf(file, decl)) ||
         [];
       for (const method of module && isExported
-        ? decl.members.filter((member) => isFunction(member) && isExported(member))
+        ? file.resolver.project.allMembers(decl).filter((member) => isFunction(member) && isExported(member))
         : []) {
         const renamed = file.decoratorsOf(method, 'RCT_EXPORT_METHOD')[0]?.args[0]?.text;
         file.receive(channelOf(module ?? '', renamed || method.name.replace(/:.*/, '')), method);

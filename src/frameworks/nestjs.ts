@@ -123,7 +123,7 @@ export const nestjs: Framework = {
     registerAs(call, file) {
       const factory = isNest(file, call) ? file.codeOf(call.args[1]) : undefined;
       const values = factory && isFunction(factory) ? factory.value?.decl : undefined;
-      for (const { name, value } of values?.members ?? []) {
+      for (const { name, value } of values ? file.resolver.project.allMembers(values) : []) {
         const text = file.text(value);
         if (value && /prefix|path|base/i.test(name))
           file.emit({ kind: 'setting', key: `nest config ${file.text(call.args[0])}.${name}`, value: text });

@@ -1,7 +1,6 @@
 import { operand } from '../facts/expressions.js';
 import { UNKNOWN_PART } from '../facts/fragments.js';
 import { type Decl, type Expr, isClassLike, Space } from '../facts/vocabulary.js';
-import { packageMember } from '../resolve/names.js';
 import type { Call } from './core/call.js';
 import { type FileView, ROOT } from './core/file-view.js';
 import { capitalised, type Framework, VERBS } from './core/framework.js';
@@ -67,7 +66,7 @@ class RoutesFile {
       words.map((word, i) => (i < words.length - 1 && word.length <= 3 ? word.toUpperCase() : word)),
     ];
     const found = spellings.map((parts) =>
-      packageMember(resolver, parts.slice(0, -1).join('.'), `${parts.at(-1)}Controller`, Space.Type, unit),
+      resolver.packageMember(parts.slice(0, -1).join('.'), `${parts.at(-1)}Controller`, Space.Type, unit),
     );
     return found.flatMap((type) => (type?.tag === 'named' ? type.decls.filter(isClassLike) : []))[0];
   }
@@ -188,7 +187,7 @@ export const rails: Framework = {
   families: ['ruby'],
   file(file) {
     if (!/(^|\/)config\/routes(\/.+)?\.rb$/.test(file.path)) return;
-    const top = file.unit.file.members.find(({ kind, name }) => kind === 'package' && name === '');
+    const top = file.resolver.project.members(file.unit.file, '').find(({ kind }) => kind === 'package');
     new RoutesFile(file).read(top, { path: '', module: '', controller: '', shallowPath: '', isShallow: false });
   },
 };

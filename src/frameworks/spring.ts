@@ -1,7 +1,5 @@
 import { lastName } from '../facts/expressions.js';
 import { type Decl, type Expr, isClassLike } from '../facts/vocabulary.js';
-import { typeFrom } from '../resolve/evaluate.js';
-import { hierarchyOf } from '../resolve/hierarchy.js';
 import type { Call } from './core/call.js';
 import { type FileView, ROOT } from './core/file-view.js';
 import { capitalised, each, type Framework } from './core/framework.js';
@@ -27,7 +25,7 @@ const methodsOf = (file: FileView, mapping: Call | undefined): string[] =>
 /** Mappings are inherited, from interfaces too; the handler is the nearest method with a body. */
 function readController(decorator: Call, controller: Decl, file: FileView): void {
   if (!isClassLike(controller)) return;
-  const types = hierarchyOf(file.resolver, controller).layers.flatMap(({ holders }) => holders);
+  const types = file.resolver.hierarchyOf(controller).layers.flatMap(({ holders }) => holders);
   const [outer] = types.flatMap((type) => file.decoratorsOf(type, 'RequestMapping'));
   const methods = types.flatMap((type) =>
     file.resolver.project.allMembers(type).filter(({ kind }) => kind === 'method'),
@@ -68,12 +66,12 @@ export const spring: Framework = {
   decorators: {
     ...each(['RestController', 'Controller'], readController),
     ...each(COMPONENTS, (decorator, decl, file) => {
-      const layers = isClassLike(decl) && file.links.outside.has('org') ? hierarchyOf(file.resolver, decl).layers : [];
+      const layers = isClassLike(decl) && file.links.outside.has('org') ? file.resolver.hierarchyOf(decl).layers : [];
       for (const { type } of layers)
         if (type.decl.kind === 'interface') linkProvider(file, type.decl, decl, decorator.place);
     }),
     Bean(decorator, decl, file) {
-      const type = decl.type && typeFrom(file.resolver, decl.type);
+      const type = decl.type && file.resolver.typeFrom(decl.type);
       if (type?.tag === 'instance') linkProvider(file, type.decl, decl, decorator.place);
     },
   },

@@ -1,5 +1,5 @@
 import type { SourceLanguage } from '../extract/front-end.js';
-import type { Rules } from '../resolve/rules.js';
+import type { Rules } from '../resolve/api.js';
 
 /** What is known of a language without loading its front end. Every command loads this, so it stays light. */
 export interface Language extends SourceLanguage {

@@ -1,5 +1,6 @@
 // What a call runs, what it gives, and what it expects of its arguments.
-import { operand } from '../facts/expressions.js';
+
+import { lambdaIn, operand } from '../facts/expressions.js';
 import {
   CALL_MEMBER,
   CONSTRUCT_MEMBER,
@@ -8,22 +9,24 @@ import {
   type Expr,
   isClassLike,
   isFunction,
+  isPrelude,
   isType,
   isVariable,
   Space,
   type Unit,
 } from '../facts/vocabulary.js';
 import { paramTypeOf, typeOfDecl } from './declarations.js';
+import type { Engine } from './engine.js';
 import { asType, asValue, evaluate, valueFrom } from './evaluate.js';
-import { infer, isOpen, substitute } from './generics.js';
-import { bindingsIn, hierarchyOf, layerType, ownerOf, ownInstance, principalOf } from './hierarchy.js';
+import { infer } from './generics.js';
+import { bindingsIn, hierarchyOf, ownerOf, principalOf } from './hierarchy.js';
 import { findMember, settleByBounds } from './members.js';
-import { bestOverloads, lambdaIn, matchArguments } from './overloads.js';
-import { isPrelude } from './project.js';
-import type { Resolver } from './resolver.js';
+import { bestOverloads, matchArguments } from './overloads.js';
+import { isOpen, layerType, substitute } from './substitution.js';
 import {
   type Bindings,
   bind,
+  type Choice,
   external,
   type Instance,
   instance,
@@ -31,40 +34,28 @@ import {
   type Named,
   named,
   optionsOf,
+  ownInstance,
   sameType,
   type Type,
   UNKNOWN,
   union,
 } from './types.js';
 
-/** One thing that a call may run. */
-export interface Choice {
-  /** The callee, once variables are seen through: functions, or something external or unknown. */
-  callee: Type;
-  /** The function whose signature applies. */
-  signature?: Decl;
-  /** What the edge leads to. Several are variants of one function, or, if `isAmbiguous`, rival overloads. */
-  targets: readonly Decl[];
-  isAmbiguous?: boolean;
-  /** The instance that a construction makes. */
-  made?: Instance;
-}
-
 /** Variables that hold each other. */
 const LONGEST_INDIRECTION = 8;
 
-function chooseFunction(resolver: Resolver, callee: Named, functions: readonly Decl[], call: Expr): Choice {
+function chooseFunction(resolver: Engine, callee: Named, functions: readonly Decl[], call: Expr): Choice {
   if (functions.length === 1) return { callee, signature: functions[0], targets: functions };
   const best = bestOverloads(resolver, callee, functions, call);
   if (!resolver.rules(call).overloads) return { callee, signature: best[0] ?? functions[0], targets: functions };
   const fitting = best.length > 0 ? best : functions.filter((decl) => matchArguments(resolver, decl, call));
   const targets = fitting.length > 0 ? fitting : functions;
-  if (best.length === 0 && targets.length === 1) resolver.doubt('argument-count');
+  if (best.length === 0 && targets.length === 1) resolver.markInferred('argument-count');
   return { callee, signature: targets[0], targets, isAmbiguous: targets.length > 1 };
 }
 
 /** The constructors of a type: its own, or those of the nearest supertype that declares any. */
-export function constructorsOf(resolver: Resolver, type: Instance): Named | undefined {
+export function constructorsOf(resolver: Engine, type: Instance): Named | undefined {
   for (const layer of hierarchyOf(resolver, type.decl).layers) {
     const all = layer.holders.flatMap((holder) => resolver.project.constructors(holder));
     if (all[0]?.parent) return named(all, bindingsIn(resolver, all[0].parent, layerType(layer, type)), type);
@@ -72,7 +63,7 @@ export function constructorsOf(resolver: Resolver, type: Instance): Named | unde
   return undefined;
 }
 
-function chooseConstructor(resolver: Resolver, callee: Named, decl: Decl, call: Expr): Choice {
+function chooseConstructor(resolver: Engine, callee: Named, decl: Decl, call: Expr): Choice {
   const principal = principalOf(resolver, decl);
   const isBound =
     callee.typeArguments !== undefined || principal.typeParameters.some((parameter) => callee.bindings.has(parameter));
@@ -101,7 +92,7 @@ function chooseConstructor(resolver: Resolver, callee: Named, decl: Decl, call: 
   return linksToIt ? { ...choice, made } : { ...choice, targets: [principal], isAmbiguous: false, made };
 }
 
-function chooseNamed(resolver: Resolver, callee: Named, call: Expr, depth: number): Choice[] {
+function chooseNamed(resolver: Engine, callee: Named, call: Expr, depth: number): Choice[] {
   const functions = callee.decls.filter(isFunction);
   const variables = callee.decls.filter(isVariable);
   const arity = callee.typeArguments?.length ?? 0;
@@ -136,7 +127,7 @@ function chooseNamed(resolver: Resolver, callee: Named, call: Expr, depth: numbe
   return [{ callee: meant.tag === 'external' ? meant : UNKNOWN, targets: [] }];
 }
 
-function choicesFor(resolver: Resolver, callee: Type, call: Expr, depth: number): Choice[] {
+function choicesFor(resolver: Engine, callee: Type, call: Expr, depth: number): Choice[] {
   if (depth > LONGEST_INDIRECTION) return [{ callee: UNKNOWN, targets: [] }];
   switch (callee.tag) {
     case 'named':
@@ -164,11 +155,11 @@ function choicesFor(resolver: Resolver, callee: Type, call: Expr, depth: number)
   }
 }
 
-export function calleeOf(resolver: Resolver, call: Expr): Type {
+export function calleeOf(resolver: Engine, call: Expr): Type {
   return resolver.rules(call).callee?.(resolver, call) ?? evaluate(resolver, operand(call));
 }
 
-export function choicesOf(resolver: Resolver, call: Expr): readonly Choice[] {
+export function choicesOf(resolver: Engine, call: Expr): readonly Choice[] {
   const { tracker } = resolver;
   const cached = call.callCache;
   if (tracker.reuse(cached)) return (cached.value as Choice[] | undefined) ?? [];
@@ -178,12 +169,7 @@ export function choicesOf(resolver: Resolver, call: Expr): readonly Choice[] {
 }
 
 /** The type arguments of a call: written, or inferred. Lambdas from position `before` on are not consulted. */
-export function bindingsOfCall(
-  resolver: Resolver,
-  call: Expr,
-  choice: Choice,
-  before = call.operands.length,
-): Bindings {
+export function bindingsOfCall(resolver: Engine, call: Expr, choice: Choice, before = call.operands.length): Bindings {
   const { callee, signature } = choice;
   if (callee.tag !== 'named' || !signature) return new Map();
   const given = choice.made ? callee.bindings : bind(signature, callee.typeArguments ?? [], callee.bindings);
@@ -216,7 +202,7 @@ function isGeneric(signature: Decl, result: Type): boolean {
         (result.tag !== 'named' && isOpen(result) && (result.tag !== 'instance' || result.decl.kind !== 'object'));
 }
 
-export function resultOfChoice(resolver: Resolver, call: Expr, choice: Choice): Type {
+export function resultOfChoice(resolver: Engine, call: Expr, choice: Choice): Type {
   const { callee, signature, made } = choice;
   if (callee.tag === 'external')
     return {
@@ -228,7 +214,7 @@ export function resultOfChoice(resolver: Resolver, call: Expr, choice: Choice): 
   if (callee.tag !== 'named' || !signature) return UNKNOWN;
   const result = typeOfDecl(resolver, signature);
   if (choice.isAmbiguous && !choice.targets.every((rival) => sameType(typeOfDecl(resolver, rival), result)))
-    resolver.doubt('likely-overload');
+    resolver.markInferred('likely-overload');
   return substitute(
     result,
     isGeneric(signature, result) ? bindingsOfCall(resolver, call, choice) : callee.bindings,
@@ -236,7 +222,7 @@ export function resultOfChoice(resolver: Resolver, call: Expr, choice: Choice): 
   );
 }
 
-export function resultOfCall(resolver: Resolver, call: Expr): Type {
+export function resultOfCall(resolver: Engine, call: Expr): Type {
   const rules = resolver.rules(call);
   return union(
     choicesOf(resolver, call).map(
@@ -246,14 +232,14 @@ export function resultOfCall(resolver: Resolver, call: Expr): Type {
 }
 
 /** What the first function of `callee` gives, or the class makes, whatever the arguments. */
-export function resultOfNamed(resolver: Resolver, callee: Named): Type {
+export function resultOfNamed(resolver: Engine, callee: Named): Type {
   const decl = callee.decls.find(isFunction);
   if (!decl) return asType(resolver, { ...callee, isMeta: false });
   return substitute(typeOfDecl(resolver, decl), callee.bindings, callee.receiver);
 }
 
 /** The function that a value of `type` is, or that a lambda must be to stand for one. */
-export function signatureOf(resolver: Resolver, type: Type, from: Unit): Named | undefined {
+export function signatureOf(resolver: Engine, type: Type, from: Unit): Named | undefined {
   for (const option of type.tag === 'intersection' ? type.types : optionsOf(type)) {
     let found: Type | undefined = option;
     if (option.tag === 'variable') found = settleByBounds(resolver, option);
@@ -273,12 +259,12 @@ export function signatureOf(resolver: Resolver, type: Type, from: Unit): Named |
 }
 
 /** The type that `call` expects of the argument at `position`. */
-export function expectedArgument(resolver: Resolver, call: Expr, position: number): Type {
+export function expectedArgument(resolver: Engine, call: Expr, position: number): Type {
   const expected = choicesOf(resolver, call).map((choice) => {
     const { callee, signature } = choice;
     if (callee.tag !== 'named' || !signature) return UNKNOWN;
     const type = paramTypeOf(resolver, signature, matchArguments(resolver, signature, call)?.[position] ?? position);
-    if (choice.isAmbiguous) resolver.doubt('likely-overload');
+    if (choice.isAmbiguous) resolver.markInferred('likely-overload');
     const isInferred = isOpen(type) && (signature.typeParameters.length > 0 || choice.made?.bindings.size);
     return substitute(
       type,

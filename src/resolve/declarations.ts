@@ -1,16 +1,16 @@
 // The types that declarations have: written, or taken from their values and their contexts.
 import { type Decl, DeclFlag, isFunction, ParamFlag } from '../facts/vocabulary.js';
 import { signatureOf } from './calls.js';
+import type { Engine } from './engine.js';
 import { typeFrom, valueFrom } from './evaluate.js';
-import { substitute } from './generics.js';
-import type { Resolver } from './resolver.js';
+import { substitute } from './substitution.js';
 import { instance, mapOptions, type Named, NOTHING, type Type, UNKNOWN } from './types.js';
 
-function undeclaredTypeOf(resolver: Resolver, decl: Decl): Type {
+function undeclaredTypeOf(resolver: Engine, decl: Decl): Type {
   const supplied = resolver.rules(decl).undeclaredType?.(resolver, decl);
   if (supplied) return supplied;
   if (!decl.value) return isFunction(decl) && !decl.has(DeclFlag.Abstract) ? NOTHING : UNKNOWN;
-  if (decl.has(DeclFlag.Flow)) resolver.doubt(isFunction(decl) ? 'returned-value' : 'assigned-value');
+  if (decl.has(DeclFlag.Flow)) resolver.markInferred(isFunction(decl) ? 'returned-value' : 'assigned-value');
   const value = valueFrom(resolver, decl.value);
   // What a function happens to return, or a property to start with, is no constant.
   const isFixed =
@@ -23,7 +23,7 @@ function undeclaredTypeOf(resolver: Resolver, decl: Decl): Type {
 }
 
 /** The type of a variable, the result of a function, or what a type alias stands for, in its own terms. */
-export function typeOfDecl(resolver: Resolver, decl: Decl): Type {
+export function typeOfDecl(resolver: Engine, decl: Decl): Type {
   return resolver.remember(decl, 'type', UNKNOWN, () => {
     const type = decl.type ? typeFrom(resolver, decl.type) : undeclaredTypeOf(resolver, decl);
     return decl.has(DeclFlag.Async) ? (resolver.rules(decl).asyncOf?.(resolver, type, decl) ?? type) : type;
@@ -31,13 +31,13 @@ export function typeOfDecl(resolver: Resolver, decl: Decl): Type {
 }
 
 /** The written type of a parameter; for one that takes the rest, of each argument. */
-export function paramTypeOf(resolver: Resolver, decl: Decl, position: number): Type {
+export function paramTypeOf(resolver: Engine, decl: Decl, position: number): Type {
   const type = resolver.project.touch(decl).params[position]?.type;
   return type ? typeFrom(resolver, type) : UNKNOWN;
 }
 
 /** The function type that is expected where a lambda stands. */
-export function expectedSignature(resolver: Resolver, lambda: Decl): Named | undefined {
+export function expectedSignature(resolver: Engine, lambda: Decl): Named | undefined {
   return resolver.remember(
     lambda,
     'expected',
@@ -46,7 +46,7 @@ export function expectedSignature(resolver: Resolver, lambda: Decl): Named | und
   );
 }
 
-function contextualParam(resolver: Resolver, decl: Decl, position: number): Type | undefined {
+function contextualParam(resolver: Engine, decl: Decl, position: number): Type | undefined {
   const expected = decl.context && expectedSignature(resolver, decl);
   const signature = expected?.decls[0];
   if (!expected || !signature) return undefined;
@@ -58,7 +58,7 @@ function contextualParam(resolver: Resolver, decl: Decl, position: number): Type
 }
 
 /** The type that a parameter has inside its function. */
-export function paramValueOf(resolver: Resolver, decl: Decl, position: number): Type {
+export function paramValueOf(resolver: Engine, decl: Decl, position: number): Type {
   const param = resolver.project.touch(decl).params[position];
   const rules = resolver.rules(decl);
   let type = param?.type
@@ -66,7 +66,7 @@ export function paramValueOf(resolver: Resolver, decl: Decl, position: number): 
     : (contextualParam(resolver, decl, position) ?? rules.undeclaredParam?.(resolver, decl, position));
   if (param && param.flags & ParamFlag.Rest) return rules.restOf?.(resolver, type ?? UNKNOWN, decl, param) ?? UNKNOWN;
   if (!type && param?.value) {
-    resolver.doubt('default-value');
+    resolver.markInferred('default-value');
     type = valueFrom(resolver, param.value);
     if (type.tag === 'instance') type = instance(type.decl, type.bindings);
   }

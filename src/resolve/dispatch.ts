@@ -1,18 +1,25 @@
 // Edges that start from declarations: from a method to its overrides, and from a variable to the function it holds.
 import { bare } from '../facts/expressions.js';
-import { type Decl, DeclFlag, type Expr, isClassLike, isFunction, isVariable, Space } from '../facts/vocabulary.js';
+import {
+  type Decl,
+  DeclFlag,
+  type Expr,
+  isClassLike,
+  isFunction,
+  isPrelude,
+  isVariable,
+  Space,
+} from '../facts/vocabulary.js';
 import { paramTypeOf } from './declarations.js';
+import type { Engine } from './engine.js';
 import { evaluate, selfOf, valueFrom } from './evaluate.js';
-import { substitute } from './generics.js';
 import { hierarchyOf, supersOf } from './hierarchy.js';
-import type { Links } from './links.js';
+import type { FileLinks } from './links.js';
 import { findMember } from './members.js';
-import { isAlike } from './overloads.js';
-import { isPrelude } from './project.js';
-import type { Resolver } from './resolver.js';
-import { type Bindings, named, optionsOf, type Type } from './types.js';
+import { substitute } from './substitution.js';
+import { type Bindings, isAlike, named, optionsOf, type Type } from './types.js';
 
-function isOverride(resolver: Resolver, member: Decl, inherited: Decl, bindings: Bindings): boolean {
+function isOverride(resolver: Engine, member: Decl, inherited: Decl, bindings: Bindings): boolean {
   const rules = resolver.rules(member);
   const decided = rules.overrides?.(resolver, member, inherited);
   if (decided !== undefined) return decided;
@@ -29,8 +36,8 @@ function isOverride(resolver: Resolver, member: Decl, inherited: Decl, bindings:
   return member.params.length === inherited.params.length && member.params.every((_, i) => isSameParam(i));
 }
 
-/** Links to `member` from the nearest member of `parent` that it overrides. */
-function linkOverride(resolver: Resolver, member: Decl, parent: Type, rule: string, links: Links): void {
+/** FileLinks to `member` from the nearest member of `parent` that it overrides. */
+function linkOverride(resolver: Engine, member: Decl, parent: Type, rule: string, links: FileLinks): void {
   const found = findMember(resolver, parent, member.name, Space.Any, member.unit);
   for (const option of found ? optionsOf(found) : []) {
     if (option.tag !== 'named') continue;
@@ -41,7 +48,7 @@ function linkOverride(resolver: Resolver, member: Decl, parent: Type, rule: stri
   }
 }
 
-function linkMember(resolver: Resolver, member: Decl, container: Decl, links: Links): void {
+function linkMember(resolver: Engine, member: Decl, container: Decl, links: FileLinks): void {
   if (container.kind === 'object') {
     if (container.context && isFunction(member))
       linkOverride(resolver, member, valueFrom(resolver, container.context), 'object-implements', links);
@@ -57,7 +64,7 @@ function linkMember(resolver: Resolver, member: Decl, container: Decl, links: Li
 }
 
 /** A type may satisfy an interface with a method that it inherits from a class which knows nothing of it. */
-function linkInheritedImplementations(resolver: Resolver, type: Decl, links: Links): void {
+function linkInheritedImplementations(resolver: Engine, type: Decl, links: FileLinks): void {
   const parents = supersOf(resolver, type).flatMap((parent) =>
     parent.tag === 'instance' && !isPrelude(parent.decl.unit) ? [parent] : [],
   );
@@ -86,8 +93,8 @@ function linkInheritedImplementations(resolver: Resolver, type: Decl, links: Lin
   }
 }
 
-/** Links a variable or a property to the named function that `value` puts in it. */
-export function linkHeld(resolver: Resolver, place: () => Type, value: Expr, links: Links): void {
+/** FileLinks a variable or a property to the named function that `value` puts in it. */
+export function linkHeld(resolver: Engine, place: () => Type, value: Expr, links: FileLinks): void {
   const { kind } = bare(value);
   if (kind !== 'name' && kind !== 'member' && kind !== 'decl' && kind !== 'either') return;
   const declsOf = (type: Type): Decl[] =>
@@ -101,7 +108,7 @@ export function linkHeld(resolver: Resolver, place: () => Type, value: Expr, lin
   }
 }
 
-export function linkDeclaration(resolver: Resolver, decl: Decl, links: Links): void {
+export function linkDeclaration(resolver: Engine, decl: Decl, links: FileLinks): void {
   links.merge(decl);
   if (isClassLike(decl)) linkInheritedImplementations(resolver, decl, links);
   else if (decl.parent && (isFunction(decl) || isVariable(decl))) linkMember(resolver, decl, decl.parent, links);

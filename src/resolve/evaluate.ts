@@ -15,11 +15,11 @@ import {
 } from '../facts/vocabulary.js';
 import { expectedArgument, resultOfCall, resultOfNamed } from './calls.js';
 import { paramValueOf, typeOfDecl } from './declarations.js';
-import { substitute } from './generics.js';
-import { ownerOf, ownInstance, principalOf, supersOf, upcast } from './hierarchy.js';
+import type { Engine } from './engine.js';
+import { ownerOf, principalOf, supersOf, upcast } from './hierarchy.js';
 import { evaluateIndex, evaluateMember, findMember } from './members.js';
 import { evaluateName, packageMember, preludeMember } from './names.js';
-import type { Resolver } from './resolver.js';
+import { substitute } from './substitution.js';
 import {
   bind,
   constantText,
@@ -30,13 +30,14 @@ import {
   type Named,
   NOTHING,
   named,
+  ownInstance,
   type Type,
   typeArgumentsOf,
   UNKNOWN,
   union,
 } from './types.js';
 
-export function evaluate(resolver: Resolver, expr: Expr): Type {
+export function evaluate(resolver: Engine, expr: Expr): Type {
   if (expr.kind === 'unknown') return UNKNOWN;
   const { tracker } = resolver;
   const cached = expr.cache;
@@ -46,16 +47,16 @@ export function evaluate(resolver: Resolver, expr: Expr): Type {
   return tracker.finish(memo, compute(resolver, expr));
 }
 
-export function valueFrom(resolver: Resolver, expr: Expr): Type {
+export function valueFrom(resolver: Engine, expr: Expr): Type {
   return asValue(resolver, evaluate(resolver, expr));
 }
 
-export function typeFrom(resolver: Resolver, expr: Expr): Type {
+export function typeFrom(resolver: Engine, expr: Expr): Type {
   return asType(resolver, evaluate(resolver, expr));
 }
 
 /** Variables give way to their types. Functions, classes and modules are values as they are. */
-export function asValue(resolver: Resolver, type: Type): Type {
+export function asValue(resolver: Engine, type: Type): Type {
   if (type.tag === 'union') return union(type.types.map((option) => asValue(resolver, option)));
   if (type.tag !== 'named') return type;
   const first = type.decls[0];
@@ -73,7 +74,7 @@ export function asValue(resolver: Resolver, type: Type): Type {
   return substitute(value, type.bindings, type.receiver?.tag === 'package' ? undefined : type.receiver);
 }
 
-function withDefaults(resolver: Resolver, decl: Decl, type: Named): ReturnType<typeof bind> {
+function withDefaults(resolver: Engine, decl: Decl, type: Named): ReturnType<typeof bind> {
   const given = type.typeArguments ?? [];
   let bindings = bind(
     decl,
@@ -87,7 +88,7 @@ function withDefaults(resolver: Resolver, decl: Decl, type: Named): ReturnType<t
   return bindings;
 }
 
-function namedAsType(resolver: Resolver, type: Named): Type {
+function namedAsType(resolver: Engine, type: Named): Type {
   const types = type.decls.filter(isType);
   const arity = type.typeArguments?.length ?? 0;
   const decl = types.find((candidate) => candidate.typeParameters.length === arity) ?? types[0] ?? type.decls[0];
@@ -112,14 +113,14 @@ function namedAsType(resolver: Resolver, type: Named): Type {
 }
 
 /** Classes give way to their instances, and type aliases to what they stand for. */
-export function asType(resolver: Resolver, type: Type): Type {
+export function asType(resolver: Engine, type: Type): Type {
   if (type.tag === 'union') return union(type.types.map((option) => asType(resolver, option)));
   if (type.tag === 'external') return type.isOpaque || type.isType ? type : { ...type, isType: true };
   return type.tag === 'named' && !type.isMeta ? namedAsType(resolver, type) : type;
 }
 
 /** The receiver inside a type, an extension, or a function with a receiver. */
-export function selfOf(resolver: Resolver, decl: Decl): Type {
+export function selfOf(resolver: Engine, decl: Decl): Type {
   return resolver.remember(decl, 'self', UNKNOWN, () => {
     const type = decl.owner ? ownerOf(resolver, decl) : ownInstance(principalOf(resolver, decl));
     if (type.tag === 'named' && decl.kind === 'extension' && type.decls[0])
@@ -133,7 +134,7 @@ export function selfOf(resolver: Resolver, decl: Decl): Type {
 }
 
 /** The declaration of a prelude's type, by its name or its dotted path. */
-export function builtinDecl(resolver: Resolver, from: Unit, path: string): Decl | undefined {
+export function builtinDecl(resolver: Engine, from: Unit, path: string): Decl | undefined {
   return resolver.remember(undefined, `${from.language} builtin ${path}`, undefined, () => {
     const [first = '', ...rest] = path.split('.');
     let found =
@@ -145,33 +146,33 @@ export function builtinDecl(resolver: Resolver, from: Unit, path: string): Decl 
 }
 
 /** An instance of a prelude's type. */
-export function builtin(resolver: Resolver, from: Unit, path: string, ...types: Type[]): Type {
+export function builtin(resolver: Engine, from: Unit, path: string, ...types: Type[]): Type {
   const decl = builtinDecl(resolver, from, path);
   return decl ? instance(decl, bind(decl, types)) : external(path);
 }
 
 /** A type argument of `type`, seen as the prelude's type `path`: the `T` of whatever is an `Iterable<T>`. */
-export function argumentAs(resolver: Resolver, from: Unit, type: Type, path: string, position = 0): Type | undefined {
+export function argumentAs(resolver: Engine, from: Unit, type: Type, path: string, position = 0): Type | undefined {
   const decl = builtinDecl(resolver, from, path);
   const match = decl && upcast(resolver, type, decl);
   return match && typeArgumentsOf(match)[position];
 }
 
-function literalOf(resolver: Resolver, expr: Expr, kind: number, constant: string | undefined): Type {
+function literalOf(resolver: Engine, expr: Expr, kind: number, constant: string | undefined): Type {
   const name = resolver.rules(expr).literalTypes?.[kind];
   if (!name) return kind === LiteralKind.Null ? NOTHING : external('literal');
   const type = builtin(resolver, expr.unit, name);
   return type.tag === 'instance' && constant !== undefined ? { ...type, constant } : type;
 }
 
-function tupleOf(resolver: Resolver, expr: Expr): Type {
+function tupleOf(resolver: Engine, expr: Expr): Type {
   const written = expr.operands.slice(0, MOST_OPTIONS);
   const items = written.map((item) => valueFrom(resolver, item));
   const whole = expr.text ? builtin(resolver, expr.unit, expr.text, union(items)) : external('tuple');
   return written.some((item) => item.kind === 'spread') || items.length === 0 ? whole : { tag: 'tuple', items, whole };
 }
 
-function applied(resolver: Resolver, expr: Expr): Type {
+function applied(resolver: Engine, expr: Expr): Type {
   const typeArguments = expr.operands.slice(1).map((argument) => typeFrom(resolver, argument));
   const base = evaluate(resolver, operand(expr));
   return mapOptions(base, (type) =>
@@ -179,28 +180,28 @@ function applied(resolver: Resolver, expr: Expr): Type {
   );
 }
 
-function selfValue(resolver: Resolver, expr: Expr): Type {
+function selfValue(resolver: Engine, expr: Expr): Type {
   const type = selfOf(resolver, expr.decl as Decl);
   return expr.slot === 1 && type.tag === 'instance' ? { ...named([type.decl], type.bindings), isSelf: true } : type;
 }
 
-function superValue(resolver: Resolver, expr: Expr): Type {
+function superValue(resolver: Engine, expr: Expr): Type {
   const type = selfOf(resolver, expr.decl as Decl);
   const parent = (type.tag === 'instance' && supersOf(resolver, type.decl)[0]) || UNKNOWN;
   return parent.tag === 'instance' ? named([parent.decl], parent.bindings) : parent;
 }
 
-function valuesOf(resolver: Resolver, expr: Expr): Type[] {
+function valuesOf(resolver: Engine, expr: Expr): Type[] {
   return expr.operands.map((part) => valueFrom(resolver, part));
 }
 
-function joined(resolver: Resolver, expr: Expr): Type {
-  const parts = resolver.tracker.aside(() => valuesOf(resolver, expr)).map(constantText);
+function joined(resolver: Engine, expr: Expr): Type {
+  const parts = resolver.speculate(() => valuesOf(resolver, expr)).map(constantText);
   const text = parts.includes(undefined) ? undefined : parts.join('').slice(0, 1000);
   return literalOf(resolver, expr, LiteralKind.String, text);
 }
 
-function compute(resolver: Resolver, expr: Expr): Type {
+function compute(resolver: Engine, expr: Expr): Type {
   switch (expr.kind) {
     case 'name':
       return evaluateName(resolver, expr);
@@ -253,7 +254,7 @@ function compute(resolver: Resolver, expr: Expr): Type {
     case 'operator':
       return resolver.rules(expr).operators?.[expr.text]?.(resolver, expr) ?? UNKNOWN;
     case 'local':
-      if (expr.operands.length > 1) resolver.doubt('assigned-value');
+      if (expr.operands.length > 1) resolver.markInferred('assigned-value');
       return expr.slot === 1 ? evaluate(resolver, operand(expr)) : union(valuesOf(resolver, expr));
     case 'argument':
       return expectedArgument(resolver, operand(expr), expr.slot);

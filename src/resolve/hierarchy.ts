@@ -1,18 +1,22 @@
 // A type as a stack of layers: its own parts and extensions, then those of its supertypes.
+
 import { extensionKey, memberKey } from '../facts/published.js';
-import { type Decl, DeclFlag, isClassLike, isFunction, UNKNOWN_EXPR } from '../facts/vocabulary.js';
+import { type Decl, DeclFlag, isClassLike, isFunction, isPrelude, UNKNOWN_EXPR } from '../facts/vocabulary.js';
+import type { Engine } from './engine.js';
 import { typeFrom } from './evaluate.js';
-import { infer, substitute, substituteAll } from './generics.js';
+import { infer } from './generics.js';
 import { publishedUnder } from './names.js';
-import { isPrelude } from './project.js';
-import type { Resolver } from './resolver.js';
+import { layerType, substitute, substituteAll } from './substitution.js';
 import {
   type Bindings,
   bind,
+  type Hierarchy,
   type Instance,
   instance,
+  type Layer,
   merged,
   optionsOf,
+  ownInstance,
   type Type,
   typeArgumentsOf,
 } from './types.js';
@@ -20,23 +24,8 @@ import {
 /** Deeper hierarchies are generated or cyclic. */
 const MOST_LAYERS = 200;
 
-export interface Layer {
-  /** The type or ancestor, in terms of the type parameters of the type whose layer this is. */
-  type: Instance;
-  /** The declarations that hold its members. */
-  holders: readonly Decl[];
-  /** How many steps of inheritance away it is. */
-  distance: number;
-}
-
-export interface Hierarchy {
-  layers: readonly Layer[];
-  /** Supertypes that are no declared types: external and unknown ones, type parameters, unions. */
-  rest: readonly Type[];
-}
-
 /** The declarations of a type that is declared in several places, in order of path. */
-export function partsOf(resolver: Resolver, decl: Decl): readonly Decl[] {
+export function partsOf(resolver: Engine, decl: Decl): readonly Decl[] {
   const { parent } = decl;
   if (!decl.has(DeclFlag.Partial) || !parent) return [decl];
   return resolver.remember(decl, 'parts', [decl], () => {
@@ -54,17 +43,17 @@ export function partsOf(resolver: Resolver, decl: Decl): readonly Decl[] {
 }
 
 /** The one declaration by which a type is known. */
-export function principalOf(resolver: Resolver, decl: Decl): Decl {
+export function principalOf(resolver: Engine, decl: Decl): Decl {
   if (!decl.has(DeclFlag.Partial)) return decl;
   const parts = partsOf(resolver, decl);
   return parts.find((part) => !part.has(DeclFlag.Abstract) && part.kind !== 'interface') ?? parts[0] ?? decl;
 }
 
-export function ownerOf(resolver: Resolver, extension: Decl): Type {
+export function ownerOf(resolver: Engine, extension: Decl): Type {
   return typeFrom(resolver, resolver.project.touch(extension).owner ?? UNKNOWN_EXPR);
 }
 
-function holdersOf(resolver: Resolver, decl: Decl): readonly Decl[] {
+function holdersOf(resolver: Engine, decl: Decl): readonly Decl[] {
   const parts = partsOf(resolver, decl);
   if (!resolver.rules(decl).extensions || !decl.name) return parts;
   const extend = (type: Type): boolean =>
@@ -73,19 +62,8 @@ function holdersOf(resolver: Resolver, decl: Decl): readonly Decl[] {
   return [...parts, ...extensions.filter((extension) => optionsOf(ownerOf(resolver, extension)).some(extend))];
 }
 
-/** `decl` seen from inside: each type parameter stands for itself. */
-export function ownInstance(decl: Decl): Instance {
-  return instance(
-    decl,
-    bind(
-      decl,
-      decl.typeParameters.map((parameter): Type => ({ tag: 'variable', decl: parameter })),
-    ),
-  );
-}
-
 /** The bindings of `type`, and those of the type parameters that a part or an extension names for itself. */
-export function bindingsIn(resolver: Resolver, holder: Decl, type: Instance): Bindings {
+export function bindingsIn(resolver: Engine, holder: Decl, type: Instance): Bindings {
   if (holder === type.decl || holder.typeParameters.length === 0) return type.bindings;
   if (holder.kind !== 'extension') return bind(holder, typeArgumentsOf(type), type.bindings);
   const found = new Map<Decl, Type>();
@@ -102,7 +80,7 @@ function flattened(type: Type): readonly Type[] {
 }
 
 /** The supertypes that `decl`, its parts and its extensions name, and those that the language adds. */
-export function supersOf(resolver: Resolver, decl: Decl): readonly Type[] {
+export function supersOf(resolver: Engine, decl: Decl): readonly Type[] {
   return resolver.remember(decl, 'supers', [], () => {
     const own = ownInstance(decl);
     const written = holdersOf(resolver, decl).flatMap((holder) =>
@@ -115,7 +93,7 @@ export function supersOf(resolver: Resolver, decl: Decl): readonly Type[] {
   });
 }
 
-function buildHierarchy(resolver: Resolver, decl: Decl): Hierarchy {
+function buildHierarchy(resolver: Engine, decl: Decl): Hierarchy {
   const inherited = new Map<Decl, Layer>();
   const rest: Type[] = [];
   for (const parent of supersOf(resolver, decl)) {
@@ -140,7 +118,7 @@ function buildHierarchy(resolver: Resolver, decl: Decl): Hierarchy {
 
 const NO_HIERARCHY: Hierarchy = { layers: [], rest: [] };
 
-export function hierarchyOf(resolver: Resolver, decl: Decl): Hierarchy {
+export function hierarchyOf(resolver: Engine, decl: Decl): Hierarchy {
   return resolver.remember(decl, 'hierarchy', NO_HIERARCHY, () => buildHierarchy(resolver, decl));
 }
 
@@ -148,7 +126,7 @@ export function hierarchyOf(resolver: Resolver, decl: Decl): Hierarchy {
 const FEW_HOLDERS = 8;
 
 /** Those of a layer's holders that may have a member of this name. A type may have an extension for each method. */
-export function holdersWith(resolver: Resolver, { type, holders }: Layer, name: string): readonly Decl[] {
+export function holdersWith(resolver: Engine, { type, holders }: Layer, name: string): readonly Decl[] {
   if (holders.length <= FEW_HOLDERS) return holders;
   const table = resolver.remember(type.decl, 'holders', undefined, () => {
     const byName = new Map<string, Decl[]>();
@@ -164,23 +142,15 @@ export function holdersWith(resolver: Resolver, { type, holders }: Layer, name: 
 const FEW_LAYERS = 2;
 
 /** Those of the layers of `decl` that may have a member of this name. */
-export function layersWith(resolver: Resolver, decl: Decl, layers: readonly Layer[], name: string): readonly Layer[] {
+export function layersWith(resolver: Engine, decl: Decl, layers: readonly Layer[], name: string): readonly Layer[] {
   if (layers.length <= FEW_LAYERS) return layers;
   const hasName = (layer: Layer): boolean =>
     holdersWith(resolver, layer, name).some((holder) => resolver.project.members(holder, name).length > 0);
   return resolver.rememberIn(decl, 'layers', name, layers, () => hierarchyOf(resolver, decl).layers.filter(hasName));
 }
 
-/** A layer's type for this particular instance. */
-export function layerType(layer: Layer, of: Instance): Instance {
-  if (layer.type.decl === of.decl) return of;
-  return of.bindings.size === 0
-    ? layer.type
-    : instance(layer.type.decl, merged(of.bindings, substituteAll(layer.type.bindings, of.bindings)));
-}
-
 /** What a type parameter is known to be. */
-export function boundsOf(resolver: Resolver, parameter: Decl): readonly Type[] {
+export function boundsOf(resolver: Engine, parameter: Decl): readonly Type[] {
   return resolver.remember(parameter, 'bounds', [], () => {
     const bounds = parameter.supers.map((expr) => typeFrom(resolver, expr));
     return bounds.flatMap((bound) => (bound.tag === 'variable' ? boundsOf(resolver, bound.decl) : [bound]));
@@ -188,7 +158,7 @@ export function boundsOf(resolver: Resolver, parameter: Decl): readonly Type[] {
 }
 
 /** `type` as an instance of its ancestor `ancestor`, if it is one. */
-export function upcast(resolver: Resolver, type: Type, ancestor: Decl): Instance | undefined {
+export function upcast(resolver: Engine, type: Type, ancestor: Decl): Instance | undefined {
   if (type.tag === 'tuple') return upcast(resolver, type.whole, ancestor);
   if (type.tag === 'instance') {
     if (type.decl === ancestor) return type;

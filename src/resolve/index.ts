@@ -1,13 +1,12 @@
-import { decodeBody } from '../facts/decode.js';
+import { decodeBody, decodeSummary } from '../facts/decode.js';
 import type { Fragment } from '../facts/fragments.js';
-import { preludeUnit } from '../facts/preludes.js';
-import type { Body, Unit } from '../facts/vocabulary.js';
-import { LANGUAGES, languageNamed } from '../languages/registry.js';
+import type { Body, DecodedUnit, Unit } from '../facts/vocabulary.js';
+import type { Links, Resolver, Rules } from './api.js';
 import { linkDeclaration } from './dispatch.js';
-import { Links } from './links.js';
+import { Engine } from './engine.js';
+import { FileLinks } from './links.js';
 import type { Family } from './project.js';
 import { linkReference } from './references.js';
-import { Resolver } from './resolver.js';
 import type { ResolvedFile, Workspace } from './workspace.js';
 
 export interface ProjectResolver {
@@ -21,27 +20,48 @@ export interface ProjectResolver {
 /** Reads a resolved file for routes and bridges. What it asks for counts among the file's dependencies. */
 export type FragmentFinder = (resolver: Resolver, unit: Unit, body: Body, links: Links) => Fragment[];
 
-function families(): Map<string, Family> {
+export interface ResolverLanguage {
+  readonly name: string;
+  readonly family: string;
+  rules(): Promise<Rules>;
+}
+
+export interface ResolverSetup {
+  languages: readonly ResolverLanguage[];
+  /** The encoded summary of a language's prelude, if it has one. */
+  prelude(language: string): Uint8Array | undefined;
+  findFragments: FragmentFinder;
+}
+
+function families({ languages, prelude }: ResolverSetup): Map<string, Family> {
   // Preludes carry memos, so each resolver decodes its own.
-  const decoded = new Map<string, Unit | undefined>();
-  const preludeOf = (language: string): Unit[] => {
-    if (!decoded.has(language)) decoded.set(language, preludeUnit(language));
+  const decoded = new Map<string, DecodedUnit | undefined>();
+  const preludeOf = (language: string): DecodedUnit[] => {
+    if (!decoded.has(language)) {
+      const bytes = prelude(language);
+      decoded.set(language, bytes && decodeSummary('', bytes));
+    }
     return [decoded.get(language) ?? []].flat();
   };
   return new Map(
-    LANGUAGES.map(({ name, family }) => {
-      const kin = LANGUAGES.filter((other) => other.family === family && other.name !== name).map(
-        (other) => other.name,
-      );
-      let preludes: Unit[] | undefined;
+    languages.map(({ name, family }) => {
+      const kin = languages
+        .filter((other) => other.family === family && other.name !== name)
+        .map((other) => other.name);
+      let preludes: DecodedUnit[] | undefined;
       return [name, { name: family, preludes: () => (preludes ??= [name, ...kin].flatMap(preludeOf)) }];
     }),
   );
 }
 
-function resolveUnit(resolver: Resolver, unit: Unit, bytes: Uint8Array, findFragments: FragmentFinder): ResolvedFile {
+function resolveUnit(
+  resolver: Engine,
+  unit: DecodedUnit,
+  bytes: Uint8Array,
+  findFragments: FragmentFinder,
+): ResolvedFile {
   const body = decodeBody(unit, bytes);
-  const links = new Links(resolver, unit);
+  const links = new FileLinks(resolver, unit);
   let fragments: Fragment[] = [];
   const dependencies = resolver.tracker.recording(() => {
     for (const placed of body.declared)
@@ -53,13 +73,16 @@ function resolveUnit(resolver: Resolver, unit: Unit, bytes: Uint8Array, findFrag
 }
 
 /** Loads the rules of the workspace's languages and their kin. A file of any other needs a new resolver. */
-export async function createResolver(workspace: Workspace, findFragments: FragmentFinder): Promise<ProjectResolver> {
-  const used = new Set(workspace.languages().map((name) => languageNamed(name)?.family));
-  const wanted = LANGUAGES.filter(({ family }) => used.has(family));
+export async function createResolver(workspace: Workspace, setup: ResolverSetup): Promise<ProjectResolver> {
+  const { languages, findFragments } = setup;
+  const used = new Set(
+    workspace.languages().map((name) => languages.find((language) => language.name === name)?.family),
+  );
+  const wanted = languages.filter(({ family }) => used.has(family));
   const rules = new Map(
     await Promise.all(wanted.map(async (language) => [language.name, await language.rules()] as const)),
   );
-  const resolver = new Resolver(workspace, families(), rules);
+  const resolver = new Engine(workspace, families(setup), rules);
   return {
     resolve(path, body) {
       resolver.relieveMemory();

@@ -1,8 +1,10 @@
+import type { Place } from '../facts/fragments.js';
 import type { EdgeKind, EdgeRecord, SymbolAddress, UnresolvedReason, UnresolvedRecord } from '../facts/graph.js';
 import type { Decl, Unit } from '../facts/vocabulary.js';
+import { isPrelude } from '../facts/vocabulary.js';
+import type { Links } from './api.js';
+import type { Engine } from './engine.js';
 import { principalOf } from './hierarchy.js';
-import { isPrelude } from './project.js';
-import type { Resolver } from './resolver.js';
 import type { Type } from './types.js';
 import type { ResolvedFile } from './workspace.js';
 
@@ -11,13 +13,8 @@ const FIRST_WORD = /^([\w.@-]+\/)*[^.(]*/;
 
 const same = (a: SymbolAddress, b: SymbolAddress): boolean => a.symbol === b.symbol && a.path === b.path;
 
-interface Place {
-  line: number;
-  column: number;
-}
-
 /** Collects one file's edges, a site at a time. A site's edges are `inferred` if anything on the way to them was. */
-export class Links {
+export class FileLinks implements Links {
   private readonly origins: string[] = [];
   private firstWords: ReadonlySet<string> | undefined = undefined;
   private readonly edges: EdgeRecord[] = [];
@@ -28,7 +25,7 @@ export class Links {
   private siteStart = 0;
 
   constructor(
-    private readonly resolver: Resolver,
+    private readonly resolver: Engine,
     private readonly unit: Unit,
   ) {}
 
@@ -39,26 +36,26 @@ export class Links {
     this.siteStart = this.edges.length;
     const done = this.resolver.tracker.site(work);
     if (!done) this.edges.length = this.siteStart;
-    else if (done.doubt) {
+    else if (done.inferredBy) {
       for (const edge of this.edges.slice(this.siteStart))
-        Object.assign(edge, { confidence: 'inferred', rule: edge.rule.startsWith('holds-') ? edge.rule : done.doubt });
+        Object.assign(edge, {
+          confidence: 'inferred',
+          rule: edge.rule.startsWith('holds-') ? edge.rule : done.inferredBy,
+        });
     }
     return done !== undefined;
   }
 
-  /** The declaration that stands for `decl` in the graph. */
   canonical(decl: Decl): Decl {
     return this.resolver.rules(decl).canonical?.(this.resolver, decl) ?? principalOf(this.resolver, decl);
   }
 
-  /** Undefined for what is no symbol of the project. */
   addressOf(decl: Decl): SymbolAddress | undefined {
     if (isPrelude(decl.unit)) return undefined;
     const { unit, symbol } = this.resolver.project.touch(this.canonical(decl));
     return symbol < 0 || isPrelude(unit) ? undefined : { path: unit.path, symbol };
   }
 
-  /** An edge from the site's own symbol, or from `source`. False if an end is no symbol. */
   add(kind: EdgeKind, target: Decl, rule: string, source?: Decl, isInferred = false): boolean {
     const to = this.addressOf(target);
     const from = source
@@ -75,7 +72,6 @@ export class Links {
     return true;
   }
 
-  /** The first words of the origins of all that the file uses from outside the project. For when its sites are done. */
   get outside(): ReadonlySet<string> {
     this.firstWords ??= new Set(Array.from(new Set(this.origins), (origin) => FIRST_WORD.exec(origin)?.[0] ?? ''));
     return this.firstWords;

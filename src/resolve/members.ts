@@ -8,27 +8,18 @@ import {
   isClassLike,
   isFunction,
   isNamespace,
+  isPrelude,
   isType,
   isVariable,
   Space,
   type Unit,
 } from '../facts/vocabulary.js';
 import { resultOfNamed } from './calls.js';
+import type { Engine } from './engine.js';
 import { asType, asValue, evaluate, selfOf, valueFrom } from './evaluate.js';
-import { substitute } from './generics.js';
-import {
-  bindingsIn,
-  boundsOf,
-  hierarchyOf,
-  holdersWith,
-  type Layer,
-  layersWith,
-  layerType,
-  principalOf,
-} from './hierarchy.js';
+import { bindingsIn, boundsOf, hierarchyOf, holdersWith, layersWith, principalOf } from './hierarchy.js';
 import { meaningOf, moduleMember, packageMember } from './names.js';
-import { isPrelude } from './project.js';
-import type { Resolver } from './resolver.js';
+import { layerType, substitute } from './substitution.js';
 import {
   type Bindings,
   bind,
@@ -37,6 +28,7 @@ import {
   external,
   type Instance,
   instance,
+  type Layer,
   mapOptions,
   merged,
   type Named,
@@ -74,7 +66,7 @@ const searchFor = (name: string, space: number, from: Unit, receiver: Type): Sea
   budget: { steps: MOST_STEPS },
 });
 
-function firstIn(resolver: Resolver, types: readonly Type[], search: Search): Type | undefined {
+function firstIn(resolver: Engine, types: readonly Type[], search: Search): Type | undefined {
   for (const type of types) {
     const found = searchType(resolver, type, { ...search, depth: search.depth + 1 });
     if (found) return found;
@@ -83,7 +75,7 @@ function firstIn(resolver: Resolver, types: readonly Type[], search: Search): Ty
 }
 
 /** Where there are overloads, those of every part count. */
-function searchParts(resolver: Resolver, parts: readonly Type[], search: Search): Type | undefined {
+function searchParts(resolver: Engine, parts: readonly Type[], search: Search): Type | undefined {
   if (!resolver.rules({ unit: search.from }).overloads) return firstIn(resolver, parts, search);
   const [first, ...others] = parts.flatMap((part) => firstIn(resolver, [part], search) ?? []);
   const isFunctions = (type: Type | undefined): type is Named => type?.tag === 'named' && type.decls.every(isFunction);
@@ -98,7 +90,7 @@ function searchParts(resolver: Resolver, parts: readonly Type[], search: Search)
 }
 
 function searchLayers(
-  resolver: Resolver,
+  resolver: Engine,
   type: Instance,
   layers: readonly Layer[],
   isStatic: boolean,
@@ -131,7 +123,7 @@ function searchLayers(
 }
 
 function searchInstance(
-  resolver: Resolver,
+  resolver: Engine,
   type: Instance,
   isStatic: boolean,
   search: Search,
@@ -156,7 +148,7 @@ function searchInstance(
   );
 }
 
-function searchNamed(resolver: Resolver, type: Named, search: Search): Type | undefined {
+function searchNamed(resolver: Engine, type: Named, search: Search): Type | undefined {
   const arity = type.typeArguments?.length ?? 0;
   const sized =
     type.decls.length > 1 && type.decls.every(isClassLike)
@@ -183,7 +175,7 @@ function searchNamed(resolver: Resolver, type: Named, search: Search): Type | un
   return undefined;
 }
 
-function searchType(resolver: Resolver, type: Type, search: Search): Type | undefined {
+function searchType(resolver: Engine, type: Type, search: Search): Type | undefined {
   if (search.depth > DEEPEST_SEARCH || search.budget.steps-- <= 0) return undefined;
   switch (type.tag) {
     case 'instance':
@@ -210,14 +202,14 @@ function searchType(resolver: Resolver, type: Type, search: Search): Type | unde
 }
 
 /** A deferred type, with each type parameter taken as its bound. */
-export function settleByBounds(resolver: Resolver, type: Type): Type {
+export function settleByBounds(resolver: Engine, type: Type): Type {
   if (type.tag === 'variable') return boundsOf(resolver, type.decl)[0] ?? UNKNOWN;
   return type.tag === 'deferred' ? type.settle(type.types.map((part) => settleByBounds(resolver, part))) : type;
 }
 
 /** A declared member of `receiver`, or undefined. `from` is the file that asks. */
 export function findMember(
-  resolver: Resolver,
+  resolver: Engine,
   receiver: Type,
   name: string,
   space: number,
@@ -227,7 +219,7 @@ export function findMember(
 }
 
 /** What a member is that `receiver` does not declare: external if it may come from outside the project. */
-export function undeclaredMember(resolver: Resolver, receiver: Type, name: string, depth = 0): Type {
+export function undeclaredMember(resolver: Engine, receiver: Type, name: string, depth = 0): Type {
   const firstOf = (types: readonly Type[]): Type => {
     const all = depth > DEEPEST_SEARCH ? [] : types.map((type) => undeclaredMember(resolver, type, name, depth + 1));
     return all.some((type) => type.tag === 'unknown') ? UNKNOWN : (all[0] ?? UNKNOWN);
@@ -266,7 +258,7 @@ export function undeclaredMember(resolver: Resolver, receiver: Type, name: strin
 }
 
 /** The member that `expr` names, on any receiver: declared, supplied by the language, external or unknown. */
-export function memberOf(resolver: Resolver, receiver: Type, expr: Expr): Type {
+export function memberOf(resolver: Engine, receiver: Type, expr: Expr): Type {
   return mapOptions(receiver, (option) => {
     if (option.tag === 'nothing' && receiver !== option) return NOTHING;
     return (
@@ -277,7 +269,7 @@ export function memberOf(resolver: Resolver, receiver: Type, expr: Expr): Type {
   });
 }
 
-function inheritedMember(resolver: Resolver, inside: Expr, expr: Expr): Type {
+function inheritedMember(resolver: Engine, inside: Expr, expr: Expr): Type {
   const receiver = selfOf(resolver, inside.decl as Decl);
   if (receiver.tag !== 'instance') return UNKNOWN;
   const skip = hierarchyOf(resolver, receiver.decl).layers.findIndex((layer) => layer.distance === 0) + 1;
@@ -288,7 +280,7 @@ function inheritedMember(resolver: Resolver, inside: Expr, expr: Expr): Type {
   );
 }
 
-export function evaluateMember(resolver: Resolver, expr: Expr): Type {
+export function evaluateMember(resolver: Engine, expr: Expr): Type {
   const object = operand(expr);
   if (object.kind === 'super') return inheritedMember(resolver, object, expr);
   return memberOf(
@@ -299,7 +291,7 @@ export function evaluateMember(resolver: Resolver, expr: Expr): Type {
 }
 
 /** A variable stands for its value, unless a namespace shares its name or members were declared on it. */
-function asReceiver(resolver: Resolver, type: Type, expr: Expr): Type {
+function asReceiver(resolver: Engine, type: Type, expr: Expr): Type {
   if (type.tag !== 'named' || expr.slot === Space.Type || type.decls.some(isNamespace)) return type;
   return type.decls.some((decl) => isVariable(decl) && resolver.project.members(decl, expr.text).length > 0)
     ? type
@@ -309,7 +301,7 @@ function asReceiver(resolver: Resolver, type: Type, expr: Expr): Type {
 /** A table of more entries than this is data; its entries say little about one of them. */
 const LARGEST_TABLE = 32;
 
-function entryOf(resolver: Resolver, object: Type, key: Type, expr: Expr): Type {
+function entryOf(resolver: Engine, object: Type, key: Type, expr: Expr): Type {
   const constant = constantText(key);
   if (object.tag === 'tuple' && constant) {
     const item = object.items.at(/^-?\d+$/.test(constant) ? Number(constant) : object.items.length);
@@ -330,13 +322,13 @@ function entryOf(resolver: Resolver, object: Type, key: Type, expr: Expr): Type 
       ? resolver.project.allMembers(object.decl)
       : [];
   if (object.tag !== 'instance' || entries.length === 0 || entries.length > LARGEST_TABLE) return UNKNOWN;
-  resolver.doubt('table-entry');
+  resolver.markInferred('table-entry');
   return union(entries.map((entry) => asValue(resolver, named([entry], object.bindings))));
 }
 
-export function evaluateIndex(resolver: Resolver, expr: Expr): Type {
+export function evaluateIndex(resolver: Engine, expr: Expr): Type {
   const object = valueFrom(resolver, operand(expr));
-  const key = resolver.tracker.aside(() => valueFrom(resolver, operand(expr, 1)));
+  const key = resolver.speculate(() => valueFrom(resolver, operand(expr, 1)));
   const settle = ([whole = UNKNOWN, which = UNKNOWN]: readonly Type[]): Type =>
     mapOptions(whole, (option) => entryOf(resolver, option, which, expr));
   return deferred([object, key], settle);

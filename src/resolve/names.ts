@@ -1,13 +1,14 @@
 // Finding a name: in the scopes around it, in a module, in a package.
-import { GLOBAL_OPENS_KEY, memberKey } from '../facts/published.js';
+import { GLOBAL_OPENS_KEY, memberKey, nearest } from '../facts/published.js';
 import {
   type Decl,
   DeclFlag,
-  type Expr,
+  Expr,
   IN_HEADING,
   isClassLike,
   isFunction,
   isNamespace,
+  isPrelude,
   isType,
   type Open,
   OpenFlag,
@@ -15,10 +16,9 @@ import {
   UNKNOWN_EXPR,
   type Unit,
 } from '../facts/vocabulary.js';
+import type { Engine } from './engine.js';
 import { evaluate, selfOf } from './evaluate.js';
 import { findMember } from './members.js';
-import { isPrelude } from './project.js';
-import type { Resolver } from './resolver.js';
 import { type Bindings, external, NO_BINDINGS, named, optionsOf, type Type, UNKNOWN, union } from './types.js';
 
 /** The first of a scope's tables of names, of which there is one for each `Space`. */
@@ -34,7 +34,7 @@ export function inSpace(decl: Decl, space: number): boolean {
 
 /** What declarations of one name mean in `space`, with aliases followed. Undefined if nothing. */
 export function meaningOf(
-  resolver: Resolver,
+  resolver: Engine,
   decls: readonly Decl[],
   space: number,
   bindings: Bindings = NO_BINDINGS,
@@ -75,7 +75,7 @@ function takes({ flags, names }: Open, side: number, name: string): boolean {
 
 /** Searches wildcards. `seen` stops at cycles, which are ordinary among re-exports. */
 function throughOpens(
-  resolver: Resolver,
+  resolver: Engine,
   scope: Decl,
   side: number,
   name: string,
@@ -100,13 +100,7 @@ function throughOpens(
   return functions && named(functions);
 }
 
-function searchModule(
-  resolver: Resolver,
-  module: Decl,
-  name: string,
-  space: number,
-  seen: Set<Decl>,
-): Type | undefined {
+function searchModule(resolver: Engine, module: Decl, name: string, space: number, seen: Set<Decl>): Type | undefined {
   if (seen.has(module)) return undefined;
   seen.add(resolver.project.touch(module));
   return (
@@ -116,7 +110,7 @@ function searchModule(
 }
 
 /** A member of a file or of a module, seen from outside. */
-export function moduleMember(resolver: Resolver, module: Decl, name: string, space: number): Type | undefined {
+export function moduleMember(resolver: Engine, module: Decl, name: string, space: number): Type | undefined {
   return resolver.rememberIn(
     module,
     FROM_OUTSIDE + space,
@@ -128,20 +122,7 @@ export function moduleMember(resolver: Resolver, module: Decl, name: string, spa
   );
 }
 
-export function sharedFolders(a: string, b: string): number {
-  let [at, shared] = [0, 0];
-  for (; at < a.length && a[at] === b[at]; at++) if (a[at] === '/') shared++;
-  return a === b ? shared + 1 : shared;
-}
-
-/** Those of `decls` whose files share most folders with `from`. */
-export function nearest(decls: readonly Decl[], from: Unit): readonly Decl[] {
-  const shares = decls.map((decl) => sharedFolders(decl.unit.path, from.path));
-  const most = shares.reduce((a, b) => Math.max(a, b), 0);
-  return decls.filter((_, i) => shares[i] === most);
-}
-
-function preferred(resolver: Resolver, all: readonly Decl[], from: Unit): readonly Decl[] {
+function preferred(resolver: Engine, all: readonly Decl[], from: Unit): readonly Decl[] {
   const { prefer } = resolver.rules({ unit: from });
   if (all.length < (prefer ? 1 : 2)) return all;
   const own = all.filter((decl) => !isPrelude(decl.unit));
@@ -153,13 +134,13 @@ function preferred(resolver: Resolver, all: readonly Decl[], from: Unit): readon
 }
 
 /** The declarations under `key` in `from`'s family. */
-export function publishedUnder(resolver: Resolver, from: Unit, key: string): readonly Decl[] {
+export function publishedUnder(resolver: Engine, from: Unit, key: string): readonly Decl[] {
   return resolver.remember(undefined, `${from.language} ${key}`, [], () => resolver.project.published(from, key));
 }
 
 /** A member of a package, or a package below it. */
 export function packageMember(
-  resolver: Resolver,
+  resolver: Engine,
   packageName: string,
   name: string,
   space: number,
@@ -175,7 +156,7 @@ export function packageMember(
   return exists ? { tag: 'package', name: below } : undefined;
 }
 
-function inNamespace(resolver: Resolver, scope: Decl, name: string, space: number): Type | undefined {
+function inNamespace(resolver: Engine, scope: Decl, name: string, space: number): Type | undefined {
   const own = without(resolver.project.members(scope, name), DeclFlag.ExportOnly);
   const found =
     scope.kind === 'package'
@@ -189,7 +170,7 @@ function inNamespace(resolver: Resolver, scope: Decl, name: string, space: numbe
 }
 
 /** What one scope has under `name`, the scopes around it aside. */
-function inScope(resolver: Resolver, scope: Decl, expr: Expr): Type | undefined {
+function inScope(resolver: Engine, scope: Decl, expr: Expr): Type | undefined {
   const name = expr.text;
   const space = expr.slot & ~IN_HEADING;
   const rules = resolver.rules(expr);
@@ -211,7 +192,7 @@ function inScope(resolver: Resolver, scope: Decl, expr: Expr): Type | undefined 
 }
 
 /** A top-level name of the preludes. */
-export function preludeMember(resolver: Resolver, from: Unit, name: string, space: number): Type | undefined {
+export function preludeMember(resolver: Engine, from: Unit, name: string, space: number): Type | undefined {
   for (const prelude of resolver.project.preludes(from)) {
     const found = meaningOf(resolver, resolver.project.members(prelude.file, name), space);
     if (found) return found;
@@ -219,7 +200,7 @@ export function preludeMember(resolver: Resolver, from: Unit, name: string, spac
   return undefined;
 }
 
-function everywhere(resolver: Resolver, from: Unit, name: string, space: number): Type | undefined {
+function everywhere(resolver: Engine, from: Unit, name: string, space: number): Type | undefined {
   for (const packageName of resolver.rules({ unit: from }).openPackages ?? []) {
     const found = packageMember(resolver, packageName, name, space, from);
     if (found) return found;
@@ -232,7 +213,7 @@ function everywhere(resolver: Resolver, from: Unit, name: string, space: number)
 }
 
 /** What a free name means, or undefined if no scope and no prelude has it. */
-export function findName(resolver: Resolver, expr: Expr): Type | undefined {
+function findName(resolver: Engine, expr: Expr): Type | undefined {
   const { closedModules } = resolver.rules(expr);
   if (expr.decl) resolver.project.touch(expr.decl);
   for (let scope = expr.decl; scope; scope = scope.parent) {
@@ -246,6 +227,16 @@ export function findName(resolver: Resolver, expr: Expr): Type | undefined {
   );
 }
 
-export function evaluateName(resolver: Resolver, expr: Expr): Type {
+export function evaluateName(resolver: Engine, expr: Expr): Type {
   return findName(resolver, expr) ?? resolver.rules(expr).missingName?.(resolver, expr) ?? external(expr.text);
+}
+
+/** What `name` would mean if it were written in `scope`. */
+export function nameIn(resolver: Engine, scope: Decl | undefined, name: string, space: number): Type | undefined {
+  return scope && findName(resolver, Object.assign(new Expr('name', name, [], scope, space), { unit: scope.unit }));
+}
+
+/** What an import of `specifier` would mean if it were written in `from`. */
+export function moduleNamed(resolver: Engine, from: Unit, specifier: string): Type {
+  return evaluate(resolver, Object.assign(new Expr('module', specifier, [], from.file, 0), { unit: from }));
 }

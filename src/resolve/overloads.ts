@@ -1,26 +1,17 @@
 // Choosing among functions of one name by a call's arguments.
-import { bare, operand } from '../facts/expressions.js';
-import { type Decl, type Expr, isFunction, LAST_LABEL, ParamFlag } from '../facts/vocabulary.js';
+
+import { lambdaIn, operand } from '../facts/expressions.js';
+import { type Decl, type Expr, isPrelude, LAST_LABEL, ParamFlag } from '../facts/vocabulary.js';
 import { signatureOf } from './calls.js';
 import { paramTypeOf } from './declarations.js';
+import type { Engine } from './engine.js';
 import { valueFrom } from './evaluate.js';
-import { substitute } from './generics.js';
 import { boundsOf, hierarchyOf, ownerOf } from './hierarchy.js';
-import { isPrelude } from './project.js';
-import type { Resolver } from './resolver.js';
-import { type Instance, type Named, sameType, type Type, typeArgumentsOf, UNKNOWN } from './types.js';
-
-/** How well an argument suits a parameter. Between `Converted` and `Same` lie ever nearer supertypes. */
-export enum Fit {
-  No = -1,
-  Unknown = 0,
-  Generic = 20,
-  Converted = 40,
-  Same = 100,
-}
+import { substitute } from './substitution.js';
+import { Fit, type Instance, isAlike, type Named, sameType, type Type, typeArgumentsOf, UNKNOWN } from './types.js';
 
 /** Where labels are strict, a trailing block goes to the next parameter that needs it, or else that can take a function. */
-function trailingPosition(resolver: Resolver, decl: Decl, next: number, call: Expr): number {
+function trailingPosition(resolver: Engine, decl: Decl, next: number, call: Expr): number {
   const isFree = (name: string, at: number): boolean =>
     at >= next && !call.operands.some((arg, i) => arg.kind === 'labelled' && arg.text === name && i > trailing);
   const trailing = call.operands.findIndex(({ kind, text }) => kind === 'labelled' && text === LAST_LABEL);
@@ -32,7 +23,7 @@ function trailingPosition(resolver: Resolver, decl: Decl, next: number, call: Ex
 }
 
 /** The position of the parameter that takes each argument, or undefined if they cannot be matched. */
-export function matchArguments(resolver: Resolver, decl: Decl, call: Expr): number[] | undefined {
+export function matchArguments(resolver: Engine, decl: Decl, call: Expr): number[] | undefined {
   const { params } = decl;
   const { strictLabels, overloads } = resolver.rules(call);
   const positions: number[] = [];
@@ -78,13 +69,7 @@ export function matchArguments(resolver: Resolver, decl: Decl, call: Expr): numb
   return isMissing && !isSpread ? undefined : positions;
 }
 
-/** The lambda written as this argument, whose type depends on the choice. */
-export function lambdaIn(arg: Expr): Decl | undefined {
-  const { kind, decl } = bare(arg);
-  return kind === 'decl' && decl?.context && isFunction(decl) ? decl : undefined;
-}
-
-function instanceFit(resolver: Resolver, argument: Instance, parameter: Type, expr: Expr): number {
+function instanceFit(resolver: Engine, argument: Instance, parameter: Type, expr: Expr): number {
   const { layers, rest } = hierarchyOf(resolver, argument.decl);
   if (parameter.tag === 'instance') {
     const layer = layers.find(({ type }) => type.decl === parameter.decl);
@@ -108,14 +93,14 @@ function instanceFit(resolver: Resolver, argument: Instance, parameter: Type, ex
   return parameter.tag === 'named' && !signatureOf(resolver, argument, expr.unit) ? Fit.No : Fit.Unknown;
 }
 
-function bestFit(resolver: Resolver, given: readonly Type[], wanted: readonly Type[], expr: Expr): number {
+function bestFit(resolver: Engine, given: readonly Type[], wanted: readonly Type[], expr: Expr): number {
   let best: number = Fit.No;
   for (const argument of given)
     for (const parameter of wanted) best = Math.max(best, fitOf(resolver, argument, parameter, expr));
   return best;
 }
 
-export function fitOf(resolver: Resolver, argument: Type, parameter: Type, expr: Expr): number {
+export function fitOf(resolver: Engine, argument: Type, parameter: Type, expr: Expr): number {
   const special = resolver.rules(expr).fit?.(resolver, argument, parameter, expr);
   if (special !== undefined) return special;
   if (argument.tag === 'unknown' || argument.tag === 'nothing' || parameter.tag === 'unknown') return Fit.Unknown;
@@ -150,7 +135,7 @@ export function fitOf(resolver: Resolver, argument: Type, parameter: Type, expr:
   }
 }
 
-function lambdaFit(resolver: Resolver, lambda: Decl, parameter: Type, arg: Expr): number {
+function lambdaFit(resolver: Engine, lambda: Decl, parameter: Type, arg: Expr): number {
   const special = resolver
     .rules(arg)
     .fit?.(resolver, { tag: 'named', decls: [lambda], bindings: new Map() }, parameter, arg);
@@ -170,7 +155,7 @@ interface Candidate {
   slack: number;
 }
 
-function assess(resolver: Resolver, callee: Named, decl: Decl, positions: number[], call: Expr): Candidate {
+function assess(resolver: Engine, callee: Named, decl: Decl, positions: number[], call: Expr): Candidate {
   const types = positions.map((at) => substitute(paramTypeOf(resolver, decl, at), callee.bindings));
   const fits = types.map((type, i) => {
     const arg = call.operands[i + 1] as Expr;
@@ -201,15 +186,8 @@ function assess(resolver: Resolver, callee: Named, decl: Decl, positions: number
 
 const total = ({ fits }: Candidate): number => fits.reduce((sum, fit) => sum + fit, 0);
 
-/** Whether two parameter types are the same but for the names of type parameters. */
-export function isAlike(a: Type, b: Type): boolean {
-  if (a.tag === 'instance' && b.tag === 'instance') return a.decl === b.decl;
-  if (a.tag === 'external' && b.tag === 'external') return a.origin === b.origin;
-  return a.tag === b.tag;
-}
-
 /** Whether every call that `a` takes would suit `b` too. */
-function isAsSpecific(resolver: Resolver, a: Candidate, b: Candidate, call: Expr): boolean {
+function isAsSpecific(resolver: Engine, a: Candidate, b: Candidate, call: Expr): boolean {
   const suits = (own: Type, other: Type, depth: number): boolean => {
     if (other.tag === 'variable' || sameType(own, other)) return true;
     if (!isAlike(own, other)) return fitOf(resolver, own, other, call) > Fit.Unknown;
@@ -224,7 +202,7 @@ interface Match {
   positions: number[];
 }
 
-function matching(resolver: Resolver, callee: Named, decls: readonly Decl[], call: Expr): Match[] {
+function matching(resolver: Engine, callee: Named, decls: readonly Decl[], call: Expr): Match[] {
   const typeCount = callee.typeArguments?.length;
   const matches: Match[] = [];
   for (const decl of decls) {
@@ -235,15 +213,15 @@ function matching(resolver: Resolver, callee: Named, decls: readonly Decl[], cal
   return matches;
 }
 
-/** The functions among `decls` that every argument fits at `least` so well. It leaves no doubt behind. */
+/** The functions among `decls` that every argument fits at `least` so well. It marks nothing as inferred. */
 export function applicableOverloads(
-  resolver: Resolver,
+  resolver: Engine,
   callee: Named,
   decls: readonly Decl[],
   call: Expr,
   least: number = Fit.Unknown,
 ): Decl[] {
-  return resolver.tracker.aside(() =>
+  return resolver.speculate(() =>
     matching(resolver, callee, decls, call)
       .filter(({ decl, positions }) =>
         assess(resolver, callee, decl, positions, call).fits.every((fit) => fit >= least),
@@ -256,7 +234,7 @@ export function applicableOverloads(
  * The functions among `decls` that suit `call` best: none if none applies, several if what is known of the
  * arguments does not decide. Of a function and its override, only the first is kept.
  */
-export function bestOverloads(resolver: Resolver, callee: Named, decls: readonly Decl[], call: Expr): Decl[] {
+export function bestOverloads(resolver: Engine, callee: Named, decls: readonly Decl[], call: Expr): Decl[] {
   const matched = matching(resolver, callee, decls, call);
   if (matched.length < 2) return matched.map(({ decl }) => decl);
   const assessed = matched.map(({ decl, positions }) => assess(resolver, callee, decl, positions, call));
@@ -282,6 +260,6 @@ export function bestOverloads(resolver: Resolver, callee: Named, decls: readonly
   // A parameter that takes anything wins only for want of knowing that a narrower one does not apply.
   const mayBeat = (other: Candidate): boolean =>
     other.fits.some((fit, i) => fit === Fit.Unknown && fit < (best.fits[i] ?? 0) && (best.fits[i] ?? 0) <= Fit.Generic);
-  if (ranked.some(mayBeat)) resolver.doubt('likely-overload');
+  if (ranked.some(mayBeat)) resolver.markInferred('likely-overload');
   return [best, ...others.filter(isRival)].map(({ decl }) => decl);
 }

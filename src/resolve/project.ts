@@ -1,4 +1,5 @@
 // The one door through which the resolver sees other files. Every look-up records its key, hit or miss.
+
 import { decodeSummary } from '../facts/decode.js';
 import { contributionKey, hashText, presenceKey, providersKey, wideHash } from '../facts/keys.js';
 import {
@@ -12,7 +13,9 @@ import {
   packageKey,
   treeKey,
 } from '../facts/published.js';
-import type { Decl, Unit } from '../facts/vocabulary.js';
+import type { Decl, DecodedUnit, Draft, Unit } from '../facts/vocabulary.js';
+import { isPrelude } from '../facts/vocabulary.js';
+import type { Project } from './api.js';
 import type { Tracker } from './tracker.js';
 import type { Workspace } from './workspace.js';
 
@@ -24,17 +27,18 @@ const NONE: readonly never[] = [];
 
 export interface Family {
   name: string;
-  preludes(): Unit[];
+  preludes(): DecodedUnit[];
 }
 
-export const isPrelude = (unit: Unit): boolean => unit.path === '';
+/** Only here are a decoded declaration's members and bucket in reach. */
+const draftOf = (decl: Decl): Draft => decl as Draft;
 
-export class Project {
-  private readonly units = new Map<string, Unit | undefined>();
+export class RecordingProject implements Project {
+  private readonly units = new Map<string, DecodedUnit | undefined>();
   private readonly providers = new Map<number, string[]>();
   private readonly tables = new WeakMap<Decl, Map<string, Decl[]>>();
-  private readonly preludePackages = new Map<Unit, ReadonlySet<string>>();
-  private visited: Unit | undefined = undefined;
+  private readonly preludePackages = new Map<DecodedUnit, ReadonlySet<string>>();
+  private visited: DecodedUnit | undefined = undefined;
   private objects = 0;
   /** One name is looked up in many containers in a row. */
   private lastName: string | undefined;
@@ -62,7 +66,7 @@ export class Project {
   }
 
   /** Records nothing: for paths that a recorded look-up gave. */
-  unit(path: string): Unit | undefined {
+  private unit(path: string): DecodedUnit | undefined {
     if (this.units.has(path)) return this.units.get(path);
     const unit = this.visited?.path === path ? this.visited : this.decode(path);
     this.units.set(path, unit);
@@ -74,7 +78,7 @@ export class Project {
    * Hands `resolve` the summary of the file that it resolves. Other files will need little of what it works out there,
    * so that is let go while it is young and cheap to collect. So is the summary, unless a look-up has led to it.
    */
-  visit<T>(path: string, resolve: (unit: Unit) => T): T | undefined {
+  visit<T>(path: string, resolve: (unit: DecodedUnit) => T): T | undefined {
     const unit = this.units.get(path) ?? this.decode(path);
     if (!unit) return undefined;
     this.visited = unit;
@@ -88,12 +92,10 @@ export class Project {
     return this.isProvided(fileKey(path));
   }
 
-  /** Whether any indexed file is at or below this folder. */
   hasFolder(folder: string): boolean {
     return folder === '' || this.isProvided(treeKey(folder));
   }
 
-  /** The declaration of a source file. */
   file(path: string): Decl | undefined {
     const unit = this.hasFile(path) ? this.unit(path) : undefined;
     return unit && unit.data === undefined ? this.touch(unit.file) : undefined;
@@ -107,12 +109,10 @@ export class Project {
     return this.providersOf(folderKey(folder));
   }
 
-  /** The paths, sorted, of the files and manifests in `from`'s family that publish `key`. */
   publishers(from: Unit, key: string): readonly string[] {
     return this.providersOf(familyKey(this.familyOf(from).name, key));
   }
 
-  /** What the manifest at `path` says, in the shape that its language's `readManifest` gave. */
   manifest<T>(path: string): T | undefined {
     const unit = this.hasFile(path) ? this.unit(path) : undefined;
     if (unit) this.tracker.ask(contributionKey(unit.pathHash, hashText(MANIFEST_DATA)));
@@ -138,20 +138,19 @@ export class Project {
   }
 
   /** Those of `from`'s own language first. */
-  preludes(from: Unit): Unit[] {
+  preludes(from: Unit): DecodedUnit[] {
     return this.familyOf(from).preludes();
   }
 
-  /** The members of one declaration that bear `name`, hidden ones included. */
   members(container: Decl, name: string): readonly Decl[] {
-    if (container.bucket !== 0 && !isPrelude(container.unit)) {
+    if (draftOf(container).bucket !== 0 && !isPrelude(container.unit)) {
       if (name !== this.lastName) {
         this.lastName = name;
         this.lastHash = hashText(name) || 1;
       }
       this.tracker.ask(contributionKey(container.unit.pathHash, this.lastHash));
     }
-    const { members } = container;
+    const { members } = draftOf(container);
     if (members.length > SHORT_LIST) return this.tableOf(container).get(name) ?? NONE;
     let found: Decl[] | undefined;
     for (let at = 0; at < members.length; at++) {
@@ -166,35 +165,37 @@ export class Project {
   }
 
   allMembers(container: Decl): readonly Decl[] {
-    for (const member of container.members) this.touch(member);
+    for (const member of draftOf(container).members) this.touch(member);
     return this.listed(container);
   }
 
   private listed(container: Decl): readonly Decl[] {
-    if (container.bucket !== 0)
-      this.tracker.ask(contributionKey(container.unit.pathHash, hashText(MEMBER_LIST, container.bucket)));
-    return container.members;
+    if (draftOf(container).bucket !== 0)
+      this.tracker.ask(contributionKey(container.unit.pathHash, hashText(MEMBER_LIST, draftOf(container).bucket)));
+    return draftOf(container).members;
   }
 
   constructors(container: Decl): readonly Decl[] {
-    if (container.bucket !== 0)
-      this.tracker.ask(contributionKey(container.unit.pathHash, hashText(CONSTRUCTOR_LIST, container.bucket)));
-    return container.members.filter((member) => member.kind === 'constructor').map((member) => this.touch(member));
+    if (draftOf(container).bucket !== 0)
+      this.tracker.ask(contributionKey(container.unit.pathHash, hashText(CONSTRUCTOR_LIST, draftOf(container).bucket)));
+    return draftOf(container)
+      .members.filter((member) => member.kind === 'constructor')
+      .map((member) => this.touch(member));
   }
 
-  /** Records that what `decl` says is being read. Look-ups do it for what they find. */
   touch(decl: Decl): Decl {
-    if (decl.bucket !== 0 && !isPrelude(decl.unit)) this.tracker.ask(contributionKey(decl.unit.pathHash, decl.bucket));
+    if (draftOf(decl).bucket !== 0 && !isPrelude(decl.unit))
+      this.tracker.ask(contributionKey(decl.unit.pathHash, draftOf(decl).bucket));
     return decl;
   }
 
-  private decode(path: string): Unit | undefined {
+  private decode(path: string): DecodedUnit | undefined {
     const bytes = this.workspace.summary(path);
     return bytes && decodeSummary(path, bytes);
   }
 
   /** The packages that a prelude declares, and those above them. */
-  private packagesOf(prelude: Unit): ReadonlySet<string> {
+  private packagesOf(prelude: DecodedUnit): ReadonlySet<string> {
     let names = this.preludePackages.get(prelude);
     if (!names) {
       const paths = prelude.decls.filter(({ kind }) => kind === 'package').map(({ name }) => name.split('.'));
@@ -208,7 +209,7 @@ export class Project {
     let table = this.tables.get(container);
     if (!table) {
       table = new Map();
-      for (const member of container.members) {
+      for (const member of draftOf(container).members) {
         const list = table.get(member.name);
         if (list) list.push(member);
         else table.set(member.name, [member]);

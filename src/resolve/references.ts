@@ -8,6 +8,7 @@ import {
   isClassLike,
   isFunction,
   isNamespace,
+  isPrelude,
   isType,
   isVariable,
   type Reference,
@@ -15,10 +16,9 @@ import {
 } from '../facts/vocabulary.js';
 import { calleeOf, choicesOf } from './calls.js';
 import { linkHeld } from './dispatch.js';
+import type { Engine } from './engine.js';
 import { evaluate } from './evaluate.js';
-import type { Links } from './links.js';
-import { isPrelude } from './project.js';
-import type { Resolver } from './resolver.js';
+import type { FileLinks } from './links.js';
 import { optionsOf, type Type } from './types.js';
 
 const KINDS: Record<Role, EdgeKind> = {
@@ -73,7 +73,7 @@ function plainTarget(callee: Type, call: Expr): Decl | undefined {
     : undefined;
 }
 
-function linkCall(resolver: Resolver, call: Expr, kind: EdgeKind, links: Links): void {
+function linkCall(resolver: Engine, call: Expr, kind: EdgeKind, links: FileLinks): void {
   const written = bare(operand(call));
   const callee = calleeOf(resolver, call);
   const isIndirect =
@@ -107,8 +107,8 @@ function linkCall(resolver: Resolver, call: Expr, kind: EdgeKind, links: Links):
       reason ??= own.length > 0 && written.kind === 'member' ? 'function-value' : reasonFor(written);
     }
   }
-  if (links.count > 1) resolver.doubt('one-of-several');
-  if (reason && links.count > 0) resolver.doubt('one-of-several');
+  if (links.count > 1) resolver.markInferred('one-of-several');
+  if (reason && links.count > 0) resolver.markInferred('one-of-several');
   if (reason)
     links.miss(call.kind === 'construct' && kind === 'calls' ? 'instantiates' : kind, nameOf(operand(call)), reason);
 }
@@ -127,7 +127,7 @@ function meantBy(role: Role, decls: readonly Decl[]): readonly Decl[] {
   return fitting.length > 0 ? fitting : decls;
 }
 
-function linkUse(resolver: Resolver, { role, expr }: Reference, links: Links): void {
+function linkUse(resolver: Engine, { role, expr }: Reference, links: FileLinks): void {
   const written = bare(expr);
   let isMissed = false;
   for (const option of optionsOf(evaluate(resolver, written))) {
@@ -146,12 +146,12 @@ function linkUse(resolver: Resolver, { role, expr }: Reference, links: Links): v
       if (isCall) break;
     }
   }
-  if (links.count > 1 && role !== 'import') resolver.doubt('one-of-several');
+  if (links.count > 1 && role !== 'import') resolver.markInferred('one-of-several');
   const name = isMissed && links.count === 0 ? nameOf(expr) : '';
   if (name) links.miss(KINDS[role], name, reasonFor(written));
 }
 
-export function linkReference(resolver: Resolver, reference: Reference, links: Links): void {
+export function linkReference(resolver: Engine, reference: Reference, links: FileLinks): void {
   const { role, expr } = reference;
   const isCall = role === 'call' || role === 'render';
   const isDone = links.at(reference, reference.from, () => {

@@ -1,19 +1,14 @@
 import type { Decl, Expr, Param, Unit } from '../facts/vocabulary.js';
-import type { Choice } from './calls.js';
-import type { Layer } from './hierarchy.js';
-import type { Links } from './links.js';
-import type { Resolver } from './resolver.js';
-import type { Instance, Named, Type } from './types.js';
+import type { Links, Resolver } from './api.js';
+import type { Choice, Instance, Layer, Named, Type } from './types.js';
 
 /**
  * Where languages differ. Every rule has a default, and a hook that gives undefined leaves the matter to it.
- * A rule reads other files only through `resolver.project`, and keeps results only through `resolver.remember`:
- * that is what makes an update equal a rebuild. The rules that apply are those of the file in which the
- * expression or the declaration stands.
+ * The rules that apply are those of the file in which the expression or the declaration stands.
  */
-export interface Rules {
-  // Modules and names
+export interface Rules extends NameRules, TypeRules, ExpressionRules, CallRules, EdgeRules {}
 
+interface NameRules {
   /** What a `module` expression means. Unknown says that it should be in the project and is not. */
   module?(resolver: Resolver, expr: Expr): Type;
   /** A member that a file or a module has without declaring it, such as a submodule. */
@@ -30,15 +25,11 @@ export interface Rules {
   missingName?(resolver: Resolver, name: Expr): Type | undefined;
   /** Chooses among declarations of one name in one package. By default, of types, the nearest by path. */
   prefer?(resolver: Resolver, decls: readonly Decl[], from: Unit): readonly Decl[];
-  /** The declaration that stands for `decl` in the graph: a prototype's body. By default, a type's first part. */
-  canonical?(resolver: Resolver, decl: Decl): Decl | undefined;
+  /** The extensions that bear a member's name and are in sight of it, from the nearest scope outwards. */
+  extensionsInSight?(resolver: Resolver, member: Expr): Decl[][];
+}
 
-  // Types and members
-
-  /** Names, in the prelude, of the types of literals, by `LiteralKind`. */
-  literalTypes?: readonly (string | undefined)[];
-  /** The meanings of `operator` expressions. */
-  operators?: Readonly<Record<string, (resolver: Resolver, expr: Expr) => Type>>;
+interface TypeRules {
   /** What a declaration means where a type is expected, for special forms such as `Optional[T]`. */
   asType?(resolver: Resolver, name: Named): Type | undefined;
   /** The type of a variable, or the result of a function, that declares none. */
@@ -63,9 +54,16 @@ export interface Rules {
   /** The members that make an instance callable, and indexable. */
   callMember?: string;
   indexMember?: string;
+}
 
-  // Calls
+interface ExpressionRules {
+  /** Names, in the prelude, of the types of literals, by `LiteralKind`. */
+  literalTypes?: readonly (string | undefined)[];
+  /** The meanings of `operator` expressions. */
+  operators?: Readonly<Record<string, (resolver: Resolver, expr: Expr) => Type>>;
+}
 
+interface CallRules {
   /** Functions of one name are told apart by their arguments, inherited ones too. Otherwise they are variants. */
   overloads?: boolean;
   /** A constructor is found in a supertype, and linked to, where the type declares none. */
@@ -80,9 +78,11 @@ export interface Rules {
   functionOf?(resolver: Resolver, expected: Instance): Type | undefined;
   /** The result of a call, where the language knows better than the callee's declaration. */
   callResult?(resolver: Resolver, call: Expr, choice: Choice): Type | undefined;
+}
 
-  // Edges
-
+interface EdgeRules {
+  /** The declaration that stands for `decl` in the graph: a prototype's body. By default, a type's first part. */
+  canonical?(resolver: Resolver, decl: Decl): Decl | undefined;
   /** Whether `member` overrides `inherited`, a member of the same name. By default, unless their parameters differ. */
   overrides?(resolver: Resolver, member: Decl, inherited: Decl): boolean | undefined;
   /** Further edges from a symbol of the file being resolved, such as to the interfaces that it satisfies. */

@@ -1,6 +1,6 @@
 // Memoises evaluation, and records the keys that each file's resolution asked for.
 //
-// No result may depend on what happens to be cached. So a memo replays its keys and its doubt whenever it is
+// No result may depend on what happens to be cached. So a memo replays its keys and its confidence whenever it is
 // used; whatever was touched by a cycle is kept for the current file only; and a memo counts with the height of
 // its own computation, so that a chain is too long whether or not its links are cached.
 
@@ -28,7 +28,7 @@ export class Memo {
   /** While it is being computed: where its inputs start in the tracker's list, or -1 if it keeps none. */
   firstInput: number;
   /** The rule by which the value is only inferred, or ''. */
-  doubt = '';
+  inferredBy = '';
   height = 1;
   /** Its place on the stack while it is being computed; afterwards -1. */
   depth: number;
@@ -76,11 +76,11 @@ export class Tracker {
     return this.asked.sorted();
   }
 
-  /** Runs the work for one site. Gives its value and its doubt, or undefined if it went too deep. */
-  site<T>(work: () => T): { value: T; doubt: string } | undefined {
+  /** Runs the work for one site. Gives its value and the rule that inferred it, or undefined if it went too deep. */
+  site<T>(work: () => T): { value: T; inferredBy: string } | undefined {
     const memo = this.start(false);
     try {
-      return { value: this.finish(memo, work()), doubt: memo.doubt };
+      return { value: this.finish(memo, work()), inferredBy: memo.inferredBy };
     } catch (error) {
       for (const open of [...this.stack.splice(0), ...this.provisional.splice(0)]) open.life = DISCARDED;
       this.inputCount = 0;
@@ -96,17 +96,17 @@ export class Tracker {
   }
 
   /** Marks whatever is being computed as inferred by `rule`. */
-  doubt(rule: string): void {
+  markInferred(rule: string): void {
     const top = this.stack[this.stack.length - 1];
-    if (top) top.doubt ||= rule;
+    if (top) top.inferredBy ||= rule;
   }
 
-  /** Runs `work` without letting its doubts reach what is being computed. */
-  aside<T>(work: () => T): T {
+  /** Runs `work` without letting its inferences mark what is being computed. */
+  speculate<T>(work: () => T): T {
     const top = this.stack[this.stack.length - 1];
-    const doubt = top?.doubt ?? '';
+    const inferredBy = top?.inferredBy ?? '';
     const value = work();
-    if (top) top.doubt = doubt;
+    if (top) top.inferredBy = inferredBy;
     return value;
   }
 
@@ -179,7 +179,7 @@ export class Tracker {
       if (inputs.length > FEW_INPUTS) this.noteInput(user, used);
       else for (let at = 0; at < inputs.length; at++) this.noteInput(user, inputs[at] as number | Memo);
     }
-    user.doubt ||= used.doubt;
+    user.inferredBy ||= used.inferredBy;
     if (used.height >= user.height) user.height = used.height + 1;
     if (used.life !== KEPT) user.life = this.file;
     if (used.cycle < user.cycle) user.cycle = used.cycle;

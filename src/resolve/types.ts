@@ -181,3 +181,58 @@ export function deferred(types: readonly Type[], settle: (types: readonly Type[]
 export function constantText(type: Type): string | undefined {
   return type.tag === 'instance' ? type.constant : undefined;
 }
+
+/** `decl` seen from inside: each type parameter stands for itself. */
+export function ownInstance(decl: Decl): Instance {
+  return instance(
+    decl,
+    bind(
+      decl,
+      decl.typeParameters.map((parameter): Type => ({ tag: 'variable', decl: parameter })),
+    ),
+  );
+}
+
+/** Whether two parameter types are the same but for the names of type parameters. */
+export function isAlike(a: Type, b: Type): boolean {
+  if (a.tag === 'instance' && b.tag === 'instance') return a.decl === b.decl;
+  if (a.tag === 'external' && b.tag === 'external') return a.origin === b.origin;
+  return a.tag === b.tag;
+}
+
+export interface Layer {
+  /** The type or ancestor, in terms of the type parameters of the type whose layer this is. */
+  type: Instance;
+  /** The declarations that hold its members. */
+  holders: readonly Decl[];
+  /** How many steps of inheritance away it is. */
+  distance: number;
+}
+
+export interface Hierarchy {
+  layers: readonly Layer[];
+  /** Supertypes that are no declared types: external and unknown ones, type parameters, unions. */
+  rest: readonly Type[];
+}
+
+/** One thing that a call may run. */
+export interface Choice {
+  /** The callee, once variables are seen through: functions, or something external or unknown. */
+  callee: Type;
+  /** The function whose signature applies. */
+  signature?: Decl;
+  /** What the edge leads to. Several are variants of one function, or, if `isAmbiguous`, rival overloads. */
+  targets: readonly Decl[];
+  isAmbiguous?: boolean;
+  /** The instance that a construction makes. */
+  made?: Instance;
+}
+
+/** How well an argument suits a parameter. Between `Converted` and `Same` lie ever nearer supertypes. */
+export enum Fit {
+  No = -1,
+  Unknown = 0,
+  Generic = 20,
+  Converted = 40,
+  Same = 100,
+}

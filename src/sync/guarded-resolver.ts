@@ -16,7 +16,7 @@ export class GuardedResolver {
 
   /** The file's edges, or why it has none. */
   async resolve(path: string, body: Uint8Array): Promise<ResolvedFile | string> {
-    this.resolver ??= await this.start();
+    this.resolver ??= await (await import('./resolver-setup.js')).startResolver(this.workspace);
     try {
       return this.resolver.resolve(path, body);
     } catch (error) {
@@ -25,13 +25,5 @@ export class GuardedResolver {
       this.resolver = undefined;
       return `resolving failed: ${error instanceof Error ? error.message : error}`;
     }
-  }
-
-  private async start(): Promise<ProjectResolver> {
-    const [{ createResolver }, { findFragments }] = await Promise.all([
-      import('../resolve/index.js'),
-      import('../frameworks/index.js'),
-    ]);
-    return createResolver(this.workspace, findFragments);
   }
 }

@@ -2,9 +2,8 @@
 // MUTATIONS=100 runs a hundred times as many.
 import { expect, test } from 'vitest';
 import { extractFile } from '../../src/extract/extract-file.js';
-import { findFragments } from '../../src/frameworks/index.js';
 import { LANGUAGES, languageOf } from '../../src/languages/registry.js';
-import { createResolver } from '../../src/resolve/index.js';
+import { startResolver } from '../../src/sync/resolver-setup.js';
 import { loadCases } from '../support/marker-case.js';
 
 const ROUNDS = 12 * Number(process.env.MUTATIONS ?? 1);
@@ -59,14 +58,11 @@ test.each(LANGUAGES.map(({ name }) => name))('damaged %s', { timeout: 120_000 * 
     }
     const providers = (hash: number) =>
       [...extracted.keys()].filter((path) => extracted.get(path).provides.includes(hash));
-    const resolver = await createResolver(
-      {
-        languages: () => LANGUAGES.map(({ name }) => name),
-        providers,
-        summary: (path) => extracted.get(path)?.summary,
-      },
-      findFragments,
-    );
+    const resolver = await startResolver({
+      languages: () => LANGUAGES.map(({ name }) => name),
+      providers,
+      summary: (path) => extracted.get(path)?.summary,
+    });
     for (const [path, { body }] of extracted) {
       const { edges } = resolver.resolve(path, body);
       expect(

@@ -85,3 +85,48 @@ test.each(loadCases().map(({ name, files }) => [name, files]))('edits to %s', as
     { seed: hashText(name), numRuns: HISTORIES, includeErrorInReport: true },
   );
 });
+
+const NEST = `import { NestFactory } from '@nestjs/core';
+import { ConfigService } from '@nestjs/config';
+async function boot() {
+  const app = await NestFactory.create(Root);
+  app.setGlobalPrefix(app.get(ConfigService).get('app.apiPrefix'));
+}`;
+
+test.each([
+  [
+    'a header changes its language',
+    { 'b.h': 'void g(int);', 'g.h': 'void g(){}', 'm.cpp': '#include "b.h"\nint main(){g(1);}' },
+    { 'g.h': '// virtual machine\nvoid g(){}' },
+  ],
+  [
+    "a setting changes in another file's factory",
+    {
+      'package.json': '{}',
+      'factory.ts': "export const factory = () => ({ apiPrefix: 'api' });",
+      'config.ts':
+        "import { registerAs } from '@nestjs/config';\nimport { factory } from './factory';\nexport default registerAs('app', factory);",
+      'main.ts': NEST,
+      'users.ts':
+        "import { Controller, Get } from '@nestjs/common';\n@Controller('users') export class Users { @Get() list() {} }",
+    },
+    { 'factory.ts': "export const factory = () => ({ apiPrefix: 'v2' });" },
+  ],
+  [
+    "another file's object gains a form action",
+    {
+      'package.json': '{"dependencies":{"@sveltejs/kit":"1"}}',
+      'src/lib/a.ts': 'export const shared = { login: async () => {} };',
+      'src/routes/login/+page.server.ts': "import { shared } from '../../lib/a';\nexport const actions = shared;",
+    },
+    { 'src/lib/a.ts': 'export const shared = { login: async () => {}, logout: async () => {} };' },
+  ],
+])('an update equals a rebuild when %s', async (_, files, edited) => {
+  const index = await indexed(files);
+  const before = contentsOf(index).edges;
+  write(index.root, edited);
+  await index.sync();
+  const fresh = await freshContentsOf({ ...files, ...edited });
+  expect(fresh.edges).not.toEqual(before);
+  expect(contentsOf(index)).toEqual(fresh);
+});

@@ -8,18 +8,12 @@ import {
   type Expr,
   isClassLike,
   isFunction,
+  isPrelude,
   isVariable,
   Space,
   type Unit,
 } from '../../facts/vocabulary.js';
-import { choicesOf } from '../../resolve/calls.js';
-import { valueFrom } from '../../resolve/evaluate.js';
-import { ownInstance } from '../../resolve/hierarchy.js';
-import type { Links } from '../../resolve/links.js';
-import { findMember } from '../../resolve/members.js';
-import { moduleMember } from '../../resolve/names.js';
-import { isPrelude } from '../../resolve/project.js';
-import type { Resolver } from '../../resolve/resolver.js';
+import { type Links, ownInstance, type Resolver } from '../../resolve/api.js';
 import { Call, isCall } from './call.js';
 import { Values } from './values.js';
 
@@ -99,7 +93,7 @@ export class FileView extends Values {
   }
 
   memberOf(type: Decl, name: string): Decl | undefined {
-    const found = findMember(this.resolver, ownInstance(type), name, Space.Any, this.unit);
+    const found = this.resolver.findMember(ownInstance(type), name, Space.Any, this.unit);
     return found?.tag === 'named' ? found.decls[0] : undefined;
   }
 
@@ -112,13 +106,14 @@ export class FileView extends Values {
   /** What a module exports under `name`: this file, or the one at `path` from `folder`. */
   exported(name: string, folder?: string, path?: string): Decl | undefined {
     const module = path === undefined ? this.unit.file : this.resolver.project.file(joinPath(folder ?? '', path) ?? '');
-    const found = module && moduleMember(this.resolver, module, name, Space.Value);
+    const found = module && this.resolver.moduleMember(module, name, Space.Value);
     return found?.tag === 'named' ? found.decls.find(({ kind }) => kind !== 'file') : undefined;
   }
 
   /** The project's function that a call runs. */
   calleeOf(call: Expr): Decl | undefined {
-    return choicesOf(this.resolver, call)
+    return this.resolver
+      .choicesOf(call)
       .map(({ signature }) => signature)
       .find((decl) => decl && !isPrelude(decl.unit));
   }
@@ -135,7 +130,7 @@ export class FileView extends Values {
     const direct = isCall(written) ? undefined : this.declsOf(bare(written)).find(isOurs);
     if (direct) return direct;
     if (written.kind === 'operator' && written.text === 'jsx') return this.codeOf(operand(operand(written)), depth + 1);
-    const made = valueFrom(this.resolver, written);
+    const made = this.resolver.valueFrom(written);
     const inner = isCall(written)
       ? this.wrappedBy(new Call(written), made.tag === 'instance' && isOurs(made.decl) ? made.decl : undefined, depth)
       : undefined;
@@ -191,9 +186,11 @@ export class FileView extends Values {
     }
     const inside = this.callsByLambda.get(lambda) ?? [];
     return inside.flatMap(({ expr }) =>
-      choicesOf(this.resolver, expr).flatMap(({ targets, isAmbiguous }) =>
-        isAmbiguous ? [] : targets.flatMap((target) => this.links.addressOf(target) ?? []),
-      ),
+      this.resolver
+        .choicesOf(expr)
+        .flatMap(({ targets, isAmbiguous }) =>
+          isAmbiguous ? [] : targets.flatMap((target) => this.links.addressOf(target) ?? []),
+        ),
     );
   }
 

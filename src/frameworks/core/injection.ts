@@ -1,6 +1,6 @@
 import type { Place } from '../../facts/fragments.js';
 import { type Decl, isClassLike, isFunction } from '../../facts/vocabulary.js';
-import { ownInstance, upcast } from '../../resolve/hierarchy.js';
+import { ownInstance } from '../../resolve/api.js';
 import type { FileView } from './file-view.js';
 import { idOfDecl } from './routers.js';
 
@@ -24,7 +24,7 @@ export function linkProvider(file: FileView, token: Decl | undefined, provider: 
   if (!token || token === provider) return;
   link(token, provider);
   // A provider that inherits from its token has its overrides linked already.
-  if (!isClassLike(token) || !isClassLike(provider) || upcast(file.resolver, ownInstance(provider), token)) return;
+  if (!isClassLike(token) || !isClassLike(provider) || file.resolver.upcast(ownInstance(provider), token)) return;
   for (const method of file.resolver.project.allMembers(token).filter(({ kind }) => kind === 'method')) {
     const namesake = file.memberOf(provider, method.name);
     if (namesake) link(method, namesake);

@@ -2,7 +2,6 @@
 import { operand } from '../../facts/expressions.js';
 import type { Router } from '../../facts/fragments.js';
 import { type Decl, type Expr, enclosing, isFunction, isVariable } from '../../facts/vocabulary.js';
-import { matchArguments } from '../../resolve/overloads.js';
 import { Call, isCall } from './call.js';
 import type { FileView, Handler } from './file-view.js';
 import type { RouterStyle } from './framework.js';
@@ -91,7 +90,7 @@ export function followRouters(file: FileView, style: RouterStyle): void {
     const values = [call.receiver, ...call.all];
     const callee = values.some((value) => value && mayBeRouter(value)) ? file.calleeOf(call.expr) : undefined;
     if (!callee) continue;
-    const positions = matchArguments(file.resolver, callee, call.expr);
+    const positions = file.resolver.matchArguments(callee, call.expr);
     for (const [i, value] of values.entries()) {
       const router = value && mayBeRouter(value) && (i > 0 || callee.owner) ? routerOf(file, value, style) : undefined;
       if (router) mount(file, router, idOfArgument(file, callee, i === 0 ? -1 : (positions?.[i - 1] ?? i - 1)), '');

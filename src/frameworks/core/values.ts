@@ -2,10 +2,7 @@
 import { bare, operand } from '../../facts/expressions.js';
 import { UNKNOWN_PART } from '../../facts/fragments.js';
 import { type Decl, type Expr, isFunction, isVariable, LiteralKind } from '../../facts/vocabulary.js';
-import { evaluate, valueFrom } from '../../resolve/evaluate.js';
-import { hierarchyOf } from '../../resolve/hierarchy.js';
-import type { Resolver } from '../../resolve/resolver.js';
-import { constantText, optionsOf, type Type } from '../../resolve/types.js';
+import { constantText, optionsOf, type Resolver, type Type } from '../../resolve/api.js';
 import { Call, isCall } from './call.js';
 
 /** Constants that are defined by each other. */
@@ -25,7 +22,7 @@ export class Values {
   /** The declarations that a name, a member or a local leads to. */
   declsOf(expr: Expr | undefined): Decl[] {
     return expr
-      ? optionsOf(evaluate(this.resolver, expr)).flatMap((type) => (type.tag === 'named' ? type.decls : []))
+      ? optionsOf(this.resolver.evaluate(expr)).flatMap((type) => (type.tag === 'named' ? type.decls : []))
       : [];
   }
 
@@ -119,7 +116,7 @@ export class Values {
       const text = rule(value);
       if (text !== undefined) return text;
     }
-    return constantText(valueFrom(this.resolver, value)) || UNKNOWN_PART;
+    return constantText(this.resolver.valueFrom(value)) || UNKNOWN_PART;
   }
 
   texts(expr: Expr | undefined): string[] {
@@ -130,7 +127,7 @@ export class Values {
   isText(expr: Expr | undefined): boolean {
     if (!expr) return false;
     const value = this.follow(expr);
-    const type = valueFrom(this.resolver, value);
+    const type = this.resolver.valueFrom(value);
     return (
       value.kind === 'concat' ||
       (value.kind === 'literal'
@@ -144,7 +141,8 @@ export class Values {
       return type.types.map((part) => this.originOfType(part)).find(Boolean) ?? '';
     if (type.tag === 'instance')
       return (
-        hierarchyOf(this.resolver, type.decl)
+        this.resolver
+          .hierarchyOf(type.decl)
           .rest.map((parent) => (parent.tag === 'external' ? parent.origin : ''))
           .find(Boolean) ?? ''
       );
@@ -153,14 +151,12 @@ export class Values {
 
   /** Where a value comes from outside the project, such as `express.Router()`; for a subclass, where its base does. */
   origin(expr: Expr | undefined): string {
-    return expr ? this.originOfType(valueFrom(this.resolver, this.round.size > 0 ? this.follow(expr) : expr)) : '';
+    return expr ? this.originOfType(this.resolver.valueFrom(this.round.size > 0 ? this.follow(expr) : expr)) : '';
   }
 
   /** The origins of the outside types that a class inherits from. */
   basesOf(decl: Decl): string[] {
-    return hierarchyOf(this.resolver, decl).rest.flatMap((parent) =>
-      parent.tag === 'external' ? [parent.origin] : [],
-    );
+    return this.resolver.hierarchyOf(decl).rest.flatMap((parent) => (parent.tag === 'external' ? [parent.origin] : []));
   }
 
   /** The list that `expr` is the variable of a loop over. */

@@ -1,7 +1,7 @@
 import type { SyntaxNode } from '../../extract/syntax.js';
 import type { Site } from '../../facts/builder.js';
 import { declared, lastName, param } from '../../facts/expressions.js';
-import { type Decl, DeclFlag, type Expr, isClassLike, OpenFlag, Space } from '../../facts/vocabulary.js';
+import { DeclFlag, type Draft, type Expr, isClassLike, OpenFlag, Space } from '../../facts/vocabulary.js';
 import { lowerExpression, lowerInitialiser, lowerLocals, lowerStatement } from './bodies.js';
 import { CONST, EXPLICIT, isHeader, PROTOTYPE } from './flags.js';
 import type { MacroFunction } from './macros.js';
@@ -58,7 +58,7 @@ function inQualifier<T>(walk: Walk, written: SyntaxNode, lower: (name: SyntaxNod
 }
 
 /** The parameters, the result and the body of a function or a lambda. */
-export function lowerCode(walk: Walk, decl: Decl, node: SyntaxNode, declarator: Declarator, result?: Expr): void {
+export function lowerCode(walk: Walk, decl: Draft, node: SyntaxNode, declarator: Declarator, result?: Expr): void {
   const { facts, access } = walk;
   walk.access = 0;
   facts.within(decl, () => {
@@ -158,7 +158,7 @@ function lowerDeclaration(walk: Walk, node: SyntaxNode): void {
   }
 }
 
-function lowerEnumerators(walk: Walk, decl: Decl, node: SyntaxNode): void {
+function lowerEnumerators(walk: Walk, decl: Draft, node: SyntaxNode): void {
   const { facts } = walk;
   const isScoped = node.has('class') || node.has('struct');
   for (const item of node.get('body')?.children ?? []) {
@@ -182,12 +182,12 @@ function hiddenInSource(walk: Walk): number {
 }
 
 /** A struct, a class, a union or an enum with a body. `given` names one that a typedef names. */
-export function lowerRecord(walk: Walk, node: SyntaxNode, given?: SyntaxNode): Decl {
+export function lowerRecord(walk: Walk, node: SyntaxNode, given?: SyntaxNode): Draft {
   const { facts, access } = walk;
   const written = node.get('name') ?? given;
   const kind = node.type === 'enum_specifier' ? 'enum' : node.type === 'class_specifier' ? 'class' : 'struct';
   const body = node.get('body');
-  const make = (name: SyntaxNode): Decl => {
+  const make = (name: SyntaxNode): Draft => {
     // In C a tag declared inside a struct belongs to the file.
     const parent = !walk.isCpp && isClassLike(facts.scope) ? walk.namespace : undefined;
     const flags = access | (facts.scope.kind === 'package' || parent ? hiddenInSource(walk) : 0);

@@ -1,10 +1,7 @@
 // Which file an include names, without a compiler's search path, and which files a file can therefore see.
-import { baseNameOf, folderOf, joinPath } from '../../facts/published.js';
+import { baseNameOf, folderOf, joinPath, sharedFolders } from '../../facts/published.js';
 import type { Decl, Expr, Unit } from '../../facts/vocabulary.js';
-import { evaluate } from '../../resolve/evaluate.js';
-import { sharedFolders } from '../../resolve/names.js';
-import type { Resolver } from '../../resolve/resolver.js';
-import { external, named, type Type, UNKNOWN } from '../../resolve/types.js';
+import { external, named, type Resolver, type Type, UNKNOWN } from '../../resolve/api.js';
 import { ANGLED } from './flags.js';
 
 /** Nearer includes come first. In a large tree the whole closure is thousands of files, each a dependency to record. */
@@ -37,8 +34,8 @@ export function includedFile(resolver: Resolver, { unit, text, slot }: Expr): Ty
     candidates = [...namesakes];
   if (slot === ANGLED && STANDARD.test(text)) candidates = candidates.filter((path) => path === `include/${text}`);
   const path = beside !== undefined && namesakes.includes(beside) ? beside : bestCandidate(candidates, tail, unit.path);
-  const file = path === undefined ? undefined : project.unit(path)?.file;
-  if (file) return named([project.touch(file)]);
+  const file = path === undefined ? undefined : project.file(path);
+  if (file) return named([file]);
   return slot === ANGLED ? external(text) : UNKNOWN;
 }
 
@@ -54,7 +51,7 @@ export function sightOf(resolver: Resolver, from: Unit): Sight {
     for (const unit of files) {
       for (const { target } of unit.file.opens) {
         if (files.size >= MOST_INCLUDES) return { files, isComplete: false };
-        const found = evaluate(resolver, target);
+        const found = resolver.evaluate(target);
         if (found.tag === 'named') files.add((found.decls[0] as Decl).unit);
       }
     }

@@ -1,21 +1,16 @@
 // Global names are found by linkage and ranked by what a file includes. A prototype and its body are one symbol.
-import { extensionKey, memberKey } from '../../facts/published.js';
+import { extensionKey, memberKey, nearest } from '../../facts/published.js';
 import {
   type Decl,
   DeclFlag,
   isClassLike,
   isFunction,
+  isPrelude,
   isVariable,
   ParamFlag,
   type Unit,
 } from '../../facts/vocabulary.js';
-import { paramTypeOf } from '../../resolve/declarations.js';
-import { hierarchyOf, holdersWith } from '../../resolve/hierarchy.js';
-import type { Links } from '../../resolve/links.js';
-import { nearest, publishedUnder } from '../../resolve/names.js';
-import { isAlike } from '../../resolve/overloads.js';
-import { isPrelude } from '../../resolve/project.js';
-import type { Resolver } from '../../resolve/resolver.js';
+import { isAlike, type Links, type Resolver } from '../../resolve/api.js';
 import { CONST, isHeader, PROTOTYPE, TEXTUAL } from './flags.js';
 import { sightOf } from './includes.js';
 
@@ -32,7 +27,7 @@ export function visibleAmong(resolver: Resolver, decls: readonly Decl[], from: U
       from,
     );
     if (new Set(seen.map(({ unit }) => unit)).size > 1) {
-      resolver.doubt('nearest-header');
+      resolver.markInferred('nearest-header');
       seen = seen.filter(({ unit }) => unit === seen[0]?.unit);
     }
   }
@@ -52,7 +47,7 @@ function definesSame(resolver: Resolver, body: Decl, prototype: Decl): boolean {
   if (!isFunction(prototype)) return isVariable(body);
   if (!isFunction(body) || body.unit.language === 'c') return isFunction(body);
   const agrees = (i: number): boolean => {
-    const [a, b] = [paramTypeOf(resolver, body, i), paramTypeOf(resolver, prototype, i)];
+    const [a, b] = [resolver.paramTypeOf(body, i), resolver.paramTypeOf(prototype, i)];
     return a.tag === 'unknown' || b.tag === 'unknown' || isAlike(a, b);
   };
   return (
@@ -67,16 +62,17 @@ function namesakesOf(resolver: Resolver, decl: Decl, container: Decl): readonly 
     holders.flatMap((holder) => resolver.project.members(holder, decl.name));
   if (isClassLike(container))
     return inAll(
-      hierarchyOf(resolver, container)
+      resolver
+        .hierarchyOf(container)
         .layers.slice(0, 1)
-        .flatMap((own) => holdersWith(resolver, own, decl.name)),
+        .flatMap((own) => resolver.holdersWith(own, decl.name)),
     );
   const own = inAll([container]);
   if (decl.has(DeclFlag.Hidden | TEXTUAL) || own.some((other) => !other.has(PROTOTYPE) && other.has(DeclFlag.Hidden)))
     return own;
   const word = container.name.split('.').at(-1);
-  const qualified = word ? inAll(publishedUnder(resolver, decl.unit, extensionKey(word))) : [];
-  return [...publishedUnder(resolver, decl.unit, memberKey(container.name, decl.name)), ...qualified];
+  const qualified = word ? inAll(resolver.publishedUnder(decl.unit, extensionKey(word))) : [];
+  return [...resolver.publishedUnder(decl.unit, memberKey(container.name, decl.name)), ...qualified];
 }
 
 /** The bodies of a prototype: one, or one for each platform or program. */
@@ -84,7 +80,7 @@ function bodiesOf(resolver: Resolver, decl: Decl): readonly Decl[] {
   const { parent } = decl;
   if (!decl.has(PROTOTYPE) || !parent) return [];
   return resolver.remember(decl, 'bodies', [], () => {
-    const bodies = resolver.tracker.aside(() =>
+    const bodies = resolver.speculate(() =>
       namesakesOf(resolver, decl, parent).filter((body) => definesSame(resolver, body, decl)),
     );
     const own = bodies.filter((body) => body.unit === decl.unit);

@@ -7,37 +7,38 @@ import {
   IN_HEADING,
   isClassLike,
   isFunction,
+  isPrelude,
   ParamFlag,
   Space,
   type Unit,
 } from '../../facts/vocabulary.js';
-import { constructorsOf, resultOfNamed } from '../../resolve/calls.js';
-import { paramTypeOf } from '../../resolve/declarations.js';
-import { builtin, evaluate, selfOf, valueFrom } from '../../resolve/evaluate.js';
-import { upcast } from '../../resolve/hierarchy.js';
-import { findMember } from '../../resolve/members.js';
-import { meaningOf, packageMember } from '../../resolve/names.js';
-import { Fit } from '../../resolve/overloads.js';
-import { isPrelude } from '../../resolve/project.js';
-import type { Resolver } from '../../resolve/resolver.js';
-import type { Rules } from '../../resolve/rules.js';
-import { external, type Instance, mapOptions, named, type Type, UNKNOWN } from '../../resolve/types.js';
+import {
+  external,
+  Fit,
+  type Instance,
+  mapOptions,
+  named,
+  type Resolver,
+  type Rules,
+  type Type,
+  UNKNOWN,
+} from '../../resolve/api.js';
 import { CONST, EXPLICIT } from './flags.js';
 import { includedFile } from './includes.js';
 import { linkVariants, soleBody, visibleAmong } from './linkage.js';
 
 function resultOfMember(resolver: Resolver, from: Unit, type: Type, name: string): Type | undefined {
-  const found = findMember(resolver, type, name, Space.Callable, from);
-  return found?.tag === 'named' ? resultOfNamed(resolver, found) : undefined;
+  const found = resolver.findMember(type, name, Space.Callable, from);
+  return found?.tag === 'named' ? resolver.resultOfNamed(found) : undefined;
 }
 
 /** What an overloaded operator gives. A plain pointer, which is taken as what it points to, gives itself. */
 function through(resolver: Resolver, expr: Expr): Type {
   const name = operand(expr, 1).text;
-  return mapOptions(valueFrom(resolver, operand(expr)), (type) => {
+  return mapOptions(resolver.valueFrom(operand(expr)), (type) => {
     if (type.tag === 'external') return type.typeArguments ? external(type.origin, true) : type;
     if (type.tag === 'instance' && type.decl.name === '__text' && /[*[]/.test(name))
-      return builtin(resolver, expr.unit, '__char');
+      return resolver.builtin(expr.unit, '__char');
     return resultOfMember(resolver, expr.unit, type, name) ?? type;
   });
 }
@@ -49,17 +50,17 @@ const isNumber = ({ decl }: Instance): boolean =>
 const BY_CONSTRUCTOR = Fit.Generic - 5;
 
 function convertsTo(resolver: Resolver, argument: Instance, wanted: Instance): boolean {
-  return (constructorsOf(resolver, wanted)?.decls ?? []).some((maker) => {
+  return (resolver.constructorsOf(wanted)?.decls ?? []).some((maker) => {
     if (
       maker.has(EXPLICIT) ||
       maker.params.length === 0 ||
       maker.params.slice(1).some(({ flags }) => !(flags & ParamFlag.Optional))
     )
       return false;
-    const taken = paramTypeOf(resolver, maker, 0);
+    const taken = resolver.paramTypeOf(maker, 0);
     return (
       taken.tag !== 'instance' ||
-      upcast(resolver, argument, taken.decl) !== undefined ||
+      resolver.upcast(argument, taken.decl) !== undefined ||
       (isNumber(argument) && isNumber(taken))
     );
   });
@@ -68,7 +69,7 @@ function convertsTo(resolver: Resolver, argument: Instance, wanted: Instance): b
 function fit(resolver: Resolver, argument: Type, parameter: Type): number | undefined {
   if (argument.tag === 'named' && argument.decls.some(isFunction) && parameter.tag === 'instance')
     return isNumber(parameter) ? Fit.No : Fit.Unknown;
-  if (argument.tag !== 'instance' || parameter.tag !== 'instance' || upcast(resolver, argument, parameter.decl))
+  if (argument.tag !== 'instance' || parameter.tag !== 'instance' || resolver.upcast(argument, parameter.decl))
     return undefined;
   if (isNumber(argument) && isNumber(parameter)) {
     if (parameter.decl.kind === 'enum') return Fit.No;
@@ -80,9 +81,9 @@ function fit(resolver: Resolver, argument: Type, parameter: Type): number | unde
 
 /** A member that is defined outside its class still sees the classes and namespaces around that class. */
 function scopeMember(resolver: Resolver, scope: Decl, name: Expr): Type | undefined {
-  const self = scope.kind === 'extension' ? selfOf(resolver, scope) : undefined;
+  const self = scope.kind === 'extension' ? resolver.selfOf(scope) : undefined;
   const space = name.slot & ~IN_HEADING;
-  if (self?.tag !== 'instance' || findMember(resolver, self, name.text, space, name.unit)) return undefined;
+  if (self?.tag !== 'instance' || resolver.findMember(self, name.text, space, name.unit)) return undefined;
   for (
     let outer = self.decl.parent;
     outer && !(outer.kind === 'package' && outer.name === enclosing(scope, ({ kind }) => kind === 'package')?.name);
@@ -91,9 +92,9 @@ function scopeMember(resolver: Resolver, scope: Decl, name: Expr): Type | undefi
     const isType = isClassLike(outer) || outer.kind === 'extension';
     const found =
       outer.kind === 'package'
-        ? packageMember(resolver, outer.name, name.text, space, name.unit)
+        ? resolver.packageMember(outer.name, name.text, space, name.unit)
         : isType
-          ? findMember(resolver, selfOf(resolver, outer), name.text, space, name.unit)
+          ? resolver.findMember(resolver.selfOf(outer), name.text, space, name.unit)
           : undefined;
     if (found) return found;
   }
@@ -107,8 +108,7 @@ function keptToFile(resolver: Resolver, receiver: Type, { unit, text, slot }: Ex
   const words = receiver.name ? receiver.name.split('.') : [];
   for (const i of words.keys())
     scopes = scopes.flatMap((scope) => resolver.project.members(scope, words.slice(0, i + 1).join('.')));
-  return meaningOf(
-    resolver,
+  return resolver.meaningOf(
     scopes.flatMap((scope) => resolver.project.members(scope, text)),
     slot,
   );
@@ -121,13 +121,13 @@ function callee(resolver: Resolver, call: Expr): Type | undefined {
     call.unit.language !== 'cpp' ||
     name.kind !== 'name' ||
     /^[A-Z_\d]+$/.test(name.text) ||
-    evaluate(resolver, name).tag !== 'external'
+    resolver.evaluate(name).tag !== 'external'
   )
     return undefined;
   for (const arg of call.operands.slice(1)) {
-    const type = resolver.tracker.aside(() => valueFrom(resolver, arg));
+    const type = resolver.speculate(() => resolver.valueFrom(arg));
     const home = type.tag === 'instance' ? enclosing(type.decl, ({ kind }) => kind === 'package') : undefined;
-    const found = home?.name ? packageMember(resolver, home.name, name.text, Space.Callable, call.unit) : undefined;
+    const found = home?.name ? resolver.packageMember(home.name, name.text, Space.Callable, call.unit) : undefined;
     if (found) return found;
   }
   return undefined;
@@ -155,20 +155,20 @@ export const rules: Rules = {
       ? false
       : undefined,
   operators: {
-    primitive: (resolver, expr) => builtin(resolver, expr.unit, operand(expr).text),
+    primitive: (resolver, expr) => resolver.builtin(expr.unit, operand(expr).text),
     through,
     this(resolver, expr) {
       const owner = enclosing(expr.decl, (decl) => isClassLike(decl) || decl.kind === 'extension');
-      return owner ? selfOf(resolver, owner) : UNKNOWN;
+      return owner ? resolver.selfOf(owner) : UNKNOWN;
     },
     element: (resolver, expr) =>
-      mapOptions(valueFrom(resolver, operand(expr)), (type) => {
+      mapOptions(resolver.valueFrom(operand(expr)), (type) => {
         const start = resultOfMember(resolver, expr.unit, type, 'begin');
         if (!start) return type.tag === 'external' ? external(type.origin, true) : type;
         return resultOfMember(resolver, expr.unit, start, 'operator*') ?? start;
       }),
     field(resolver, expr) {
-      const whole = valueFrom(resolver, operand(expr));
+      const whole = resolver.valueFrom(operand(expr));
       const fields =
         whole.tag === 'instance'
           ? resolver.project

@@ -2,7 +2,7 @@
 import type { SyntaxNode } from '../../extract/syntax.js';
 import { apply, declared, literal, member, string, typeOf } from '../../facts/expressions.js';
 import {
-  type Decl,
+  type Draft,
   type Expr,
   LiteralKind,
   ParamFlag,
@@ -148,7 +148,7 @@ export function lowerType(
   }
 }
 
-export function lowerParameters(walk: Walk, owner: Decl, list: SyntaxNode | undefined): void {
+export function lowerParameters(walk: Walk, owner: Draft, list: SyntaxNode | undefined): void {
   for (const node of list?.children ?? []) {
     const declarator = readDeclarator(node.get('declarator'));
     const written = node.get('type');
@@ -177,7 +177,7 @@ export function declaredType(walk: Walk, base: Expr, { signature }: Declarator):
 }
 
 /** Gives `owner` the parameters of the innermost pending `template`. */
-export function adoptTemplate(walk: Walk, owner: Decl, list = walk.templates.pop()): void {
+export function adoptTemplate(walk: Walk, owner: Draft, list = walk.templates.pop()): void {
   for (const node of list?.children ?? []) {
     const name = node.get('name') ?? node.find('type_identifier') ?? readDeclarator(node.get('declarator')).name;
     const parameter = walk.facts.typeParameter(owner, name?.text ?? '');

@@ -1,6 +1,6 @@
 import type { SyntaxNode } from '../../extract/syntax.js';
 import type { FactsBuilder } from '../../facts/builder.js';
-import { type Decl, DeclFlag, type Expr, enclosing, isFunction } from '../../facts/vocabulary.js';
+import { DeclFlag, type Draft, type Expr, enclosing, isFunction } from '../../facts/vocabulary.js';
 import { isHeader, TEXTUAL } from './flags.js';
 import type { MacroFunction } from './macros.js';
 
@@ -30,7 +30,7 @@ export class Walk {
   }
 
   /** The namespace that is being walked. */
-  get namespace(): Decl | undefined {
+  get namespace(): Draft | undefined {
     return enclosing(this.facts.scope, (decl) => decl.kind === 'package');
   }
 }

@@ -1,7 +1,7 @@
 // Namespaces, `using` directives and types.
 import type { SyntaxNode } from '../../extract/syntax.js';
 import { apply, declared, member, param, string, superOf } from '../../facts/expressions.js';
-import { type Decl, DeclFlag, type DeclKind, type Expr, Space } from '../../facts/vocabulary.js';
+import { DeclFlag, type DeclKind, type Draft, type Expr, Space } from '../../facts/vocabulary.js';
 import { FINAL } from '../managed/flags.js';
 import { decorate, type Walk } from '../managed/walk.js';
 import { lowerArguments, lowerAttributes } from './expressions.js';
@@ -57,7 +57,7 @@ function lowerNamespace(walk: Walk, node: SyntaxNode, body: readonly SyntaxNode[
   facts.within(scope, () => lowerMembers(walk, body));
 }
 
-function lowerBases(walk: Walk, decl: Decl, node: SyntaxNode): void {
+function lowerBases(walk: Walk, decl: Draft, node: SyntaxNode): void {
   const bases = node.find('base_list')?.children.filter((base) => base.type !== 'argument_list') ?? [];
   for (const [i, base] of decl.kind === 'enum' ? [] : bases.entries()) {
     const type = base.get('type') ?? base;
@@ -69,7 +69,7 @@ function lowerBases(walk: Walk, decl: Decl, node: SyntaxNode): void {
 }
 
 /** Its parameters are a record's properties, and are in sight throughout any other type. */
-function lowerPrimaryConstructor(walk: Walk, type: Decl, node: SyntaxNode, list: SyntaxNode): void {
+function lowerPrimaryConstructor(walk: Walk, type: Draft, node: SyntaxNode, list: SyntaxNode): void {
   const { facts } = walk;
   const decl = facts.declare('constructor', type.name);
   const base = node.find('base_list');
@@ -85,7 +85,7 @@ function lowerPrimaryConstructor(walk: Walk, type: Decl, node: SyntaxNode, list:
   }
 }
 
-function lowerDelegate(walk: Walk, decl: Decl, node: SyntaxNode): void {
+function lowerDelegate(walk: Walk, decl: Draft, node: SyntaxNode): void {
   const { facts } = walk;
   const method = facts.declare('method', INVOKE);
   decl.flags |= FINAL;

@@ -2,7 +2,7 @@
 import type { SyntaxNode } from '../../extract/syntax.js';
 import type { Site } from '../../facts/builder.js';
 import { local, superOf, typed } from '../../facts/expressions.js';
-import { type Decl, DeclFlag, type DeclKind, type Expr, ParamFlag, UNKNOWN_EXPR } from '../../facts/vocabulary.js';
+import { DeclFlag, type DeclKind, type Draft, type Expr, ParamFlag, UNKNOWN_EXPR } from '../../facts/vocabulary.js';
 import { FINAL, OVERRIDE, TYPE_PRIVATE } from '../managed/flags.js';
 import { decorate, ownConstructor, twinOf, type Walk } from '../managed/walk.js';
 import { lowerArguments, lowerAttributes, lowerExpression } from './expressions.js';
@@ -51,7 +51,7 @@ export function siteOf(walk: Walk, name: SyntaxNode, node: SyntaxNode): Site {
   return { name, whole: node, headEnd: rest?.start ?? node.end, doc };
 }
 
-export function lowerParameters(walk: Walk, owner: Decl, list: SyntaxNode | undefined): void {
+export function lowerParameters(walk: Walk, owner: Draft, list: SyntaxNode | undefined): void {
   for (const node of list?.children ?? []) {
     if (node.type === 'parameter') {
       lowerAttributes(walk, node);
@@ -66,7 +66,7 @@ export function lowerParameters(walk: Walk, owner: Decl, list: SyntaxNode | unde
   }
 }
 
-function lowerCode(walk: Walk, code: Decl, node: SyntaxNode, body: SyntaxNode | undefined): void {
+function lowerCode(walk: Walk, code: Draft, node: SyntaxNode, body: SyntaxNode | undefined): void {
   walk.returning(code, () => {
     if (walk.expectedResult && hasModifier(node, 'async'))
       walk.expectedResult = walk.facts.operator('await', walk.expectedResult);
@@ -75,7 +75,7 @@ function lowerCode(walk: Walk, code: Decl, node: SyntaxNode, body: SyntaxNode | 
 }
 
 /** Publishes `decl` as a member of `owner`, for the files that use its class's namespace. */
-function extend(walk: Walk, decl: Decl, owner: Expr | undefined): Decl {
+function extend(walk: Walk, decl: Draft, owner: Expr | undefined): Draft {
   const twin = twinOf(decl);
   twin.owner = owner ?? UNKNOWN_EXPR;
   walk.facts.publish(extensionMemberKey(decl.name), twin);
@@ -83,7 +83,7 @@ function extend(walk: Walk, decl: Decl, owner: Expr | undefined): Decl {
 }
 
 /** The signature and the body of a method or of a local function. */
-export function lowerFunction(walk: Walk, decl: Decl, node: SyntaxNode): void {
+export function lowerFunction(walk: Walk, decl: Draft, node: SyntaxNode): void {
   const { facts, type } = walk;
   const list = node.get('parameters');
   facts.within(decl, () => {
@@ -105,7 +105,7 @@ export function lowerFunction(walk: Walk, decl: Decl, node: SyntaxNode): void {
     extend(walk, decl, decl.params[0]?.type).params = decl.params.slice(1);
 }
 
-function lowerAccessors(walk: Walk, decl: Decl, node: SyntaxNode): void {
+function lowerAccessors(walk: Walk, decl: Draft, node: SyntaxNode): void {
   const { facts } = walk;
   for (const accessor of node.get('accessors')?.children ?? []) {
     const body = accessor.get('body');

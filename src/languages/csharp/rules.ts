@@ -1,14 +1,18 @@
 import { operand } from '../../facts/expressions.js';
+import { nearest } from '../../facts/published.js';
 import { type Decl, DeclFlag, type Expr, isFunction, isType, isVariable, Space } from '../../facts/vocabulary.js';
-import { signatureOf } from '../../resolve/calls.js';
-import { argumentAs, asValue, builtin, evaluate, typeFrom, valueFrom } from '../../resolve/evaluate.js';
-import { upcast } from '../../resolve/hierarchy.js';
-import { findMember } from '../../resolve/members.js';
-import { nearest } from '../../resolve/names.js';
-import { Fit, fitOf } from '../../resolve/overloads.js';
-import type { Resolver } from '../../resolve/resolver.js';
-import type { Rules } from '../../resolve/rules.js';
-import { type Instance, mapOptions, NOTHING, named, type Type, typeArgumentsOf, UNKNOWN } from '../../resolve/types.js';
+import {
+  Fit,
+  type Instance,
+  mapOptions,
+  NOTHING,
+  named,
+  type Resolver,
+  type Rules,
+  type Type,
+  typeArgumentsOf,
+  UNKNOWN,
+} from '../../resolve/api.js';
 import { arithmetic, type Platform, platformFit, preludePath } from '../managed/conversions.js';
 import { chooseExtensions } from '../managed/extensions.js';
 import { OVERRIDE } from '../managed/flags.js';
@@ -51,7 +55,7 @@ const withoutNull = (type: Type): Type =>
 
 /** Whether the type arguments differ where the generic type allows no difference. */
 function isMismatched(resolver: Resolver, argument: Type, parameter: Instance): boolean {
-  const given = upcast(resolver, argument, parameter.decl);
+  const given = resolver.upcast(argument, parameter.decl);
   return parameter.decl.typeParameters.some((decl) => {
     const [own, wanted] = [given?.bindings.get(decl), parameter.bindings.get(decl)];
     if (!own || wanted?.tag !== 'instance' || own.tag === 'nothing') return false;
@@ -69,7 +73,7 @@ function fit(resolver: Resolver, argument: Type, parameter: Type, expr: Expr): n
   if (parameter.tag === 'instance' && parameter.bindings.size > 0 && isMismatched(resolver, argument, parameter))
     return Fit.No;
   if (preludePath(parameter) === NULLABLE && argument.tag !== 'nothing' && preludePath(argument) !== NULLABLE) {
-    const plain = fitOf(resolver, argument, withoutNull(parameter), expr);
+    const plain = resolver.fitOf(argument, withoutNull(parameter), expr);
     return plain > Fit.Unknown ? plain - 2 : plain;
   }
   if (
@@ -101,33 +105,33 @@ function reachable(type: Type): Type {
 /** A member that suits the arguments comes before any extension. */
 function callee(resolver: Resolver, call: Expr): Type {
   const written = operand(call);
-  const found = delegatedConstructor(resolver, call) ?? reachable(evaluate(resolver, written));
+  const found = delegatedConstructor(resolver, call) ?? reachable(resolver.evaluate(written));
   const at = calledName(call);
   if (at?.kind !== 'member' || operand(at).kind === 'super' || extensionsInSight(resolver, at).length === 0)
     return orInherited(resolver, DOTNET, found, call);
   const methods = asFunctions(found);
   const isMeant = methods
     ? applies(resolver, accessible(methods, call), call)
-    : found.tag === 'named' && signatureOf(resolver, asValue(resolver, found), call.unit);
-  const receiver = valueFrom(resolver, operand(at));
+    : found.tag === 'named' && resolver.signatureOf(resolver.asValue(found), call.unit);
+  const receiver = resolver.valueFrom(operand(at));
   const extension = isMeant ? undefined : extensionFor(resolver, receiver, at, call, found.tag === 'named');
-  const typeArguments = written.operands.slice(1).map((type) => typeFrom(resolver, type));
+  const typeArguments = written.operands.slice(1).map((type) => resolver.typeFrom(type));
   if (!extension) return orInherited(resolver, DOTNET, found, call);
   return withTypeArguments(extension, written.kind === 'apply' ? typeArguments : undefined);
 }
 
 function awaited(resolver: Resolver, expr: Expr): Type {
-  return mapOptions(valueFrom(resolver, operand(expr)), (task) => {
-    const result = findMember(resolver, task, 'Result', Space.Any, expr.unit);
-    return result ? asValue(resolver, result) : UNKNOWN;
+  return mapOptions(resolver.valueFrom(operand(expr)), (task) => {
+    const result = resolver.findMember(task, 'Result', Space.Any, expr.unit);
+    return result ? resolver.asValue(result) : UNKNOWN;
   });
 }
 
 function part(resolver: Resolver, expr: Expr): Type {
   const position = Number(operand(expr, 1).text);
-  const whole = valueFrom(resolver, operand(expr));
-  const item = findMember(resolver, whole, `Item${position + 1}`, Space.Any, expr.unit);
-  return item ? asValue(resolver, item) : partOf(resolver, whole, position);
+  const whole = resolver.valueFrom(operand(expr));
+  const item = resolver.findMember(whole, `Item${position + 1}`, Space.Any, expr.unit);
+  return item ? resolver.asValue(item) : partOf(resolver, whole, position);
 }
 
 export const rules: Rules = {
@@ -135,6 +139,7 @@ export const rules: Rules = {
   overloads: true,
   callMember: INVOKE,
   indexMember: INDEXER,
+  extensionsInSight,
   literalTypes: ['System.String', 'System.Int32', 'System.Double', 'System.Boolean', undefined, 'System.Char'],
   scopeMember(resolver, scope, name) {
     if (scope.kind === 'package' && name.operands.length > 0) return genericType(resolver, scope, name);
@@ -153,25 +158,25 @@ export const rules: Rules = {
     part,
     element: (resolver, expr) =>
       mapOptions(
-        valueFrom(resolver, operand(expr)),
-        (type) => argumentAs(resolver, expr.unit, type, SEQUENCE) ?? UNKNOWN,
+        resolver.valueFrom(operand(expr)),
+        (type) => resolver.argumentAs(expr.unit, type, SEQUENCE) ?? UNKNOWN,
       ),
     nullable(resolver, expr) {
-      const type = typeFrom(resolver, operand(expr));
-      return isValueType(type) ? builtin(resolver, expr.unit, NULLABLE, type) : type;
+      const type = resolver.typeFrom(operand(expr));
+      return isValueType(type) ? resolver.builtin(expr.unit, NULLABLE, type) : type;
     },
     present(resolver, expr) {
-      const value = withoutNull(valueFrom(resolver, operand(expr)));
-      return value.tag === 'nothing' ? valueFrom(resolver, operand(expr, 1)) : value;
+      const value = withoutNull(resolver.valueFrom(operand(expr)));
+      return value.tag === 'nothing' ? resolver.valueFrom(operand(expr, 1)) : value;
     },
     class(resolver, expr) {
-      const type = withoutNull(valueFrom(resolver, operand(expr)));
+      const type = withoutNull(resolver.valueFrom(operand(expr)));
       return type.tag === 'instance' ? named([type.decl], type.bindings) : type;
     },
   },
   asyncOf: (resolver, result, owner) =>
-    builtin(resolver, owner.unit, 'System.Threading.Tasks.Task', result.tag === 'nothing' ? NOTHING : result),
-  restOf: (resolver, element, owner) => builtin(resolver, owner.unit, 'System.ArrayOf', element),
+    resolver.builtin(owner.unit, 'System.Threading.Tasks.Task', result.tag === 'nothing' ? NOTHING : result),
+  restOf: (resolver, element, owner) => resolver.builtin(owner.unit, 'System.ArrayOf', element),
   implicitSupers: (resolver, decl) => rootSupers(resolver, DOTNET, decl),
   missingMember: (resolver, receiver, expr) =>
     extensionFor(resolver, receiver, expr, undefined, true) ?? outsideMember(resolver, DOTNET, receiver, expr.text),
@@ -179,7 +184,7 @@ export const rules: Rules = {
   fit,
   functionOf: (resolver, expected) =>
     preludePath(expected) === 'System.Linq.Expressions.Expression'
-      ? signatureOf(resolver, typeArgumentsOf(expected)[0] ?? UNKNOWN, expected.decl.unit)
+      ? resolver.signatureOf(typeArgumentsOf(expected)[0] ?? UNKNOWN, expected.decl.unit)
       : undefined,
   callResult: (_, call, choice) => outsideInstance(call, choice),
   overrides(_, member, inherited) {

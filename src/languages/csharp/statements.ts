@@ -1,7 +1,7 @@
 // Statements, patterns and queries: whatever binds locals.
 import type { SyntaxNode } from '../../extract/syntax.js';
 import { apply, integer, local, member, typed } from '../../facts/expressions.js';
-import { type Decl, DeclFlag, type Expr, UNKNOWN_EXPR } from '../../facts/vocabulary.js';
+import { DeclFlag, type Draft, type Expr, UNKNOWN_EXPR } from '../../facts/vocabulary.js';
 import { GIVES_VALUE } from '../managed/flags.js';
 import type { Walk } from '../managed/walk.js';
 import { lowerAttributes, lowerExpression } from './expressions.js';
@@ -67,7 +67,7 @@ function lowerVariables(walk: Walk, node: SyntaxNode): void {
 /** Local functions can be called before they are declared, but see the locals that stand before them. */
 export function lowerStatements(walk: Walk, written: readonly SyntaxNode[]): void {
   const nodes = unconditional(written);
-  const functions = new Map<SyntaxNode, Decl>();
+  const functions = new Map<SyntaxNode, Draft>();
   for (const node of nodes) {
     const name = node.type === 'local_function_statement' ? node.get('name') : undefined;
     const options = name && { site: siteOf(walk, name, node), flags: DeclFlag.Private, local: true };

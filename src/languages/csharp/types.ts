@@ -1,6 +1,6 @@
 import type { SyntaxNode } from '../../extract/syntax.js';
 import { apply, declared, integer, literal, member } from '../../facts/expressions.js';
-import { type Decl, Expr, LiteralKind, type Role, Space, UNKNOWN_EXPR } from '../../facts/vocabulary.js';
+import { type Draft, Expr, LiteralKind, type Role, Space, UNKNOWN_EXPR } from '../../facts/vocabulary.js';
 import type { Walk } from '../managed/walk.js';
 import { VALUE_TYPE, VARIANT } from './flags.js';
 
@@ -105,7 +105,7 @@ export function writtenType(walk: Walk, node: SyntaxNode | undefined): Expr | un
   return node && node.type !== 'implicit_type' && node.text !== 'var' ? lowerType(walk, node) : undefined;
 }
 
-export function lowerTypeParameters(walk: Walk, owner: Decl, node: SyntaxNode): void {
+export function lowerTypeParameters(walk: Walk, owner: Draft, node: SyntaxNode): void {
   for (const written of node.find('type_parameter_list')?.children ?? []) {
     const parameter = walk.facts.typeParameter(owner, written.get('name')?.text ?? '');
     if (written.has('in') || written.has('out')) parameter.flags |= VARIANT;

@@ -1,13 +1,17 @@
 // What is in sight of a file: its namespaces, its `using` directives, and those of its project.
 import { operand } from '../../facts/expressions.js';
 import { folderOf, foldersUp } from '../../facts/published.js';
-import { type Decl, type Expr, enclosing, IN_HEADING, isClassLike, Space, type Unit } from '../../facts/vocabulary.js';
-import { evaluate } from '../../resolve/evaluate.js';
-import { findMember } from '../../resolve/members.js';
-import { meaningOf, packageMember, publishedUnder } from '../../resolve/names.js';
-import { isPrelude } from '../../resolve/project.js';
-import type { Resolver } from '../../resolve/resolver.js';
-import { external, type Type } from '../../resolve/types.js';
+import {
+  type Decl,
+  type Expr,
+  enclosing,
+  IN_HEADING,
+  isClassLike,
+  isPrelude,
+  Space,
+  type Unit,
+} from '../../facts/vocabulary.js';
+import { external, type Resolver, type Type } from '../../resolve/api.js';
 import { extensionMemberKey, GLOBAL_USINGS_KEY, PROJECTS_KEY, type ProjectFile } from './flags.js';
 
 /** What the SDK has every file use. */
@@ -30,7 +34,7 @@ function globalUsingsOf(resolver: Resolver, unit: Unit): GlobalUsings {
         .map((above) => projects.get(above))
         .find(Boolean);
     const own = projectOf(unit.path);
-    const holders = publishedUnder(resolver, unit, GLOBAL_USINGS_KEY).filter((holder) => {
+    const holders = resolver.publishedUnder(unit, GLOBAL_USINGS_KEY).filter((holder) => {
       const theirs = projectOf(holder.unit.path);
       return !theirs || theirs === own;
     });
@@ -38,7 +42,7 @@ function globalUsingsOf(resolver: Resolver, unit: Unit): GlobalUsings {
     const listed = [...(own ? [own] : []), ...shared]
       .flatMap((path) => resolver.project.manifest<ProjectFile>(path)?.usings ?? [])
       .map((name): Type => ({ tag: 'package', name }));
-    const written = holders.flatMap(({ opens }) => opens.map(({ target }) => evaluate(resolver, target)));
+    const written = holders.flatMap(({ opens }) => opens.map(({ target }) => resolver.evaluate(target)));
     return { holders, opened: [...written, ...listed, ...IMPLICIT_USINGS] };
   });
 }
@@ -49,9 +53,9 @@ export function globallyUsed(resolver: Resolver, { text, slot, unit }: Expr): Ty
   return resolver.rememberIn(unit.file, `used ${space}`, text, undefined, () => {
     const { holders, opened } = globalUsingsOf(resolver, unit);
     const aliases = holders.flatMap((holder) => resolver.project.members(holder, text));
-    let found = meaningOf(resolver, aliases.slice(0, 1), space);
+    let found = resolver.meaningOf(aliases.slice(0, 1), space);
     for (const target of opened) {
-      const inside = found ?? findMember(resolver, target, text, space, unit);
+      const inside = found ?? resolver.findMember(target, text, space, unit);
       if (inside?.tag !== 'package' || found) found = inside;
     }
     return found;
@@ -63,7 +67,7 @@ function levelsAround(resolver: Resolver, scope: Decl): (readonly Type[])[] {
   const levels: (readonly Type[])[] = [];
   for (let at: Decl | undefined = scope; at; at = at.parent) {
     if (at.kind !== 'package') continue;
-    const opened = resolver.project.touch(at).opens.map(({ target }) => evaluate(resolver, target));
+    const opened = resolver.project.touch(at).opens.map(({ target }) => resolver.evaluate(target));
     levels.push([{ tag: 'package', name: at.name }]);
     levels.push(at.name ? opened : [...opened, ...globalUsingsOf(resolver, scope.unit).opened]);
   }
@@ -75,7 +79,7 @@ export function genericType(resolver: Resolver, scope: Decl, name: Expr): Type |
   const arity = Number(operand(name).text);
   return resolver.rememberIn(scope, `arity ${arity}`, name.text, undefined, () => {
     for (const target of levelsAround(resolver, scope).flat()) {
-      const found = findMember(resolver, target, name.text, Space.Type, scope.unit);
+      const found = resolver.findMember(target, name.text, Space.Type, scope.unit);
       if (found?.tag === 'named' && found.decls.some((decl) => decl.typeParameters.length === arity)) return found;
     }
     return undefined;
@@ -86,7 +90,7 @@ export function genericType(resolver: Resolver, scope: Decl, name: Expr): Type |
 export function outerName(resolver: Resolver, expr: Expr): Type {
   const name = operand(expr).text;
   for (let scope = expr.decl; scope; scope = scope.parent) {
-    const found = scope.kind === 'package' && packageMember(resolver, scope.name, name, Space.Type, expr.unit);
+    const found = scope.kind === 'package' && resolver.packageMember(scope.name, name, Space.Type, expr.unit);
     if (found) return found;
   }
   return external(name);
@@ -94,7 +98,7 @@ export function outerName(resolver: Resolver, expr: Expr): Type {
 
 /** The extensions that bear a member's name and are in sight of it, from the nearest namespace outwards. */
 export function extensionsInSight(resolver: Resolver, { text, unit, decl }: Expr): Decl[][] {
-  const all = publishedUnder(resolver, unit, extensionMemberKey(text));
+  const all = resolver.publishedUnder(unit, extensionMemberKey(text));
   if (all.length === 0 || !decl) return [];
   const isIn = (extension: Decl, target: Type): boolean =>
     target.tag === 'package'

@@ -3,7 +3,7 @@ import type { SyntaxNode } from '../../extract/syntax.js';
 import type { Declaration } from '../../facts/builder.js';
 import { apply, declared, member, self, superOf, typed } from '../../facts/expressions.js';
 import type { Span } from '../../facts/source-text.js';
-import { type Decl, DeclFlag, type DeclKind, type Expr, isClassLike, Space } from '../../facts/vocabulary.js';
+import { DeclFlag, type DeclKind, type Draft, type Expr, isClassLike, Space } from '../../facts/vocabulary.js';
 import { lowerAnnotations, lowerCall, lowerExpression } from './expressions.js';
 import { extensionMemberKey, setterOf } from './keys.js';
 import { lowerBody } from './statements.js';
@@ -35,7 +35,7 @@ function declare(
   at: Span,
   headEnd: number,
   flags = 0,
-): Decl {
+): Draft {
   const { facts } = walk;
   const options: Declaration = {
     site: { name: at, whole: written.whole, headEnd },
@@ -48,7 +48,7 @@ function declare(
   return decl;
 }
 
-function lowerInitializer(walk: Walk, type: Decl, node: SyntaxNode): void {
+function lowerInitializer(walk: Walk, type: Draft, node: SyntaxNode): void {
   const [args, name] = [node.find('arguments'), node.find('identifier')];
   const field = node.find('field_initializer');
   if (args) {
@@ -149,7 +149,7 @@ function lowerEnumConstant(walk: Walk, node: SyntaxNode, written: Written): void
 }
 
 /** Mixins come before the superclass, the last of them first. The superclass is kept in `type`. */
-function lowerSupers(walk: Walk, decl: Decl, node: SyntaxNode): void {
+function lowerSupers(walk: Walk, decl: Draft, node: SyntaxNode): void {
   const typesIn = (list: SyntaxNode | undefined, role: 'extends' | 'implements'): Expr[] =>
     list?.filter('type').map((type) => lowerType(walk, type, role)) ?? [];
   const parent = node.find('superclass') ?? node.find('mixin_application') ?? node;

@@ -1,11 +1,6 @@
 // Members that extensions give to a type that lacks them.
 import { type Decl, type Expr, Space } from '../../facts/vocabulary.js';
-import { evaluate } from '../../resolve/evaluate.js';
-import { infer } from '../../resolve/generics.js';
-import { boundsOf, hierarchyOf, ownerOf, upcast } from '../../resolve/hierarchy.js';
-import { moduleMember, publishedUnder } from '../../resolve/names.js';
-import type { Resolver } from '../../resolve/resolver.js';
-import { named, type Type } from '../../resolve/types.js';
+import { named, type Resolver, type Type } from '../../resolve/api.js';
 import { extensionMemberKey } from './keys.js';
 import { libraryOf } from './libraries.js';
 
@@ -19,22 +14,22 @@ const classIn = (origin: string): string | undefined =>
 function distance(resolver: Resolver, receiver: Type, owner: Type): number | undefined {
   if (receiver.tag === 'unknown' || receiver.tag === 'named') return undefined;
   if (owner.tag === 'variable') {
-    const [bound] = boundsOf(resolver, owner.decl);
+    const [bound] = resolver.boundsOf(owner.decl);
     return bound ? distance(resolver, receiver, bound) : FAR;
   }
   if (owner.tag === 'instance') {
-    const layers = receiver.tag === 'instance' ? hierarchyOf(resolver, receiver.decl).layers : [];
+    const layers = receiver.tag === 'instance' ? resolver.hierarchyOf(receiver.decl).layers : [];
     const layer = layers.find(({ type }) => type.decl === owner.decl);
-    return layer?.distance ?? (upcast(resolver, receiver, owner.decl) && 0);
+    return layer?.distance ?? (resolver.upcast(receiver, owner.decl) && 0);
   }
   if (owner.tag !== 'external') return undefined;
   if (owner.origin === 'Object') return FAR;
   if (receiver.tag === 'external') return classIn(receiver.origin) === classIn(owner.origin) ? 0 : undefined;
   const parents =
     receiver.tag === 'instance'
-      ? hierarchyOf(resolver, receiver.decl).rest
+      ? resolver.hierarchyOf(receiver.decl).rest
       : receiver.tag === 'variable'
-        ? boundsOf(resolver, receiver.decl)
+        ? resolver.boundsOf(receiver.decl)
         : [];
   return parents.some((parent) => distance(resolver, parent, owner) !== undefined) ? 1 : undefined;
 }
@@ -44,26 +39,26 @@ function isInSight(resolver: Resolver, extension: Decl, at: Expr): boolean {
   if (libraryOf(resolver, extension.unit.file) === library) return true;
   const prefixed = resolver.project.allMembers(library).flatMap(({ kind, value }) => (kind === 'alias' && value) || []);
   return [...library.opens.map(({ target }) => target), ...prefixed].some((target) => {
-    const imported = evaluate(resolver, target);
+    const imported = resolver.evaluate(target);
     const file = imported.tag === 'named' ? imported.decls[0] : undefined;
-    const found = file && moduleMember(resolver, file, extension.name, Space.Type);
+    const found = file && resolver.moduleMember(file, extension.name, Space.Type);
     return found?.tag === 'named' && found.decls.includes(extension);
   });
 }
 
 export function extensionMember(resolver: Resolver, receiver: Type, name: string, at: Expr): Type | undefined {
   let best: { member: Decl; owner: Type; steps: number } | undefined;
-  for (const member of publishedUnder(resolver, at.unit, extensionMemberKey(name))) {
+  for (const member of resolver.publishedUnder(at.unit, extensionMemberKey(name))) {
     const extension = member.parent as Decl;
-    const owner = ownerOf(resolver, extension);
+    const owner = resolver.ownerOf(extension);
     const steps = distance(resolver, receiver, owner);
     if (steps !== undefined && steps < (best?.steps ?? Number.POSITIVE_INFINITY) && isInSight(resolver, extension, at))
       best = { member, owner, steps };
   }
   if (!best) return undefined;
   // What a library's class gives is taken to be of that class.
-  if (receiver.tag === 'external' && receiver.origin.includes('.')) resolver.doubt('library-value');
+  if (receiver.tag === 'external' && receiver.origin.includes('.')) resolver.markInferred('library-value');
   const bindings = new Map<Decl, Type>();
-  infer(resolver, best.owner, receiver, bindings);
+  resolver.infer(best.owner, receiver, bindings);
   return named([best.member], bindings, receiver);
 }

@@ -1,8 +1,6 @@
-import { folderOf, joinPath } from '../../facts/published.js';
+import { folderOf, joinPath, sharedFolders } from '../../facts/published.js';
 import type { Decl, Expr } from '../../facts/vocabulary.js';
-import { sharedFolders } from '../../resolve/names.js';
-import type { Resolver } from '../../resolve/resolver.js';
-import { external, named, type Type, UNKNOWN } from '../../resolve/types.js';
+import { external, named, type Resolver, type Type, UNKNOWN } from '../../resolve/api.js';
 import { packageKey, partKey } from './keys.js';
 
 export function libraryAt(resolver: Resolver, { text, unit }: Expr): Type {

@@ -1,48 +1,47 @@
 import { bare, operand } from '../../facts/expressions.js';
-import { type Decl, DeclFlag, Expr, enclosing, IN_HEADING, isClassLike, Space } from '../../facts/vocabulary.js';
-import { bindingsOfCall, type Choice, resultOfNamed, signatureOf } from '../../resolve/calls.js';
-import { paramTypeOf } from '../../resolve/declarations.js';
-import { argumentAs, asType, builtin, evaluate, selfOf, typeFrom, valueFrom } from '../../resolve/evaluate.js';
-import { substitute } from '../../resolve/generics.js';
-import { hierarchyOf, ownInstance, upcast } from '../../resolve/hierarchy.js';
-import { findMember, undeclaredMember } from '../../resolve/members.js';
-import { findName, meaningOf, preludeMember } from '../../resolve/names.js';
-import { narrowed } from '../../resolve/narrowing.js';
-import type { Resolver } from '../../resolve/resolver.js';
-import type { Rules } from '../../resolve/rules.js';
-import { external, instance, mapOptions, named, type Type, UNKNOWN, union } from '../../resolve/types.js';
+import { type Decl, DeclFlag, type Expr, enclosing, IN_HEADING, isClassLike, Space } from '../../facts/vocabulary.js';
+import {
+  type Choice,
+  external,
+  instance,
+  mapOptions,
+  named,
+  ownInstance,
+  type Resolver,
+  type Rules,
+  substitute,
+  type Type,
+  UNKNOWN,
+  union,
+} from '../../resolve/api.js';
 import { extensionMember } from './extensions.js';
 import { libraryAt, libraryOf } from './libraries.js';
 
 /** For the name of a setter, that of the variable that may stand in its place. */
 const variableFor = (name: string): string | undefined => /^([\w$]+)=$/.exec(name)?.[1];
 
-function nameIn(scope: Decl | undefined, text: string, { slot }: Expr): Expr {
-  return Object.assign(new Expr('name', text, [], scope, slot & ~IN_HEADING), { unit: scope?.unit });
-}
-
 /** A type's own members are in scope, and a part sees all that its library does. What is inherited comes last. */
 function scopeMember(resolver: Resolver, scope: Decl, expr: Expr): Type | undefined {
   const { text, slot } = expr;
   if (scope.kind === 'file') {
     const library = libraryOf(resolver, scope);
-    return library === scope || library.value ? undefined : findName(resolver, nameIn(library, text, expr));
+    return library === scope || library.value ? undefined : resolver.nameIn(library, text, expr.slot & ~IN_HEADING);
   }
   if (!isClassLike(scope)) return undefined;
   const declaredAs = (name: string | undefined): Type | undefined => {
     const own = name ? resolver.project.members(scope, name).filter(({ kind }) => kind !== 'constructor') : [];
-    return meaningOf(resolver, own, slot & ~IN_HEADING);
+    return resolver.meaningOf(own, slot & ~IN_HEADING);
   };
   return declaredAs(text) ?? declaredAs(variableFor(text));
 }
 
 function memberBeyond(resolver: Resolver, receiver: Type, expr: Expr): Type | undefined {
   const variable = variableFor(expr.text);
-  const held = variable && findMember(resolver, receiver, variable, Space.Any, expr.unit);
+  const held = variable && resolver.findMember(receiver, variable, Space.Any, expr.unit);
   if (held) return held;
   // A standard library under a prefix.
   if (receiver.tag === 'external' && /^dart:\w+$/.test(receiver.origin))
-    return preludeMember(resolver, expr.unit, expr.text, Space.Any);
+    return resolver.preludeMember(expr.unit, expr.text, Space.Any);
   if (expr.text === 'call' && receiver.tag === 'named') return receiver;
   return extensionMember(resolver, receiver, expr.text, expr);
 }
@@ -53,24 +52,24 @@ function missingName(resolver: Resolver, expr: Expr): Type | undefined {
     (expr.slot & ~IN_HEADING) === Space.Type || /^[A-Z]/.test(expr.text)
       ? undefined
       : enclosing(expr.decl, isClassLike);
-  const self = type && selfOf(resolver, type);
+  const self = type && resolver.selfOf(type);
   const found =
-    self && (findMember(resolver, self, expr.text, Space.Any, expr.unit) ?? memberBeyond(resolver, self, expr));
-  return found ?? (variable ? findName(resolver, nameIn(expr.decl, variable, expr)) : undefined);
+    self && (resolver.findMember(self, expr.text, Space.Any, expr.unit) ?? memberBeyond(resolver, self, expr));
+  return found ?? (variable ? resolver.nameIn(expr.decl, variable, expr.slot & ~IN_HEADING) : undefined);
 }
 
 function superclassOf(resolver: Resolver, type: Decl | undefined): Type {
   const written = type && resolver.project.touch(type).type;
-  return written ? typeFrom(resolver, written) : external('Object');
+  return written ? resolver.typeFrom(written) : external('Object');
 }
 
 /** Calling a class runs its unnamed constructor. */
 function callee(resolver: Resolver, call: Expr): Type | undefined {
   const written = operand(call);
-  const found = written.kind === 'super' ? superclassOf(resolver, written.decl) : evaluate(resolver, written);
+  const found = written.kind === 'super' ? superclassOf(resolver, written.decl) : resolver.evaluate(written);
   const first = found.tag === 'named' ? found.decls[0] : undefined;
   if (written.kind !== 'super' && !(first && (isClassLike(first) || first.kind === 'type'))) return undefined;
-  const type = asType(resolver, found);
+  const type = resolver.asType(found);
   if (type.tag !== 'instance') return type;
   const own = resolver.project.members(type.decl, type.decl.name);
   const itself = named([type.decl], type.bindings);
@@ -80,10 +79,10 @@ function callee(resolver: Resolver, call: Expr): Type | undefined {
 function callResult(resolver: Resolver, call: Expr, choice: Choice): Type | undefined {
   const { made, signature, callee: runs } = choice;
   if (made && signature?.parent === made.decl)
-    return substitute(ownInstance(made.decl), bindingsOfCall(resolver, call, choice));
+    return substitute(ownInstance(made.decl), resolver.bindingsOfCall(call, choice));
   if (runs.tag === 'named' && signature?.has(DeclFlag.AutoCall)) {
-    const held = signatureOf(resolver, resultOfNamed(resolver, runs), call.unit);
-    return held ? resultOfNamed(resolver, held) : UNKNOWN;
+    const held = resolver.signatureOf(resolver.resultOfNamed(runs), call.unit);
+    return held ? resolver.resultOfNamed(held) : UNKNOWN;
   }
   // A capitalised name that is called is a class.
   const isClass = runs.tag === 'external' && !runs.isOpaque && /^[A-Z]/.test(bare(operand(call)).text);
@@ -92,27 +91,27 @@ function callResult(resolver: Resolver, call: Expr, choice: Choice): Type | unde
 
 /** The type of an expression with several branches: the nearest class that they share. */
 function common(resolver: Resolver, expr: Expr): Type {
-  const all = union(expr.operands.map((branch) => valueFrom(resolver, branch)));
+  const all = union(expr.operands.map((branch) => resolver.valueFrom(branch)));
   const [first, ...others] = all.tag === 'union' ? all.types : [];
   if (first?.tag !== 'instance') return all;
-  const shared = hierarchyOf(resolver, first.decl).layers.find(({ type }) =>
-    others.every((other) => upcast(resolver, other, type.decl)),
-  );
-  return (shared && upcast(resolver, first, shared.type.decl)) ?? all;
+  const shared = resolver
+    .hierarchyOf(first.decl)
+    .layers.find(({ type }) => others.every((other) => resolver.upcast(other, type.decl)));
+  return (shared && resolver.upcast(first, shared.type.decl)) ?? all;
 }
 
 function superParameter(resolver: Resolver, expr: Expr): Type {
   const parent = superclassOf(resolver, operand(expr).decl);
-  if (parent.tag !== 'instance') return undeclaredMember(resolver, parent, operand(expr, 1).text);
+  if (parent.tag !== 'instance') return resolver.undeclaredMember(parent, operand(expr, 1).text);
   for (const made of resolver.project.constructors(parent.decl)) {
     const at = made.params.findIndex(({ name }) => name === operand(expr, 1).text);
-    if (at >= 0) return substitute(paramTypeOf(resolver, made, at), parent.bindings);
+    if (at >= 0) return substitute(resolver.paramTypeOf(made, at), parent.bindings);
   }
   return UNKNOWN;
 }
 
 function awaited(resolver: Resolver, expr: Expr, value: Type): Type {
-  return mapOptions(value, (type) => argumentAs(resolver, expr.unit, type, 'Future') ?? type);
+  return mapOptions(value, (type) => resolver.argumentAs(expr.unit, type, 'Future') ?? type);
 }
 
 export const rules: Rules = {
@@ -126,30 +125,28 @@ export const rules: Rules = {
   callee,
   callResult,
   asyncOf: (resolver, result, owner) =>
-    builtin(resolver, owner.unit, 'Future', argumentAs(resolver, owner.unit, result, 'Future') ?? result),
+    resolver.builtin(owner.unit, 'Future', resolver.argumentAs(owner.unit, result, 'Future') ?? result),
   overrides: (_, member) => (member.has(DeclFlag.Static) || member.parent?.owner ? false : undefined),
   operators: {
     common,
     superParameter,
-    await: (resolver, expr) => awaited(resolver, expr, valueFrom(resolver, operand(expr))),
+    await: (resolver, expr) => awaited(resolver, expr, resolver.valueFrom(operand(expr))),
     element: (resolver, expr) =>
       mapOptions(
-        valueFrom(resolver, operand(expr)),
+        resolver.valueFrom(operand(expr)),
         (type) =>
-          argumentAs(resolver, expr.unit, type, 'Iterable') ??
-          argumentAs(resolver, expr.unit, type, 'Stream') ??
-          UNKNOWN,
+          resolver.argumentAs(expr.unit, type, 'Iterable') ?? resolver.argumentAs(expr.unit, type, 'Stream') ?? UNKNOWN,
       ),
     promoted: (resolver, expr) =>
-      narrowed(resolver, valueFrom(resolver, operand(expr)), typeFrom(resolver, operand(expr, 1))),
+      resolver.narrowed(resolver.valueFrom(operand(expr)), resolver.typeFrom(operand(expr, 1))),
     classOf: (resolver, expr) =>
-      mapOptions(valueFrom(resolver, operand(expr)), (type) =>
+      mapOptions(resolver.valueFrom(operand(expr)), (type) =>
         type.tag === 'instance' ? named([type.decl], type.bindings) : type,
       ),
     arithmetic(resolver, expr) {
-      const left = valueFrom(resolver, operand(expr));
-      const method = findMember(resolver, left, operand(expr, 1).text, Space.Any, expr.unit);
-      if (method?.tag === 'named') return resultOfNamed(resolver, method);
+      const left = resolver.valueFrom(operand(expr));
+      const method = resolver.findMember(left, operand(expr, 1).text, Space.Any, expr.unit);
+      if (method?.tag === 'named') return resolver.resultOfNamed(method);
       return left.tag === 'instance' ? instance(left.decl, left.bindings) : left;
     },
   },

@@ -2,7 +2,7 @@
 import type { SyntaxNode } from '../../extract/syntax.js';
 import { apply, declared, member, param, self, string, typeOf } from '../../facts/expressions.js';
 import type { Span } from '../../facts/source-text.js';
-import { type Decl, type Expr, ParamFlag, type Role, Space, UNKNOWN_EXPR } from '../../facts/vocabulary.js';
+import { type Draft, type Expr, ParamFlag, type Role, Space, UNKNOWN_EXPR } from '../../facts/vocabulary.js';
 import { lowerAnnotations, lowerExpression } from './expressions.js';
 import type { Walk } from './tree.js';
 
@@ -57,7 +57,7 @@ export function lowerFunctionType(walk: Walk, node: SyntaxNode, result = node.fi
 }
 
 /** A record is an object whose positional fields are `$1`, `$2` and so on. */
-export function recordOf({ facts }: Walk, fields: [name: string | undefined, fill: Partial<Decl>][]): Expr {
+export function recordOf({ facts }: Walk, fields: [name: string | undefined, fill: Partial<Draft>][]): Expr {
   const record = facts.anonymous('object');
   let position = 0;
   for (const [name, fill] of fields)

@@ -1,6 +1,8 @@
 // Statements and expressions.
+
 import type { SyntaxNode } from '../../extract/syntax.js';
 import type { FactsBuilder } from '../../facts/builder.js';
+import { draftOf } from '../../facts/builder.js';
 import {
   apply,
   argument,
@@ -141,7 +143,8 @@ function lowerCall(facts: FactsBuilder, node: SyntaxNode): Expr {
   const call = facts.call(target);
   for (const [position, arg] of args.entries()) {
     const value = lowerExpression(facts, arg);
-    if (value.decl?.kind === 'lambda' && value.kind === 'decl') value.decl.context = argument(call, position);
+    const lambda = draftOf(value);
+    if (lambda?.kind === 'lambda' && value.kind === 'decl') lambda.context = argument(call, position);
     call.operands.push(value);
   }
   return facts.use('call', call, name ?? callee ?? node);

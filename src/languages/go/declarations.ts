@@ -14,8 +14,8 @@ import {
   typed,
 } from '../../facts/expressions.js';
 import {
-  type Decl,
   DeclFlag,
+  type Draft,
   type Expr,
   isNamespace,
   ParamFlag,
@@ -40,7 +40,7 @@ function siteOf(name: SyntaxNode, node: SyntaxNode, headEnd = node.get('body')?.
   return { name, whole: parent && isSole ? parent : node, headEnd };
 }
 
-function lowerTypeParameters(facts: FactsBuilder, owner: Decl, node: SyntaxNode): void {
+function lowerTypeParameters(facts: FactsBuilder, owner: Draft, node: SyntaxNode): void {
   for (const group of node.get('type_parameters')?.children ?? []) {
     const bound = lowerType(facts, group.get('type'));
     for (const name of group.all('name')) facts.typeParameter(owner, name.text).supers.push(bound);
@@ -59,7 +59,7 @@ function lowerResults(facts: FactsBuilder, result: SyntaxNode | undefined): Expr
 }
 
 /** A function, a method, a literal or a function type. */
-export function lowerFunction(facts: FactsBuilder, decl: Decl, node: SyntaxNode): Expr {
+export function lowerFunction(facts: FactsBuilder, decl: Draft, node: SyntaxNode): Expr {
   facts.within(decl, () => {
     lowerTypeParameters(facts, decl, node);
     const bound: [string, Expr][] = [];
@@ -96,7 +96,7 @@ function lowerMethod(facts: FactsBuilder, node: SyntaxNode, name: SyntaxNode): v
   });
 }
 
-function lowerFields(facts: FactsBuilder, struct: Decl, node: SyntaxNode): void {
+function lowerFields(facts: FactsBuilder, struct: Draft, node: SyntaxNode): void {
   const isSymbol = struct.symbol >= 0 || struct.parent?.kind === 'variable';
   for (const field of node.first?.children ?? []) {
     const [names, written] = [field.all('name'), field.get('type')];
@@ -111,12 +111,12 @@ function lowerFields(facts: FactsBuilder, struct: Decl, node: SyntaxNode): void 
     const decls = names.map((name) =>
       facts.declare('property', name.text, { site: site(name), flags: visibility(facts, name.text), parent: struct }),
     );
-    const type = facts.within(decls[0] as Decl, () => lowerType(facts, written));
+    const type = facts.within(decls[0] as Draft, () => lowerType(facts, written));
     for (const decl of decls) decl.type = type;
   }
 }
 
-function lowerInterface(facts: FactsBuilder, decl: Decl, node: SyntaxNode): void {
+function lowerInterface(facts: FactsBuilder, decl: Draft, node: SyntaxNode): void {
   for (const element of node.children) {
     const name = element.type === 'method_elem' ? element.get('name') : undefined;
     if (!name) {

@@ -1,14 +1,16 @@
 import { operand } from '../../facts/expressions.js';
 import { folderOf, foldersUp, joinPath } from '../../facts/published.js';
 import { type Decl, type Expr, enclosing, isFunction, isType, type Unit } from '../../facts/vocabulary.js';
-import { signatureOf } from '../../resolve/calls.js';
-import { paramTypeOf } from '../../resolve/declarations.js';
-import { argumentAs, asType, asValue, builtin, evaluate, typeFrom, valueFrom } from '../../resolve/evaluate.js';
-import { substitute } from '../../resolve/generics.js';
-import { hierarchyOf } from '../../resolve/hierarchy.js';
-import type { Resolver } from '../../resolve/resolver.js';
-import type { Rules } from '../../resolve/rules.js';
-import { constantText, external, type Named, type Type, UNKNOWN } from '../../resolve/types.js';
+import {
+  constantText,
+  external,
+  type Named,
+  type Resolver,
+  type Rules,
+  substitute,
+  type Type,
+  UNKNOWN,
+} from '../../resolve/api.js';
 import { linkSatisfied } from './interfaces.js';
 import { clauseKey, modulePathKey, packageOf, UNNAMED } from './keys.js';
 import type { GoModule } from './manifests.js';
@@ -54,7 +56,7 @@ function importedAs(resolver: Resolver, expr: Expr): Type | undefined {
         resolver.project.allMembers(scope).filter((decl) => decl.has(UNNAMED)),
       )
     : [];
-  const targets = imports.flatMap((decl) => (decl.value ? [evaluate(resolver, decl.value)] : []));
+  const targets = imports.flatMap((decl) => (decl.value ? [resolver.evaluate(decl.value)] : []));
   return targets.find(
     (target) =>
       target.tag === 'package' && resolver.project.publishers(expr.unit, clauseKey(target.name, expr.text)).length > 0,
@@ -62,29 +64,29 @@ function importedAs(resolver: Resolver, expr: Expr): Type | undefined {
 }
 
 function paramOf(resolver: Resolver, signature: Named | undefined, position: number): Type | undefined {
-  return signature?.decls[0] && substitute(paramTypeOf(resolver, signature.decls[0], position), signature.bindings);
+  return signature?.decls[0] && substitute(resolver.paramTypeOf(signature.decls[0], position), signature.bindings);
 }
 
 /** The first or second variable of a `range` over a container, a channel or an iterator function. */
 function ranged(resolver: Resolver, from: Unit, over: Type, position: number): Type {
   if (over.tag === 'external')
     return (/^iter\.Seq/.test(over.origin) && over.typeArguments?.[position]) || external(`${over.origin}[]`, true);
-  const element = argumentAs(resolver, from, over, 'container', position);
-  const yielded = element ? undefined : paramOf(resolver, signatureOf(resolver, over, from), 0);
-  return element ?? (yielded && paramOf(resolver, signatureOf(resolver, yielded, from), position)) ?? UNKNOWN;
+  const element = resolver.argumentAs(from, over, 'container', position);
+  const yielded = element ? undefined : paramOf(resolver, resolver.signatureOf(over, from), 0);
+  return element ?? (yielded && paramOf(resolver, resolver.signatureOf(yielded, from), position)) ?? UNKNOWN;
 }
 
 /** `x[i]`: an element, or a generic function or type with its argument. */
 function indexed(resolver: Resolver, expr: Expr): Type {
-  const base = evaluate(resolver, operand(expr));
+  const base = resolver.evaluate(operand(expr));
   const isGeneric = (decl: Decl): boolean => decl.typeParameters.length > 0 && (isFunction(decl) || isType(decl));
   if (base.tag === 'named' && base.decls.some(isGeneric))
-    return { ...base, typeArguments: [asType(resolver, evaluate(resolver, operand(expr, 1)))] };
-  return ranged(resolver, expr.unit, asValue(resolver, base), 1);
+    return { ...base, typeArguments: [resolver.asType(resolver.evaluate(operand(expr, 1)))] };
+  return ranged(resolver, expr.unit, resolver.asValue(base), 1);
 }
 
 function arithmetic(resolver: Resolver, expr: Expr): Type {
-  const [left = UNKNOWN, right = UNKNOWN] = expr.operands.map((part) => valueFrom(resolver, part));
+  const [left = UNKNOWN, right = UNKNOWN] = expr.operands.map((part) => resolver.valueFrom(part));
   const [head, tail] = [constantText(left), constantText(right)];
   // An untyped constant takes the type of the other side.
   if (left.tag !== 'instance' || head === undefined) return left;
@@ -100,28 +102,23 @@ export const rules: Rules = {
   // The shallowest embedded member wins.
   memberOrder: (_, __, layers) => [...layers].sort((a, b) => a.distance - b.distance),
   functionOf(resolver, type) {
-    const underlying = hierarchyOf(resolver, type.decl).rest.find(({ tag }) => tag === 'named');
+    const underlying = resolver.hierarchyOf(type.decl).rest.find(({ tag }) => tag === 'named');
     return underlying && substitute(underlying, type.bindings);
   },
-  restOf: (resolver, element, owner) => builtin(resolver, owner.unit, 'slice', element),
+  restOf: (resolver, element, owner) => resolver.builtin(owner.unit, 'slice', element),
   // A method hides an embedded one; it does not override it.
   overrides: () => false,
   link: linkSatisfied,
   // These give a function like the one that they are handed.
   callResult: (resolver, call, { callee }) =>
     callee.tag === 'external' && callee.origin.startsWith('sync.Once') && /(Func|Values?)$/.test(callee.origin)
-      ? valueFrom(resolver, operand(call, 1))
+      ? resolver.valueFrom(operand(call, 1))
       : undefined,
   operators: {
     builtin: (resolver, expr) =>
-      builtin(
-        resolver,
-        expr.unit,
-        operand(expr).text,
-        ...expr.operands.slice(1).map((type) => typeFrom(resolver, type)),
-      ),
+      resolver.builtin(expr.unit, operand(expr).text, ...expr.operands.slice(1).map((type) => resolver.typeFrom(type))),
     ranged: (resolver, expr) =>
-      ranged(resolver, expr.unit, valueFrom(resolver, operand(expr)), Number(operand(expr, 1).text)),
+      ranged(resolver, expr.unit, resolver.valueFrom(operand(expr)), Number(operand(expr, 1).text)),
     indexed,
     arithmetic,
   },

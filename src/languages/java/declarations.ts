@@ -3,9 +3,9 @@ import type { SyntaxNode } from '../../extract/syntax.js';
 import type { Site } from '../../facts/builder.js';
 import { apply, declared, typed } from '../../facts/expressions.js';
 import {
-  type Decl,
   DeclFlag,
   type DeclKind,
+  type Draft,
   type Expr,
   isClassLike,
   isFunction,
@@ -42,7 +42,7 @@ function siteOf(name: SyntaxNode, node: SyntaxNode): Site {
   return { name, whole: node, headEnd: node.get('body')?.start ?? node.end };
 }
 
-export function lowerParameters(walk: Walk, owner: Decl, list: SyntaxNode | undefined): void {
+export function lowerParameters(walk: Walk, owner: Draft, list: SyntaxNode | undefined): void {
   for (const node of list?.children ?? []) {
     if (node.type === 'receiver_parameter') continue;
     lowerAnnotations(walk, node);
@@ -93,7 +93,7 @@ function lowerFields(walk: Walk, node: SyntaxNode): void {
   }
 }
 
-function lowerBody(walk: Walk, type: Decl, body: SyntaxNode | undefined): void {
+function lowerBody(walk: Walk, type: Draft, body: SyntaxNode | undefined): void {
   const { facts } = walk;
   facts.within(type, () => {
     // A field hides a local of the function around its class.
@@ -105,7 +105,7 @@ function lowerBody(walk: Walk, type: Decl, body: SyntaxNode | undefined): void {
   });
 }
 
-export function lowerAnonymousClass(walk: Walk, base: Expr, body: SyntaxNode): Decl {
+export function lowerAnonymousClass(walk: Walk, base: Expr, body: SyntaxNode): Draft {
   const type = walk.facts.anonymous('class');
   type.flags = DeclFlag.Private;
   type.supers.push(base);
@@ -127,7 +127,7 @@ function lowerEnumConstant(walk: Walk, node: SyntaxNode, name: SyntaxNode): void
 }
 
 /** A record's components are its fields, and its accessors and constructor where it does not write those out. */
-function lowerComponents(walk: Walk, record: Decl, list: SyntaxNode): void {
+function lowerComponents(walk: Walk, record: Draft, list: SyntaxNode): void {
   const { facts } = walk;
   const written = [...record.members];
   const canonical = facts.anonymous('constructor');

@@ -1,11 +1,6 @@
 import { lastName, operand } from '../../facts/expressions.js';
 import { type Decl, DeclFlag, type Expr, isVariable, Space } from '../../facts/vocabulary.js';
-import { calleeOf } from '../../resolve/calls.js';
-import { argumentAs, asValue, builtin, evaluate, valueFrom } from '../../resolve/evaluate.js';
-import { findMember } from '../../resolve/members.js';
-import type { Resolver } from '../../resolve/resolver.js';
-import type { Rules } from '../../resolve/rules.js';
-import { mapOptions, named, type Type, UNKNOWN } from '../../resolve/types.js';
+import { mapOptions, named, type Resolver, type Rules, type Type, UNKNOWN } from '../../resolve/api.js';
 import { arithmetic, JVM, JVM_LITERALS, platformFit } from '../managed/conversions.js';
 import { JVM_PRIMITIVES, javaName, RENAMED, TYPE_PRIVATE } from '../managed/flags.js';
 import {
@@ -33,7 +28,7 @@ function hasAccessors(decl: Decl): boolean {
 function accessedProperty(resolver: Resolver, receiver: Type, { text, unit }: Expr): Type | undefined {
   const [, initial, rest] = ACCESSOR.exec(text) ?? [];
   for (const name of initial ? [initial.toLowerCase() + rest, text] : [text]) {
-    const found = findMember(resolver, receiver, name, Space.Variable, unit);
+    const found = resolver.findMember(receiver, name, Space.Variable, unit);
     if (found?.tag === 'named' && found.decls.every((decl) => isVariable(decl) && hasAccessors(decl))) return found;
   }
   return undefined;
@@ -44,7 +39,7 @@ function missingMember(resolver: Resolver, receiver: Type, expr: Expr): Type | u
   if (receiver.tag === 'instance' && /^(INSTANCE|MODULE\$)$/.test(expr.text)) return receiver;
   for (const holder of [receiver, ...companionsOf(resolver, receiver)]) {
     const decls = [javaName(expr.text), expr.text]
-      .map((name) => findMember(resolver, holder, name, expr.slot, expr.unit))
+      .map((name) => resolver.findMember(holder, name, expr.slot, expr.unit))
       .flatMap((found) => (found?.tag === 'named' ? found.decls.filter((decl) => !decl.has(RENAMED)) : []));
     const found =
       decls.length > 0 ? named(decls, holder.tag === 'instance' ? holder.bindings : undefined, holder) : undefined;
@@ -55,7 +50,7 @@ function missingMember(resolver: Resolver, receiver: Type, expr: Expr): Type | u
 }
 
 function callee(resolver: Resolver, call: Expr): Type {
-  const found = delegatedConstructor(resolver, call) ?? evaluate(resolver, operand(call));
+  const found = delegatedConstructor(resolver, call) ?? resolver.evaluate(operand(call));
   const at = calledName(call);
   const isRenamed = at && found.tag === 'named' && found.receiver && found.decls.some((decl) => decl.has(RENAMED));
   return orInherited(resolver, JVM, (isRenamed && missingMember(resolver, found.receiver, at)) || found, call);
@@ -70,18 +65,18 @@ export const rules: Rules = {
     arithmetic: (resolver, expr) => arithmetic(resolver, JVM, expr),
     element: (resolver, expr) =>
       mapOptions(
-        valueFrom(resolver, operand(expr)),
-        (type) => argumentAs(resolver, expr.unit, type, `${JVM_PRIMITIVES}.Elements`) ?? UNKNOWN,
+        resolver.valueFrom(operand(expr)),
+        (type) => resolver.argumentAs(expr.unit, type, `${JVM_PRIMITIVES}.Elements`) ?? UNKNOWN,
       ),
   },
-  restOf: (resolver, element, owner) => builtin(resolver, owner.unit, ARRAY, element),
+  restOf: (resolver, element, owner) => resolver.builtin(owner.unit, ARRAY, element),
   implicitSupers: (resolver, decl) => rootSupers(resolver, JVM, decl),
   missingMember,
   callee,
   fit: (resolver, argument, parameter, expr) => platformFit(resolver, JVM, argument, parameter, expr),
   functionOf: singleMethodOf,
   callResult: (resolver, call, choice) =>
-    choice.targets.some(isVariable) ? asValue(resolver, calleeOf(resolver, call)) : outsideInstance(call, choice),
+    choice.targets.some(isVariable) ? resolver.asValue(resolver.calleeOf(call)) : outsideInstance(call, choice),
   overrides: (_, member, inherited) =>
     member.has(DeclFlag.Static) || inherited.has(TYPE_PRIVATE) || isVariable(member) ? false : undefined,
 };

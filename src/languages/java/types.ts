@@ -1,6 +1,6 @@
 import type { SyntaxNode } from '../../extract/syntax.js';
 import { apply, either, literal, member, typed } from '../../facts/expressions.js';
-import { type Decl, type Expr, LiteralKind, type Role, Space, UNKNOWN_EXPR } from '../../facts/vocabulary.js';
+import { type Draft, type Expr, LiteralKind, type Role, Space, UNKNOWN_EXPR } from '../../facts/vocabulary.js';
 import { JVM_PRIMITIVES } from '../managed/flags.js';
 import type { Walk } from '../managed/walk.js';
 
@@ -57,7 +57,7 @@ export function nameIn(type: SyntaxNode): SyntaxNode {
   return base.last ?? base;
 }
 
-export function lowerTypeParameters(walk: Walk, owner: Decl, node: SyntaxNode): void {
+export function lowerTypeParameters(walk: Walk, owner: Draft, node: SyntaxNode): void {
   for (const written of node.get('type_parameters')?.children ?? []) {
     const parameter = walk.facts.typeParameter(owner, written.find('type_identifier')?.text ?? '');
     parameter.supers = lowerTypeArguments(walk, written.find('type_bound'));

@@ -6,17 +6,21 @@ import {
   type Expr,
   isClassLike,
   isFunction,
+  isPrelude,
   isType,
   isVariable,
   Space,
 } from '../../facts/vocabulary.js';
-import { constructorsOf } from '../../resolve/calls.js';
-import { asType, asValue, evaluate, typeFrom, valueFrom } from '../../resolve/evaluate.js';
-import { findMember, undeclaredMember } from '../../resolve/members.js';
-import { applicableOverloads, Fit } from '../../resolve/overloads.js';
-import { isPrelude } from '../../resolve/project.js';
-import type { Resolver } from '../../resolve/resolver.js';
-import { external, instance, mapOptions, type Named, type Type, UNKNOWN } from '../../resolve/types.js';
+import {
+  external,
+  Fit,
+  instance,
+  mapOptions,
+  type Named,
+  type Resolver,
+  type Type,
+  UNKNOWN,
+} from '../../resolve/api.js';
 import { JVM } from '../managed/conversions.js';
 import { chooseExtensions } from '../managed/extensions.js';
 import {
@@ -37,17 +41,17 @@ const isPlain = (decl: Decl): boolean => !decl.owner;
 
 function isCallable(resolver: Resolver, value: Type, call: Expr): boolean {
   if (value.tag === 'named') return value.decls.some(isFunction);
-  return findMember(resolver, value, INVOKE, Space.Callable, call.unit) !== undefined;
+  return resolver.findMember(value, INVOKE, Space.Callable, call.unit) !== undefined;
 }
 
 function constructorFor(resolver: Resolver, type: Named, call: Expr): Type | undefined {
-  const made = asType(resolver, type);
+  const made = resolver.asType(type);
   if (made.tag !== 'instance' || made.decl.kind === 'interface') return type;
-  const constructors = constructorsOf(resolver, instance(made.decl));
+  const constructors = resolver.constructorsOf(instance(made.decl));
   const isObject = made.decl.has(DeclFlag.Singleton);
   if (!isObject && (!constructors || applies(resolver, accessible(constructors, call), call))) return type;
   const [holder] = isObject ? [made] : companionsOf(resolver, type);
-  return holder && findMember(resolver, holder, INVOKE, Space.Callable, call.unit);
+  return holder && resolver.findMember(holder, INVOKE, Space.Callable, call.unit);
 }
 
 /** Those of the declarations in `found`, extensions aside, that can take the call. */
@@ -62,7 +66,7 @@ function suitable(resolver: Resolver, found: Type | undefined, call: Expr): Type
   const variables = plain(isVariable);
   const made = types?.decls[0] && constructorFor(resolver, types, call);
   return (
-    made || (variables?.decls[0] && isCallable(resolver, asValue(resolver, variables), call) ? variables : undefined)
+    made || (variables?.decls[0] && isCallable(resolver, resolver.asValue(variables), call) ? variables : undefined)
   );
 }
 
@@ -75,10 +79,10 @@ function onReceiver(
   local: Type | undefined,
   mustBeSure: boolean,
 ): Type | undefined {
-  const member = findMember(resolver, receiver, at.text, Space.Any, at.unit);
+  const member = resolver.findMember(receiver, at.text, Space.Any, at.unit);
   const found = suitable(resolver, member, call);
   const isSure = (type: Type | undefined): boolean =>
-    type?.tag === 'named' && applicableOverloads(resolver, type, type.decls, call, Fit.Generic - 1).length > 0;
+    type?.tag === 'named' && resolver.applicableOverloads(type, type.decls, call, Fit.Generic - 1).length > 0;
   if (receiver.tag === 'named' || receiver.tag === 'package' || (found && (!asFunctions(found) || isSure(found))))
     return found;
   const use = { platform: JVM, receiver, at, call };
@@ -91,15 +95,15 @@ function onReceiver(
     );
   if (!found) return extension();
   // A member that may suit the arguments gives way to an extension that surely does.
-  const rival = resolver.tracker.aside(extension);
+  const rival = resolver.speculate(extension);
   if (!rival || !isSure(rival)) return found;
-  resolver.doubt('likely-overload');
+  resolver.markInferred('likely-overload');
   return rival;
 }
 
 function qualified(resolver: Resolver, at: Expr, call: Expr): Type {
-  const local = at.operands[1] && valueFrom(resolver, at.operands[1]);
-  return mapOptions(valueFrom(resolver, operand(at)), (written) => {
+  const local = at.operands[1] && resolver.valueFrom(at.operands[1]);
+  return mapOptions(resolver.valueFrom(operand(at)), (written) => {
     const receivers = [written, ...companionsOf(resolver, written)];
     for (const receiver of receivers) {
       const found = onReceiver(resolver, receiver, at, call, local, false);
@@ -107,18 +111,18 @@ function qualified(resolver: Resolver, at: Expr, call: Expr): Type {
     }
     const outside = outsideMember(resolver, JVM, written, at.text);
     const unsuited = receivers
-      .map((receiver) => only(findMember(resolver, receiver, at.text, Space.Any, at.unit), isPlain))
+      .map((receiver) => only(resolver.findMember(receiver, at.text, Space.Any, at.unit), isPlain))
       .find(Boolean);
     const isSketch =
       unsuited?.tag === 'named' && unsuited.decls.every((decl) => isPrelude(decl.unit) && isFunction(decl));
     if (unsuited && (!outside || isSketch)) return unsuited;
-    return outside ?? (written.tag === 'nothing' ? UNKNOWN : undeclaredMember(resolver, written, at.text));
+    return outside ?? (written.tag === 'nothing' ? UNKNOWN : resolver.undeclaredMember(written, at.text));
   });
 }
 
 function unqualified(resolver: Resolver, at: Expr, call: Expr): Type {
-  const local = at.operands[0] && evaluate(resolver, at.operands[0]);
-  const value = local && asValue(resolver, local);
+  const local = at.operands[0] && resolver.evaluate(at.operands[0]);
+  const value = local && resolver.asValue(local);
   if (value?.tag === 'named' && value.decls.some((decl) => decl.kind === 'lambda' || isClassLike(decl))) return value;
   const own =
     value?.tag === 'named' ? suitable(resolver, value, call) : value && isCallable(resolver, value, call) && value;
@@ -131,13 +135,13 @@ function unqualified(resolver: Resolver, at: Expr, call: Expr): Type {
     if (found) return found;
     receivers.push(receiver);
     unsuited ??= only(
-      findMember(resolver, receiver, at.text, Space.Any, at.unit),
+      resolver.findMember(receiver, at.text, Space.Any, at.unit),
       (decl) => isPlain(decl) && !isVariable(decl),
     );
     outside ??= outsideMember(resolver, JVM, receiver, at.text);
     if (receiver.tag !== 'unknown' && receiver.tag !== 'external') continue;
-    outside ??= undeclaredMember(resolver, receiver, at.text);
-    if (/^[a-z]/.test(at.text)) resolver.doubt('unknown-receiver-around');
+    outside ??= resolver.undeclaredMember(receiver, at.text);
+    if (/^[a-z]/.test(at.text)) resolver.markInferred('unknown-receiver-around');
   }
   for (const level of topLevel(resolver, at)) {
     const found = suitable(resolver, level, call);
@@ -151,7 +155,7 @@ function unqualified(resolver: Resolver, at: Expr, call: Expr): Type {
     if (found) return found;
   }
   if (value) return value.tag === 'named' ? value : UNKNOWN;
-  if (unsuited && !outside) resolver.doubt('argument-count');
+  if (unsuited && !outside) resolver.markInferred('argument-count');
   return (/^[A-Z]/.test(at.text) ? undefined : outside) ?? unsuited ?? external(at.text);
 }
 
@@ -160,6 +164,6 @@ export function callee(resolver: Resolver, call: Expr): Type | undefined {
   if (!at || operand(at).kind === 'super') return delegatedConstructor(resolver, call);
   const found = at.kind === 'member' ? qualified(resolver, at, call) : unqualified(resolver, at, call);
   const typeArguments =
-    written.kind === 'apply' ? written.operands.slice(1).map((type) => typeFrom(resolver, type)) : undefined;
+    written.kind === 'apply' ? written.operands.slice(1).map((type) => resolver.typeFrom(type)) : undefined;
   return withTypeArguments(found, typeArguments);
 }

@@ -1,7 +1,7 @@
 // Classes, objects and what they hold.
 import type { SyntaxNode } from '../../extract/syntax.js';
 import { apply, declared, param, self, superOf, typed } from '../../facts/expressions.js';
-import { type Decl, DeclFlag, type Expr, isFunction, ParamFlag, UNKNOWN_EXPR } from '../../facts/vocabulary.js';
+import { DeclFlag, type Draft, type Expr, isFunction, ParamFlag, UNKNOWN_EXPR } from '../../facts/vocabulary.js';
 import { COMPANION, FINAL, JVM_PRIMITIVES } from '../managed/flags.js';
 import { declareEnumMembers, decorate, ownConstructor, twinOf, type Walk } from '../managed/walk.js';
 import { lowerAnnotations, lowerArguments, lowerExpression } from './expressions.js';
@@ -22,7 +22,7 @@ import { lowerType, lowerTypeParameters, nameOf, typeIn } from './types.js';
 type InitialLocals = () => void;
 const NO_LOCALS: InitialLocals = () => {};
 
-function lowerPrimaryConstructor(walk: Walk, type: Decl, node: SyntaxNode): InitialLocals {
+function lowerPrimaryConstructor(walk: Walk, type: Draft, node: SyntaxNode): InitialLocals {
   const { facts } = walk;
   const primary = node.find('primary_constructor');
   if (!primary) return NO_LOCALS;
@@ -56,7 +56,7 @@ function lowerPrimaryConstructor(walk: Walk, type: Decl, node: SyntaxNode): Init
   };
 }
 
-function lowerSupertypes(walk: Walk, decl: Decl, node: SyntaxNode, initialLocals: InitialLocals): void {
+function lowerSupertypes(walk: Walk, decl: Draft, node: SyntaxNode, initialLocals: InitialLocals): void {
   const { facts } = walk;
   const code = facts.anonymous('lambda');
   for (const specifier of node.find('delegation_specifiers')?.children ?? []) {
@@ -76,7 +76,7 @@ function lowerSupertypes(walk: Walk, decl: Decl, node: SyntaxNode, initialLocals
 }
 
 /** The supertypes and the members of any class or object. */
-export function lowerTemplate(walk: Walk, decl: Decl, node: SyntaxNode): void {
+export function lowerTemplate(walk: Walk, decl: Draft, node: SyntaxNode): void {
   const { facts } = walk;
   facts.heading(decl, () => {
     decorate(decl, lowerAnnotations(walk, node));

@@ -2,17 +2,17 @@
 import type { FactsBuilder } from '../../facts/builder.js';
 import { lastName, operand } from '../../facts/expressions.js';
 import { baseNameOf } from '../../facts/published.js';
-import { type Decl, DeclFlag, isFunction, isVariable } from '../../facts/vocabulary.js';
+import { DeclFlag, type Draft, isFunction, isVariable } from '../../facts/vocabulary.js';
 import { javaName, RENAMED } from '../managed/flags.js';
 import { twinOf } from '../managed/walk.js';
 
-function givenName(decl: Decl): string | undefined {
+function givenName(decl: Draft): string | undefined {
   const mark = decl.decorators.find((decorator) => lastName(operand(decorator)) === 'JvmName');
   return mark && operand(mark, 1).text;
 }
 
 /** `decl` as a member of `holder` with its receiver, if any, as its first parameter. */
-function addTwin(holder: Decl, decl: Decl, name: string, flags: number): void {
+function addTwin(holder: Draft, decl: Draft, name: string, flags: number): void {
   const twin = twinOf(decl, decl.kind, name);
   twin.value = decl.value;
   twin.flags |= flags;
@@ -21,7 +21,7 @@ function addTwin(holder: Decl, decl: Decl, name: string, flags: number): void {
 }
 
 /** For a member that Java calls by another name, or with its receiver as an argument. */
-export function declareJavaForm(decl: Decl): void {
+export function declareJavaForm(decl: Draft): void {
   const name = givenName(decl);
   if (decl.kind !== 'method' || !decl.parent || (!name && !decl.owner)) return;
   addTwin(decl.parent, decl, javaName(name ?? decl.name), 0);
@@ -29,7 +29,7 @@ export function declareJavaForm(decl: Decl): void {
 }
 
 /** The class whose static members are the file's functions and properties. */
-export function declareFacade(facts: FactsBuilder, scope: Decl): void {
+export function declareFacade(facts: FactsBuilder, scope: Draft): void {
   const members = scope.members.filter((decl) => (isFunction(decl) || isVariable(decl)) && !decl.has(DeclFlag.Hidden));
   const stem = /^(.)(.*)\.kt$/.exec(baseNameOf(facts.path));
   if (members.length === 0 || !stem || scope.name === 'kotlin') return;

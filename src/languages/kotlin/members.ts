@@ -3,8 +3,8 @@ import type { SyntaxNode } from '../../extract/syntax.js';
 import type { Site } from '../../facts/builder.js';
 import { declared, lastName, literal, typed } from '../../facts/expressions.js';
 import {
-  type Decl,
   DeclFlag,
+  type Draft,
   type Expr,
   isClassLike,
   isFunction,
@@ -52,7 +52,7 @@ export function initializerOf(node: SyntaxNode): SyntaxNode | undefined {
   return sign && node.children.find((child) => child.start >= sign.end);
 }
 
-export function addParameter(walk: Walk, owner: Decl, node: SyntaxNode, isRest: boolean, fallback?: SyntaxNode): Expr {
+export function addParameter(walk: Walk, owner: Draft, node: SyntaxNode, isRest: boolean, fallback?: SyntaxNode): Expr {
   const [name, type] = [nameOf(node.find('identifier')), writtenType(walk, node)];
   const value = fallback && lowerExpression(walk, fallback, type && typed(type));
   forgetCasts(walk, name);
@@ -64,7 +64,7 @@ export function addParameter(walk: Walk, owner: Decl, node: SyntaxNode, isRest: 
   });
 }
 
-export function lowerParameters(walk: Walk, owner: Decl, node: SyntaxNode): void {
+export function lowerParameters(walk: Walk, owner: Draft, node: SyntaxNode): void {
   const parts = node.find('function_value_parameters')?.children ?? [];
   for (const [i, part] of parts.entries()) {
     if (part.type !== 'parameter') continue;
@@ -77,20 +77,20 @@ export function lowerParameters(walk: Walk, owner: Decl, node: SyntaxNode): void
 }
 
 /** The receiver's type, which stands before `pivot`, and the result's, which stands after it. */
-function lowerTypesAround(walk: Walk, decl: Decl, node: SyntaxNode, pivot: SyntaxNode | undefined): void {
+function lowerTypesAround(walk: Walk, decl: Draft, node: SyntaxNode, pivot: SyntaxNode | undefined): void {
   lowerTypeParameters(walk, decl, node);
   for (const type of node.children.filter(isTypeNode))
     decl[type.start < (pivot?.start ?? 0) ? 'owner' : 'type'] = lowerType(walk, type);
 }
 
-function lowerBody(walk: Walk, code: Decl, body: SyntaxNode | undefined): void {
+function lowerBody(walk: Walk, code: Draft, body: SyntaxNode | undefined): void {
   const value = walk.returning(code, () => lowerExpression(walk, body?.first, walk.expectedResult));
   if (body?.has('=')) walk.facts.returns(value, code);
   else code.type ??= literal(LiteralKind.Null);
 }
 
 /** The signature and the body of any function. */
-export function lowerFunction(walk: Walk, decl: Decl, node: SyntaxNode): void {
+export function lowerFunction(walk: Walk, decl: Draft, node: SyntaxNode): void {
   walk.facts.within(decl, () => {
     decorate(decl, lowerAnnotations(walk, node));
     lowerTypesAround(walk, decl, node, node.find('function_value_parameters'));
@@ -128,7 +128,7 @@ export function lowerInitialValue(walk: Walk, node: SyntaxNode, type: Expr | und
   return value && lowerExpression(walk, value, type && typed(type));
 }
 
-export function lowerAccessor(walk: Walk, decl: Decl, node: SyntaxNode): void {
+export function lowerAccessor(walk: Walk, decl: Draft, node: SyntaxNode): void {
   const { facts } = walk;
   const code = facts.anonymous('lambda');
   const held = decl.type ? typed(decl.type) : (decl.value ?? UNKNOWN_EXPR);

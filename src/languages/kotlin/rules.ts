@@ -1,5 +1,5 @@
 import { bare, operand } from '../../facts/expressions.js';
-import { memberKey } from '../../facts/published.js';
+import { memberKey, nearest } from '../../facts/published.js';
 import {
   type Decl,
   DeclFlag,
@@ -11,17 +11,16 @@ import {
   isVariable,
   Space,
 } from '../../facts/vocabulary.js';
-import { calleeOf } from '../../resolve/calls.js';
-import { expectedSignature } from '../../resolve/declarations.js';
-import { argumentAs, asType, asValue, builtin, evaluate, typeFrom, valueFrom } from '../../resolve/evaluate.js';
-import type { Links } from '../../resolve/links.js';
-import { findMember } from '../../resolve/members.js';
-import { nearest, packageMember, publishedUnder } from '../../resolve/names.js';
-import { narrowed } from '../../resolve/narrowing.js';
-import { Fit } from '../../resolve/overloads.js';
-import type { Resolver } from '../../resolve/resolver.js';
-import type { Rules } from '../../resolve/rules.js';
-import { instance, mapOptions, type Type, UNKNOWN } from '../../resolve/types.js';
+import {
+  Fit,
+  instance,
+  type Links,
+  mapOptions,
+  type Resolver,
+  type Rules,
+  type Type,
+  UNKNOWN,
+} from '../../resolve/api.js';
 import { arithmetic, binary, JVM, JVM_LITERALS, platformFit, preludePath } from '../managed/conversions.js';
 import { chooseExtensions } from '../managed/extensions.js';
 import { JVM_PRIMITIVES, OVERRIDE } from '../managed/flags.js';
@@ -40,7 +39,7 @@ import { DEFAULT_PACKAGES, extensionsAround, only, receiverOf, receiversOf } fro
 /** A Java class's getter, used as a property. */
 function getterOf(resolver: Resolver, receiver: Type, { text, unit }: Expr): Type | undefined {
   const capital = text.charAt(0).toUpperCase() + text.slice(1);
-  const found = findMember(resolver, receiver, /^is[A-Z]/.test(text) ? text : `get${capital}`, Space.Callable, unit);
+  const found = resolver.findMember(receiver, /^is[A-Z]/.test(text) ? text : `get${capital}`, Space.Callable, unit);
   const getter = only(found, (decl) => decl.unit.language === 'java' && decl.params.length === 0);
   return getter?.tag === 'named' ? { ...getter, isCalled: true } : undefined;
 }
@@ -49,11 +48,11 @@ function getterOf(resolver: Resolver, receiver: Type, { text, unit }: Expr): Typ
 function lentMember(resolver: Resolver, receiver: Type, at: Expr, mustBeSure: boolean): Type | undefined {
   const isProperty = (at.slot & ~IN_HEADING) === Space.Variable;
   // In `Type::name`, the extension is one of the type's instances.
-  const value = receiver.tag === 'named' && !isProperty ? asType(resolver, receiver) : receiver;
+  const value = receiver.tag === 'named' && !isProperty ? resolver.asType(receiver) : receiver;
   if (!at.decl || value.tag === 'named' || value.tag === 'package') return undefined;
   const levels = extensionsAround(resolver, at, isProperty ? isVariable : () => true);
   return (
-    (value === receiver ? getterOf(resolver, value, at) : findMember(resolver, value, at.text, at.slot, at.unit)) ??
+    (value === receiver ? getterOf(resolver, value, at) : resolver.findMember(value, at.text, at.slot, at.unit)) ??
     chooseExtensions(resolver, { platform: JVM, receiver: value, at }, levels, mustBeSure)
   );
 }
@@ -63,7 +62,7 @@ function scopeMember(resolver: Resolver, scope: Decl, name: Expr): Type | undefi
   if (space === Space.Type && !isClassLike(scope)) return undefined;
   for (const receiver of receiversOf(resolver, scope)) {
     const found =
-      only(findMember(resolver, receiver, name.text, space, name.unit), (decl) => !decl.owner) ??
+      only(resolver.findMember(receiver, name.text, space, name.unit), (decl) => !decl.owner) ??
       (space === Space.Type ? undefined : lentMember(resolver, receiver, name, true));
     if (found) return found;
   }
@@ -73,7 +72,7 @@ function scopeMember(resolver: Resolver, scope: Decl, name: Expr): Type | undefi
 function missingMember(resolver: Resolver, receiver: Type, expr: Expr): Type | undefined {
   const companions = companionsOf(resolver, receiver);
   for (const companion of companions) {
-    const found = findMember(resolver, companion, expr.text, expr.slot, expr.unit);
+    const found = resolver.findMember(companion, expr.text, expr.slot, expr.unit);
     if (found) return found;
   }
   for (const holder of [receiver, ...companions]) {
@@ -84,23 +83,23 @@ function missingMember(resolver: Resolver, receiver: Type, expr: Expr): Type | u
 }
 
 function property(resolver: Resolver, holder: Type, name: string, at: Expr): Type | undefined {
-  const found = findMember(resolver, holder, name, Space.Variable, at.unit);
-  return found && asValue(resolver, found);
+  const found = resolver.findMember(holder, name, Space.Variable, at.unit);
+  return found && resolver.asValue(found);
 }
 
 function element(resolver: Resolver, expr: Expr): Type {
-  return mapOptions(valueFrom(resolver, operand(expr)), (type) => {
-    const [key, value] = [0, 1].map((i) => argumentAs(resolver, expr.unit, type, 'java.util.Map', i));
-    if (key && value) return builtin(resolver, expr.unit, 'java.util.Map.Entry', key, value);
-    return argumentAs(resolver, expr.unit, type, `${JVM_PRIMITIVES}.Elements`) ?? UNKNOWN;
+  return mapOptions(resolver.valueFrom(operand(expr)), (type) => {
+    const [key, value] = [0, 1].map((i) => resolver.argumentAs(expr.unit, type, 'java.util.Map', i));
+    if (key && value) return resolver.builtin(expr.unit, 'java.util.Map.Entry', key, value);
+    return resolver.argumentAs(expr.unit, type, `${JVM_PRIMITIVES}.Elements`) ?? UNKNOWN;
   });
 }
 
 function part(resolver: Resolver, expr: Expr): Type {
-  const [whole, position] = [valueFrom(resolver, operand(expr)), Number(operand(expr, 1).text)];
+  const [whole, position] = [resolver.valueFrom(operand(expr)), Number(operand(expr, 1).text)];
   return (
-    argumentAs(resolver, expr.unit, whole, 'java.util.Map.Entry', position) ??
-    argumentAs(resolver, expr.unit, whole, `${JVM_PRIMITIVES}.Elements`) ??
+    resolver.argumentAs(expr.unit, whole, 'java.util.Map.Entry', position) ??
+    resolver.argumentAs(expr.unit, whole, `${JVM_PRIMITIVES}.Elements`) ??
     partOf(resolver, whole, position)
   );
 }
@@ -122,7 +121,7 @@ function fit(resolver: Resolver, argument: Type, parameter: Type, expr: Expr): n
 /** From a declaration for all platforms to one platform's definition. */
 function linkActual(resolver: Resolver, decl: Decl, links: Links): void {
   if (!decl.has(ACTUAL) || decl.parent?.kind !== 'package') return;
-  for (const other of publishedUnder(resolver, decl.unit, memberKey(decl.parent.name, decl.name))) {
+  for (const other of resolver.publishedUnder(decl.unit, memberKey(decl.parent.name, decl.name))) {
     if (other.has(EXPECT) && other.params.length === decl.params.length && isFunction(other) === isFunction(decl))
       links.add('dispatches', decl, 'actual', other);
   }
@@ -148,7 +147,7 @@ export const rules: Rules = {
     binary: (resolver, expr) => binary(resolver, JVM, expr),
     // The prelude keeps all of the standard library in one package.
     standard: (resolver, expr) =>
-      packageMember(resolver, 'kotlin', operand(expr).text, Space.Any, expr.unit) ?? evaluate(resolver, operand(expr)),
+      resolver.packageMember('kotlin', operand(expr).text, Space.Any, expr.unit) ?? resolver.evaluate(operand(expr)),
     this(resolver, expr) {
       for (let scope = expr.decl; scope; scope = scope.parent) {
         const receiver = receiverOf(resolver, resolver.project.touch(scope));
@@ -158,26 +157,25 @@ export const rules: Rules = {
     },
     // A lambda that takes nothing leaves `it` to the one around it.
     it: (resolver, expr) =>
-      evaluate(
-        resolver,
-        operand(expr, expr.decl && expectedSignature(resolver, expr.decl)?.decls[0]?.params.length === 0 ? 1 : 0),
+      resolver.evaluate(
+        operand(expr, expr.decl && resolver.expectedSignature(expr.decl)?.decls[0]?.params.length === 0 ? 1 : 0),
       ),
     narrow: (resolver, expr) =>
-      narrowed(resolver, valueFrom(resolver, operand(expr)), typeFrom(resolver, operand(expr, 1))),
+      resolver.narrowed(resolver.valueFrom(operand(expr)), resolver.typeFrom(operand(expr, 1))),
     present(resolver, expr) {
-      const value = valueFrom(resolver, operand(expr));
-      if (value.tag === 'nothing') return valueFrom(resolver, operand(expr, 1));
+      const value = resolver.valueFrom(operand(expr));
+      if (value.tag === 'nothing') return resolver.valueFrom(operand(expr, 1));
       return value.tag === 'instance' && value.constant !== undefined ? instance(value.decl) : value;
     },
-    delegated: (resolver, expr) => property(resolver, valueFrom(resolver, operand(expr)), 'value', expr) ?? UNKNOWN,
+    delegated: (resolver, expr) => property(resolver, resolver.valueFrom(operand(expr)), 'value', expr) ?? UNKNOWN,
     // `Runnable { … }` makes an interface's instance of the lambda.
     converted(resolver, expr) {
-      const called = calleeOf(resolver, operand(operand(expr)));
+      const called = resolver.calleeOf(operand(operand(expr)));
       const isInterface = called.tag === 'named' && called.decls[0]?.kind === 'interface';
-      return isInterface ? asType(resolver, called) : evaluate(resolver, operand(expr));
+      return isInterface ? resolver.asType(called) : resolver.evaluate(operand(expr));
     },
   },
-  restOf: (resolver, each, owner) => builtin(resolver, owner.unit, `${JVM_PRIMITIVES}.Array`, each),
+  restOf: (resolver, each, owner) => resolver.builtin(owner.unit, `${JVM_PRIMITIVES}.Array`, each),
   implicitSupers: (resolver, decl) => rootSupers(resolver, JVM, decl),
   missingMember,
   callee,

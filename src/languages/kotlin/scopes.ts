@@ -1,25 +1,18 @@
 // What is in sight of a name: the implicit receivers around it, and then the file's imports and packages.
 import { type Decl, DeclFlag, type Expr, enclosing, isClassLike, Space } from '../../facts/vocabulary.js';
-import { expectedSignature } from '../../resolve/declarations.js';
-import { evaluate, selfOf } from '../../resolve/evaluate.js';
-import { substitute } from '../../resolve/generics.js';
-import { hierarchyOf, ownerOf } from '../../resolve/hierarchy.js';
-import { findMember } from '../../resolve/members.js';
-import { meaningOf, packageMember } from '../../resolve/names.js';
-import type { Resolver } from '../../resolve/resolver.js';
-import { named, optionsOf, type Type } from '../../resolve/types.js';
+import { named, optionsOf, type Resolver, substitute, type Type } from '../../resolve/api.js';
 import { companionsOf } from '../managed/members.js';
 
 export const DEFAULT_PACKAGES = ['kotlin', 'java.lang', ''];
 
 /** What `this` means in `scope`, if that gives it a meaning. */
 export function receiverOf(resolver: Resolver, scope: Decl): Type | undefined {
-  if (isClassLike(scope)) return selfOf(resolver, scope);
-  if (scope.owner) return ownerOf(resolver, scope);
-  const expected = scope.context && resolver.tracker.aside(() => expectedSignature(resolver, scope));
+  if (isClassLike(scope)) return resolver.selfOf(scope);
+  if (scope.owner) return resolver.ownerOf(scope);
+  const expected = scope.context && resolver.speculate(() => resolver.expectedSignature(scope));
   const signature = expected?.decls[0];
   if (signature?.kind !== 'lambda' || !signature.owner) return undefined;
-  return substitute(ownerOf(resolver, signature), expectedSignature(resolver, scope)?.bindings ?? new Map());
+  return substitute(resolver.ownerOf(signature), resolver.expectedSignature(scope)?.bindings ?? new Map());
 }
 
 /** Whatever `scope` lets a bare name be a member of: its receiver and, of a class, the statics and the companions. */
@@ -29,8 +22,8 @@ export function receiversOf(resolver: Resolver, scope: Decl): readonly Type[] {
     return receiver ? [receiver] : [];
   }
   return resolver.remember(scope, 'receivers', [], () => {
-    const ancestors = hierarchyOf(resolver, scope).layers.map(({ type }) => type.decl);
-    return [selfOf(resolver, scope), named([scope]), ...companionsOf(resolver, named(ancestors))];
+    const ancestors = resolver.hierarchyOf(scope).layers.map(({ type }) => type.decl);
+    return [resolver.selfOf(scope), named([scope]), ...companionsOf(resolver, named(ancestors))];
   });
 }
 
@@ -50,17 +43,16 @@ export function topLevel(resolver: Resolver, { text, decl, unit }: Expr): readon
     };
     const hidden = resolver.project.members(scope, text).filter((own) => own.has(DeclFlag.Hidden));
     const [imported, own] = [true, false].map((wanted) =>
-      meaningOf(
-        resolver,
+      resolver.meaningOf(
         hidden.filter(({ kind }) => (kind === 'alias') === wanted),
         Space.Any,
       ),
     );
-    const inPackage = (name: string): Type | undefined => packageMember(resolver, name, text, Space.Any, unit);
+    const inPackage = (name: string): Type | undefined => resolver.packageMember(name, text, Space.Any, unit);
     return [
       [imported],
       [own, inPackage(scope.name)],
-      scope.opens.map(({ target }) => findMember(resolver, evaluate(resolver, target), text, Space.Any, unit)),
+      scope.opens.map(({ target }) => resolver.findMember(resolver.evaluate(target), text, Space.Any, unit)),
       DEFAULT_PACKAGES.map(inPackage),
     ].flatMap(merged);
   });
@@ -80,9 +72,9 @@ function extensionsIn(found: Type | undefined): Decl[] {
 /** The extensions that are members of what `scope` has in sight. Every call asks, of every scope around it. */
 function memberExtensions(resolver: Resolver, scope: Decl, { text, unit }: Expr): readonly Decl[] {
   const find = (): Decl[] =>
-    resolver.tracker.aside(() =>
+    resolver.speculate(() =>
       receiversOf(resolver, scope).flatMap((receiver) =>
-        extensionsIn(findMember(resolver, receiver, text, Space.Any, unit)),
+        extensionsIn(resolver.findMember(receiver, text, Space.Any, unit)),
       ),
     );
   if (isClassLike(scope)) return resolver.rememberIn(scope, 'extensions', text, [], find);

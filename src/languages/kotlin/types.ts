@@ -1,6 +1,6 @@
 import type { SyntaxNode } from '../../extract/syntax.js';
 import { apply, declared, literal, member } from '../../facts/expressions.js';
-import { type Decl, type Expr, LiteralKind, type Role, Space, UNKNOWN_EXPR } from '../../facts/vocabulary.js';
+import { type Draft, type Expr, LiteralKind, type Role, Space, UNKNOWN_EXPR } from '../../facts/vocabulary.js';
 import type { Walk } from '../managed/walk.js';
 
 export const isTypeNode = ({ type }: SyntaxNode): boolean => type.endsWith('_type');
@@ -49,7 +49,7 @@ export function writtenType(walk: Walk, node: SyntaxNode | undefined): Expr | un
   return type && lowerType(walk, type);
 }
 
-export function lowerTypeParameters(walk: Walk, owner: Decl, node: SyntaxNode): void {
+export function lowerTypeParameters(walk: Walk, owner: Draft, node: SyntaxNode): void {
   const written = [
     ...(node.find('type_parameters')?.children ?? []),
     ...(node.find('type_constraints')?.children ?? []),

@@ -1,13 +1,13 @@
 // Luau's types as facts.
 import { apply, both, declared, either, member, typeOf } from '../../facts/expressions.js';
-import { type Decl, type Expr, INDEX_MEMBER, ParamFlag, Space, UNKNOWN_EXPR } from '../../facts/vocabulary.js';
+import { type Draft, type Expr, INDEX_MEMBER, ParamFlag, Space, UNKNOWN_EXPR } from '../../facts/vocabulary.js';
 import type { Lowering } from './lowering.js';
 import type { TypeNode } from './tree.js';
 
 /** Undefined where the annotation says nothing, as `any` does. */
-export function lowerType(walk: Lowering, node: TypeNode | undefined, alias?: Decl): Expr | undefined {
+export function lowerType(walk: Lowering, node: TypeNode | undefined, alias?: Draft): Expr | undefined {
   const { facts } = walk;
-  const each = (nodes: TypeNode[], owner?: Decl): Expr[] =>
+  const each = (nodes: TypeNode[], owner?: Draft): Expr[] =>
     nodes.map((part) => lowerType(walk, part, owner) ?? UNKNOWN_EXPR);
   switch (node?.kind) {
     case 'named': {

@@ -3,8 +3,8 @@ import type { FactsBuilder, Site } from '../../facts/builder.js';
 import { concat, declared, either, literal, member, param, tuple, typed } from '../../facts/expressions.js';
 import type { Span } from '../../facts/source-text.js';
 import {
-  Decl,
   DeclFlag,
+  Draft,
   type Expr,
   INDEX_MEMBER,
   isFunction,
@@ -139,7 +139,7 @@ export class Lowering {
     return declared(table.decl);
   }
 
-  private functionBody(decl: Decl, node: FunctionNode, owner?: Table): void {
+  private functionBody(decl: Draft, node: FunctionNode, owner?: Table): void {
     const { facts, places } = this;
     for (const { text } of node.generics) facts.typeParameter(decl, text);
     facts.within(decl, () => {
@@ -165,7 +165,7 @@ export class Lowering {
 
   private defineLocal(place: Place, name: Span, node: FunctionNode, whole: Span): void {
     const isFirst = place.values.length === 0 && !place.table && !place.isAlias && place.expr.kind !== 'self';
-    const decl = (isFirst && place.decl) || new Decl('function', place.name, this.facts.scope);
+    const decl = (isFirst && place.decl) || new Draft('function', place.name, this.facts.scope);
     decl.kind = 'function';
     decl.type = undefined;
     decl.flags |= DeclFlag.Hidden;
@@ -247,7 +247,7 @@ export class Lowering {
     const isFixed = !binding.isReassigned && value;
     const isRenamed = site && (written?.kind === 'name' || written?.kind === 'field' || path);
     if (isFixed && (isRequired(value) || (isRenamed && !binding.type))) {
-      const alias = new Decl('alias', name.text, facts.scope);
+      const alias = new Draft('alias', name.text, facts.scope);
       alias.value = value;
       lowerType(this, binding.type);
       Object.assign(places.local(binding), {
@@ -298,7 +298,7 @@ export class Lowering {
     else if (written.kind === 'function') {
       // A module that is one function goes by the name of its file.
       const name = /([^/.]+)(\/init)?\.[^/]*$/.exec(facts.path)?.[1] ?? 'module';
-      const decl = new Decl('function', name, facts.scope);
+      const decl = new Draft('function', name, facts.scope);
       facts.makeSymbol(decl, { name: { start: written.start, end: written.start }, whole, headEnd: written.headEnd });
       this.functionBody(decl, written);
       this.exported.push(declared(decl));

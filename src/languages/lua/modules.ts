@@ -1,9 +1,7 @@
 // What `require` finds: by a dotted name, by a path, by an alias, or by the way to a Roblox instance.
-import { baseNameOf, folderOf, foldersUp, joinPath } from '../../facts/published.js';
+import { baseNameOf, folderOf, foldersUp, joinPath, sharedFolders } from '../../facts/published.js';
 import type { Expr, Unit } from '../../facts/vocabulary.js';
-import { sharedFolders } from '../../resolve/names.js';
-import type { Resolver } from '../../resolve/resolver.js';
-import { external, named, type Type, UNKNOWN } from '../../resolve/types.js';
+import { external, named, type Resolver, type Type, UNKNOWN } from '../../resolve/api.js';
 import { ModuleForm, type Mounts, PROJECT_KEY } from './keys.js';
 
 const ENDINGS = ['.luau', '.lua', '/init.luau', '/init.lua'];
@@ -32,7 +30,7 @@ function onSearchPath(resolver: Resolver, name: string, from: string): string | 
   const found = filesEndingIn(resolver, stem, from).filter(([path]) => path !== from);
   const rooted = found.find(([, root]) => SOURCE_ROOT.test(root)) ?? found.find(([, root]) => from.startsWith(root));
   if (rooted || found.length !== 1 || !stem.includes('/')) return rooted?.[0];
-  resolver.doubt('search-path');
+  resolver.markInferred('search-path');
   return found[0]?.[0];
 }
 
@@ -98,7 +96,7 @@ function inGame(resolver: Resolver, specifier: string, from: Unit): string | und
   const stem = specifier.split('/').slice(2).join('/');
   const found = stem ? filesEndingIn(resolver, stem, from.path) : [];
   if (found.length !== 1) return undefined;
-  resolver.doubt('search-path');
+  resolver.markInferred('search-path');
   return found[0]?.[0];
 }
 

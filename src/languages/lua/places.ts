@@ -2,9 +2,9 @@
 import type { FactsBuilder, Site } from '../../facts/builder.js';
 import { declared, either, local, MOST_OPTIONS, self } from '../../facts/expressions.js';
 import {
-  Decl,
   DeclFlag,
   type DeclKind,
+  Draft,
   type Expr,
   isFunction,
   isVariable,
@@ -15,7 +15,7 @@ import { isGlobal, type Local, type Node, withoutCasts } from './tree.js';
 
 export interface Table {
   /** A `class` if it has a name outside any function, an `extension` if another file makes it, else an `object`. */
-  decl: Decl;
+  decl: Draft;
   fields: Map<string, Place>;
   /** The class of which it is an instance. That learns its fields too, for the sake of `self`. */
   madeBy?: Table;
@@ -27,7 +27,7 @@ export interface Place {
   expr: Expr;
   values: Expr[];
   /** Locals inside functions have none. */
-  decl?: Decl;
+  decl?: Draft;
   site?: Site;
   table?: Table;
   /** It is another name for something that stands elsewhere. */
@@ -66,7 +66,7 @@ export class Places {
 
   local(binding: Local, site?: Site): Place {
     const name = binding.name.text;
-    const decl = site && new Decl('variable', name, this.facts.scope);
+    const decl = site && new Draft('variable', name, this.facts.scope);
     const place: Place = { name, expr: decl ? declared(decl) : local(name), values: [], decl, site };
     if (decl) {
       decl.flags = DeclFlag.Hidden;
@@ -78,7 +78,7 @@ export class Places {
   }
 
   /** Declares one more member of this name. */
-  member(table: Table, kind: DeclKind, name: string, site?: Site): Decl {
+  member(table: Table, kind: DeclKind, name: string, site?: Site): Draft {
     const decl = this.facts.declare(kind, name, { parent: table.decl, site });
     if (name.startsWith('_') && !name.startsWith('__')) decl.flags |= DeclFlag.Private;
     if (table.decl.kind === 'extension') this.facts.publish(addedKey(name), decl);
@@ -116,7 +116,7 @@ export class Places {
   }
 
   object(parent = this.facts.scope): Table {
-    return { decl: new Decl('object', '', parent), fields: new Map() };
+    return { decl: new Draft('object', '', parent), fields: new Map() };
   }
 
   /** Gives `place` a table of its own, which inherits from whatever it held. */

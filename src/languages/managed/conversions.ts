@@ -1,16 +1,17 @@
 // Which values can be passed as which types, beyond inheritance.
 import { operand } from '../../facts/expressions.js';
-import { type Decl, DeclFlag, type Expr, isFunction, isVariable, Space } from '../../facts/vocabulary.js';
-import { resultOfNamed, signatureOf } from '../../resolve/calls.js';
-import { paramTypeOf, typeOfDecl } from '../../resolve/declarations.js';
-import { asValue, builtin, valueFrom } from '../../resolve/evaluate.js';
-import { substitute } from '../../resolve/generics.js';
-import { hierarchyOf } from '../../resolve/hierarchy.js';
-import { findMember } from '../../resolve/members.js';
-import { Fit, fitOf } from '../../resolve/overloads.js';
-import { isPrelude } from '../../resolve/project.js';
-import type { Resolver } from '../../resolve/resolver.js';
-import { type External, type Instance, instance, type Named, type Type, UNKNOWN } from '../../resolve/types.js';
+import { type Decl, DeclFlag, type Expr, isFunction, isPrelude, isVariable, Space } from '../../facts/vocabulary.js';
+import {
+  type External,
+  Fit,
+  type Instance,
+  instance,
+  type Named,
+  type Resolver,
+  substitute,
+  type Type,
+  UNKNOWN,
+} from '../../resolve/api.js';
 import { ANY_ARITY, FINAL, GIVES_NOTHING, GIVES_VALUE, JVM_PRIMITIVES } from './flags.js';
 
 export interface Platform {
@@ -74,26 +75,26 @@ function trialResult(resolver: Resolver, lambda: Decl, signature: Named, body: E
   const [wanted] = signature.decls;
   if (body?.kind === 'literal' || body?.kind === 'concat')
     return body.kind === 'literal'
-      ? valueFrom(resolver, body)
-      : builtin(resolver, body.unit, resolver.rules(body).literalTypes?.[0] ?? '');
+      ? resolver.valueFrom(body)
+      : resolver.builtin(body.unit, resolver.rules(body).literalTypes?.[0] ?? '');
   if (body?.kind === 'param' && body.decl === lambda && wanted)
-    return substitute(paramTypeOf(resolver, wanted, body.slot), signature.bindings);
+    return substitute(resolver.paramTypeOf(wanted, body.slot), signature.bindings);
   if (body?.kind !== 'member') return UNKNOWN;
   const object = trialResult(resolver, lambda, signature, body.operands[0]);
-  const found = findMember(resolver, object, body.text, Space.Variable, body.unit);
-  return found?.tag === 'named' && found.decls.every(isVariable) ? asValue(resolver, found) : UNKNOWN;
+  const found = resolver.findMember(object, body.text, Space.Variable, body.unit);
+  return found?.tag === 'named' && found.decls.every(isVariable) ? resolver.asValue(found) : UNKNOWN;
 }
 
 function lambdaFit(resolver: Resolver, lambda: Decl, parameter: Type, expr: Expr): number | undefined {
-  const signature = signatureOf(resolver, parameter, expr.unit);
+  const signature = resolver.signatureOf(parameter, expr.unit);
   const wanted = signature?.decls[0];
   if (!wanted) return undefined;
   if (!lambda.has(ANY_ARITY) && wanted.params.length !== lambda.params.length) return Fit.No;
-  const isVoid = typeOfDecl(resolver, wanted).tag === 'nothing';
+  const isVoid = resolver.typeOfDecl(wanted).tag === 'nothing';
   if (lambda.has(isVoid ? GIVES_VALUE : GIVES_NOTHING)) return Fit.No;
   if (isVoid) return Fit.Same - 2;
   const given = lambda.has(DeclFlag.Async) ? UNKNOWN : trialResult(resolver, lambda, signature, lambda.value);
-  const result = fitOf(resolver, given, resultOfNamed(resolver, signature), expr);
+  const result = resolver.fitOf(given, resolver.resultOfNamed(signature), expr);
   return result === Fit.No ? Fit.No : result === Fit.Same ? Fit.Same : Fit.Same - 1;
 }
 
@@ -101,7 +102,7 @@ function functionFit(resolver: Resolver, given: Named, parameter: Type, expr: Ex
   const [first] = given.decls;
   if (!first || !isFunction(first)) return undefined;
   if (first.kind === 'lambda') return lambdaFit(resolver, first, parameter, expr);
-  const wanted = signatureOf(resolver, parameter, expr.unit)?.decls[0];
+  const wanted = resolver.signatureOf(parameter, expr.unit)?.decls[0];
   if (!wanted) return parameter.tag === 'instance' ? Fit.No : undefined;
   // A method named by way of its class takes its receiver as one more argument.
   const takes = (decl: Decl): boolean =>
@@ -119,12 +120,12 @@ function boxingFit(
 ): number | undefined {
   const box = platform.boxes.get(preludePath(argument));
   if (box && !platform.boxes.has(preludePath(parameter))) {
-    const fit = fitOf(resolver, builtin(resolver, expr.unit, box), parameter, expr);
+    const fit = resolver.fitOf(resolver.builtin(expr.unit, box), parameter, expr);
     return fit > Fit.Converted ? Fit.Converted + fit / 10 : fit;
   }
   if (box || !platform.boxes.has(preludePath(parameter))) return undefined;
   const primitive = [...platform.boxes].find(([, wrapper]) => wrapper === preludePath(argument))?.[0];
-  const fit = primitive ? fitOf(resolver, builtin(resolver, expr.unit, primitive), parameter, expr) : Fit.No;
+  const fit = primitive ? resolver.fitOf(resolver.builtin(expr.unit, primitive), parameter, expr) : Fit.No;
   return fit > Fit.Converted ? Fit.Generic - 5 + fit / 100 : fit;
 }
 
@@ -153,7 +154,7 @@ export function platformFit(
   const [from, to] = [widthOf(platform, argument), widthOf(platform, parameter)];
   if (from >= 0 && to >= 0)
     return from > to || (from < to && platform.numbers[to] === 'Char') ? Fit.No : Fit.Same - 3 * (to - from);
-  const { rest } = hierarchyOf(resolver, argument.decl);
+  const { rest } = resolver.hierarchyOf(argument.decl);
   if (parameter.tag === 'external') {
     if (preludePath(argument) === platform.root || (isPrelude(argument.decl.unit) && argument.decl.has(FINAL)))
       return Fit.No;
@@ -170,7 +171,7 @@ export function platformFit(
 
 /** The result of a sum or a product: a string, or the widest of the numbers. */
 export function arithmetic(resolver: Resolver, platform: Platform, expr: Expr): Type {
-  const values = expr.operands.map((part) => valueFrom(resolver, part));
+  const values = expr.operands.map((part) => resolver.valueFrom(part));
   const text = values.find((value) => preludePath(value) === platform.string);
   if (text?.tag === 'instance') {
     const parts = values.map((value) => (value.tag === 'instance' ? value.constant : undefined));
@@ -179,12 +180,12 @@ export function arithmetic(resolver: Resolver, platform: Platform, expr: Expr): 
   const widths = values.map((value) => widthOf(platform, value));
   if (widths.includes(-1)) return UNKNOWN;
   const widest = platform.numbers[Math.max(platform.numbers.indexOf(platform.integer), ...widths)];
-  return builtin(resolver, expr.unit, `${platform.numberPackage}.${widest}`);
+  return resolver.builtin(expr.unit, `${platform.numberPackage}.${widest}`);
 }
 
 /** Operand 0, the arithmetic, where that starts with a number or a string; otherwise operand 1, a method's call. */
 export function binary(resolver: Resolver, platform: Platform, expr: Expr): Type {
-  const left = preludePath(valueFrom(resolver, operand(operand(expr))));
-  const plain = left === platform.string || platform.boxes.has(left) ? valueFrom(resolver, operand(expr)) : UNKNOWN;
-  return plain.tag === 'unknown' ? valueFrom(resolver, operand(expr, 1)) : plain;
+  const left = preludePath(resolver.valueFrom(operand(operand(expr))));
+  const plain = left === platform.string || platform.boxes.has(left) ? resolver.valueFrom(operand(expr)) : UNKNOWN;
+  return plain.tag === 'unknown' ? resolver.valueFrom(operand(expr, 1)) : plain;
 }

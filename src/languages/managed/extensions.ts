@@ -1,11 +1,7 @@
 // Functions and properties that are declared apart from the type of their receiver.
 import type { Decl, Expr } from '../../facts/vocabulary.js';
-import { infer, substitute } from '../../resolve/generics.js';
-import { boundsOf, ownerOf } from '../../resolve/hierarchy.js';
-import { applicableOverloads, Fit, fitOf } from '../../resolve/overloads.js';
-import { isPrelude } from '../../resolve/project.js';
-import type { Resolver } from '../../resolve/resolver.js';
-import { type Named, named, type Type } from '../../resolve/types.js';
+import { isPrelude } from '../../facts/vocabulary.js';
+import { Fit, type Named, named, type Resolver, substitute, type Type } from '../../resolve/api.js';
 import { type Platform, preludePath } from './conversions.js';
 
 /** What an extension is wanted for. */
@@ -19,22 +15,22 @@ export interface Use {
 
 /** How well the receiver suits `decl`. Adds to `found` what that makes of its type parameters. */
 function receiverFit(resolver: Resolver, { platform, receiver, at }: Use, decl: Decl, found: Map<Decl, Type>): number {
-  const owner = ownerOf(resolver, decl);
+  const owner = resolver.ownerOf(decl);
   const takesAnything =
     preludePath(owner) === platform.root || (owner.tag === 'variable' && owner.decl.supers.length === 0);
   if (receiver.tag === 'nothing' && !takesAnything) return Fit.No;
   const own = new Map<Decl, Type>();
-  infer(resolver, owner, receiver, own);
+  resolver.infer(owner, receiver, own);
   const isWidened = [owner, receiver].every((type) =>
     platform.numbers.some((name) => preludePath(type) === `${platform.numberPackage}.${name}`),
   );
-  const fit = takesAnything ? Fit.Generic : fitOf(resolver, receiver, owner, at);
+  const fit = takesAnything ? Fit.Generic : resolver.fitOf(receiver, owner, at);
   if (fit === Fit.No || (isWidened && fit !== Fit.Same)) return Fit.No;
   let least = fit;
   for (const [parameter, type] of own) {
     found.set(parameter, type);
-    for (const bound of boundsOf(resolver, parameter)) {
-      const kept = fitOf(resolver, type, substitute(bound, own), at);
+    for (const bound of resolver.boundsOf(parameter)) {
+      const kept = resolver.fitOf(type, substitute(bound, own), at);
       if (kept === Fit.No || (kept === Fit.Unknown && owner.tag === 'variable')) least = Math.min(least, kept);
     }
   }
@@ -43,7 +39,7 @@ function receiverFit(resolver: Resolver, { platform, receiver, at }: Use, decl: 
 
 /** Whether `decl` may well be meant, though too little is known of the receiver: nothing says that it is the project's. */
 function isLikely(resolver: Resolver, { receiver }: Use, decl: Decl): boolean {
-  const owner = ownerOf(resolver, decl);
+  const owner = resolver.ownerOf(decl);
   if (isPrelude(decl.unit) || owner.tag === 'unknown') return false;
   if (owner.tag !== 'instance') return owner.tag === 'external' || receiver.tag !== 'unknown';
   return isPrelude(owner.decl.unit);
@@ -63,17 +59,17 @@ export function chooseExtensions(
     const bindings = new Map<Decl, Type>();
     const fits = new Map(level.map((decl) => [decl, receiverFit(resolver, use, decl, bindings)]));
     const possible = level.filter((decl) => fits.get(decl) !== Fit.No);
-    const decls = call ? applicableOverloads(resolver, named(possible, bindings, receiver), possible, call) : possible;
+    const decls = call ? resolver.applicableOverloads(named(possible, bindings, receiver), possible, call) : possible;
     if (decls.length === 0) continue;
     const found = named(decls, bindings, receiver);
     if (decls.every((decl) => fits.get(decl) === Fit.Unknown)) unsure.push(found);
     else {
-      if (receiver.tag === 'unknown' || unsure.length > 0) resolver.doubt('extension-in-sight');
+      if (receiver.tag === 'unknown' || unsure.length > 0) resolver.markInferred('extension-in-sight');
       return found;
     }
   }
   const isPlausible = unsure.every(({ decls }) => decls.every((decl) => isLikely(resolver, use, decl)));
   if (mustBeSure || !unsure[0] || !isPlausible) return undefined;
-  resolver.doubt('extension-in-sight');
+  resolver.markInferred('extension-in-sight');
   return unsure[0];
 }

@@ -1,15 +1,19 @@
 // Members and calls in a world of classes, some of whose ancestors lie outside the project.
 import { bare, operand } from '../../facts/expressions.js';
-import { type Decl, DeclFlag, type Expr, isClassLike, isFunction, Space } from '../../facts/vocabulary.js';
-import { type Choice, constructorsOf } from '../../resolve/calls.js';
-import { paramTypeOf } from '../../resolve/declarations.js';
-import { builtin, selfOf, valueFrom } from '../../resolve/evaluate.js';
-import { substitute } from '../../resolve/generics.js';
-import { bindingsIn, hierarchyOf, layerType } from '../../resolve/hierarchy.js';
-import { applicableOverloads } from '../../resolve/overloads.js';
-import { isPrelude } from '../../resolve/project.js';
-import type { Resolver } from '../../resolve/resolver.js';
-import { external, type Instance, instance, type Named, named, type Type, UNKNOWN } from '../../resolve/types.js';
+import { type Decl, DeclFlag, type Expr, isClassLike, isFunction, isPrelude, Space } from '../../facts/vocabulary.js';
+import {
+  type Choice,
+  external,
+  type Instance,
+  instance,
+  layerType,
+  type Named,
+  named,
+  type Resolver,
+  substitute,
+  type Type,
+  UNKNOWN,
+} from '../../resolve/api.js';
 import { type Platform, preludePath } from './conversions.js';
 import { COMPANION, OWN_CONSTRUCTOR, TYPE_PRIVATE } from './flags.js';
 
@@ -18,7 +22,7 @@ const ROOT_METHODS = new Set(['equals', 'hashCode', 'toString']);
 /** The one abstract method of an interface, for which a lambda can stand. */
 export function singleMethodOf(resolver: Resolver, type: Instance): Type | undefined {
   if (type.decl.kind !== 'interface' && type.decl.kind !== 'trait') return undefined;
-  const { layers } = hierarchyOf(resolver, type.decl);
+  const { layers } = resolver.hierarchyOf(type.decl);
   const method = resolver.remember(type.decl, 'single method', undefined, () => {
     const nearest = new Map<string, Decl>();
     for (const holder of layers.flatMap(({ holders }) => holders).filter((decl) => decl.kind !== 'class')) {
@@ -32,18 +36,18 @@ export function singleMethodOf(resolver: Resolver, type: Instance): Type | undef
   });
   const home = method?.parent;
   const layer = home && layers.find(({ holders }) => holders.includes(home));
-  return layer && named([method], bindingsIn(resolver, home, layerType(layer, type)), type);
+  return layer && named([method], resolver.bindingsIn(home, layerType(layer, type)), type);
 }
 
 /** The companion objects of the classes that `type` names. */
 export function companionsOf(resolver: Resolver, type: Type): Type[] {
   const aliases = type.tag === 'named' ? type.decls.flatMap((decl) => resolver.project.members(decl, COMPANION)) : [];
-  return aliases.flatMap(({ value }) => (value ? valueFrom(resolver, value) : []));
+  return aliases.flatMap(({ value }) => (value ? resolver.valueFrom(value) : []));
 }
 
 export function rootSupers(resolver: Resolver, platform: Platform, decl: Decl): Type[] {
   return isClassLike(decl) && preludePath(instance(decl)) !== platform.root
-    ? [builtin(resolver, decl.unit, platform.root)]
+    ? [resolver.builtin(decl.unit, platform.root)]
     : [];
 }
 
@@ -55,7 +59,7 @@ export function outsideAncestor(
 ): string | undefined {
   const decl = receiver?.tag === 'instance' ? receiver.decl : receiver?.tag === 'named' ? receiver.decls[0] : undefined;
   if (!decl || !isClassLike(decl)) return undefined;
-  const { layers, rest } = hierarchyOf(resolver, decl);
+  const { layers, rest } = resolver.hierarchyOf(decl);
   for (const type of rest) if (type.tag === 'external') return type.origin;
   return layers.map(({ type }) => preludePath(type)).find((path) => path && path !== platform.root);
 }
@@ -76,7 +80,7 @@ export function accessible(found: Named, from: Expr): Named {
 }
 
 export function applies(resolver: Resolver, found: Named, call: Expr): boolean {
-  return applicableOverloads(resolver, found, found.decls, call).length > 0;
+  return resolver.applicableOverloads(found, found.decls, call).length > 0;
 }
 
 /** `found`, unless none of its methods suits the call and the receiver may inherit one that does from outside. */
@@ -91,7 +95,7 @@ export function orInherited(resolver: Resolver, platform: Platform, found: Type,
 /** The class whose constructor `this(…)` calls. */
 export function delegatedConstructor(resolver: Resolver, call: Expr): Type | undefined {
   const { kind, text, decl } = operand(call);
-  const own = kind === 'self' && text === OWN_CONSTRUCTOR && decl ? selfOf(resolver, decl) : undefined;
+  const own = kind === 'self' && text === OWN_CONSTRUCTOR && decl ? resolver.selfOf(decl) : undefined;
   return own?.tag === 'instance' ? named([own.decl], own.bindings) : undefined;
 }
 
@@ -116,7 +120,7 @@ export function calledName(call: Expr): Expr | undefined {
 /** The type of a part of a record or a tuple, by its position in the first constructor. */
 export function partOf(resolver: Resolver, whole: Type, position: number): Type {
   if (whole.tag === 'tuple') return whole.items[position] ?? UNKNOWN;
-  const constructors = whole.tag === 'instance' ? constructorsOf(resolver, whole) : undefined;
+  const constructors = whole.tag === 'instance' ? resolver.constructorsOf(whole) : undefined;
   const first = constructors?.decls[0];
-  return first ? substitute(paramTypeOf(resolver, first, position), constructors.bindings) : UNKNOWN;
+  return first ? substitute(resolver.paramTypeOf(first, position), constructors.bindings) : UNKNOWN;
 }

@@ -12,8 +12,8 @@ import {
   typed,
 } from '../../facts/expressions.js';
 import {
-  Decl,
   DeclFlag,
+  Draft,
   Expr,
   enclosing,
   isClassLike,
@@ -37,7 +37,7 @@ export class Walk {
   constructor(readonly facts: FactsBuilder) {}
 
   /** The innermost type. */
-  get type(): Decl | undefined {
+  get type(): Draft | undefined {
     return enclosing(this.facts.scope, isClassLike);
   }
 
@@ -67,7 +67,7 @@ export class Walk {
     this.facts.locals.bind(`type ${name}`, type);
   }
 
-  addParam(owner: Decl, written: Partial<Param> & { name: string }): Expr {
+  addParam(owner: Draft, written: Partial<Param> & { name: string }): Expr {
     const position = owner.params.push({ flags: 0, type: undefined, value: undefined, ...written }) - 1;
     const value = param(owner, position);
     this.facts.locals.bind(written.name, value);
@@ -75,7 +75,7 @@ export class Walk {
   }
 
   /** Walks a function's body. */
-  returning<T>(code: Decl, walk: () => T): T {
+  returning<T>(code: Draft, walk: () => T): T {
     const outer = this.expectedResult;
     this.expectedResult = code.type ? typed(code.type) : code.context && this.facts.call(code.context);
     const result = walk();
@@ -99,19 +99,19 @@ export class Walk {
   }
 }
 
-export function ownConstructor(type: Decl): Expr {
+export function ownConstructor(type: Draft): Expr {
   return new Expr('self', OWN_CONSTRUCTOR, [], type, 0);
 }
 
-export function decorate(decl: Decl, decorators: Expr[]): void {
+export function decorate(decl: Draft, decorators: Expr[]): void {
   decl.decorators.push(...decorators);
   if (decorators.some(({ operands: [callee] }) => callee && TEST_MARKS.test(lastName(callee))))
     decl.flags |= DeclFlag.Test;
 }
 
 /** Another way to name or call `original`: it has the same symbol, and is in no container's members yet. */
-export function twinOf(original: Decl, kind = original.kind, name = original.name): Decl {
-  const twin = new Decl(kind, name, original.parent);
+export function twinOf(original: Draft, kind = original.kind, name = original.name): Draft {
+  const twin = new Draft(kind, name, original.parent);
   twin.symbol = original.symbol;
   twin.flags = original.flags;
   twin.typeParameters = original.typeParameters;
@@ -121,7 +121,7 @@ export function twinOf(original: Decl, kind = original.kind, name = original.nam
 }
 
 /** What the JVM gives every enum. Calls of it lead to the enum. */
-export function declareEnumMembers(walk: Walk, type: Decl): void {
+export function declareEnumMembers(walk: Walk, type: Draft): void {
   const { facts } = walk;
   const own = declared(type);
   type.supers.unshift(apply(walk.builtin('java.lang', 'Enum'), [own]));

@@ -5,7 +5,7 @@ import type { FactsBuilder } from '../../facts/builder.js';
 import { declared, local, member, memberPath } from '../../facts/expressions.js';
 import { baseNameOf } from '../../facts/published.js';
 import type { Span } from '../../facts/source-text.js';
-import { type Decl, DeclFlag, type Expr, Space, UNKNOWN_EXPR } from '../../facts/vocabulary.js';
+import { DeclFlag, type Draft, type Expr, Space, UNKNOWN_EXPR } from '../../facts/vocabulary.js';
 import { lowerExpression } from '../typescript/expressions.js';
 import { lowerScript } from '../typescript/front-end.js';
 import { lowerStatement } from '../typescript/statements.js';
@@ -34,7 +34,7 @@ export class Component {
   private constructor(
     readonly facts: FactsBuilder,
     readonly walk: Walk,
-    readonly decl: Decl,
+    readonly decl: Draft,
     /** What the script exported as its default, before the component took its place. */
     readonly options: Expr | undefined,
   ) {}

@@ -1,7 +1,7 @@
 // Interfaces, implementations, categories and protocols. An interface and its implementation are parts of one class.
 import type { SyntaxNode } from '../../extract/syntax.js';
 import { declared, param, self, string, superOf } from '../../facts/expressions.js';
-import { type Decl, DeclFlag, type Expr, Space, UNKNOWN_EXPR } from '../../facts/vocabulary.js';
+import { DeclFlag, type Draft, type Expr, Space, UNKNOWN_EXPR } from '../../facts/vocabulary.js';
 import { lowerStatement } from '../c/bodies.js';
 import { lowerItem } from '../c/declarations.js';
 import { PROTOTYPE } from '../c/flags.js';
@@ -27,7 +27,7 @@ export class Classes {
     return UNKNOWN_EXPR;
   }
 
-  private annotate(decl: Decl, macro: string, from: number, to: number): void {
+  private annotate(decl: Draft, macro: string, from: number, to: number): void {
     const { facts } = this.walk;
     const marker = this.markers.find((found) => found.macro === macro && found.start >= from && found.start <= to);
     if (marker) decl.decorators.push(facts.call(facts.name(macro), [string(marker.argument)]));
@@ -65,7 +65,7 @@ export class Classes {
     if (isCategory) for (const member of decl.members) facts.publish(categoryMemberKey(member.name), member);
   }
 
-  private lowerMembers(owner: Decl, node: SyntaxNode): void {
+  private lowerMembers(owner: Draft, node: SyntaxNode): void {
     const { walk } = this;
     for (const item of node.children) {
       if (item.type === 'method_declaration' || item.type === 'method_definition') this.lowerMethod(owner, item);
@@ -79,7 +79,7 @@ export class Classes {
     }
   }
 
-  private lowerProperty(owner: Decl, node: SyntaxNode): void {
+  private lowerProperty(owner: Draft, node: SyntaxNode): void {
     const { walk } = this;
     const declaration = node.find('struct_declaration');
     const attributes = node.find('property_attributes_declaration')?.children ?? [];
@@ -97,7 +97,7 @@ export class Classes {
     }
   }
 
-  private lowerMethod(owner: Decl, node: SyntaxNode): void {
+  private lowerMethod(owner: Draft, node: SyntaxNode): void {
     const { walk } = this;
     const { facts } = walk;
     const [name, body] = [node.find('identifier'), node.find('compound_statement')];

@@ -6,28 +6,23 @@ import {
   type Expr,
   isClassLike,
   isFunction,
+  isPrelude,
   isVariable,
   Space,
   type Unit,
 } from '../../facts/vocabulary.js';
-import { resultOfNamed } from '../../resolve/calls.js';
-import { asValue, builtin, evaluate, selfOf, typeFrom, valueFrom } from '../../resolve/evaluate.js';
-import { hierarchyOf, ownerOf, partsOf } from '../../resolve/hierarchy.js';
-import { findMember } from '../../resolve/members.js';
-import { publishedUnder } from '../../resolve/names.js';
-import { isPrelude } from '../../resolve/project.js';
-import type { Resolver } from '../../resolve/resolver.js';
-import type { Rules } from '../../resolve/rules.js';
 import {
   bind,
   external,
   instance,
   mapOptions,
   named,
+  type Resolver,
+  type Rules,
   type Type,
   typeArgumentsOf,
   UNKNOWN,
-} from '../../resolve/types.js';
+} from '../../resolve/api.js';
 import { PROTOTYPE } from '../c/flags.js';
 import { soleBody, visibleAmong } from '../c/linkage.js';
 import { rules as cRules } from '../c/rules.js';
@@ -39,11 +34,11 @@ function canonical(resolver: Resolver, decl: Decl): Decl | undefined {
   if (decl.kind !== 'method' || !parent) return soleBody(resolver, decl);
   if (!decl.has(PROTOTYPE)) return undefined;
   const holders = [
-    ...(isClassLike(parent) ? partsOf(resolver, parent) : []),
-    ...publishedUnder(resolver, decl.unit, extensionKey(parent.name)),
+    ...(isClassLike(parent) ? resolver.partsOf(parent) : []),
+    ...resolver.publishedUnder(decl.unit, extensionKey(parent.name)),
   ];
-  const self = parent.kind === 'extension' ? selfOf(resolver, parent) : undefined;
-  if (self?.tag === 'instance') holders.push(...partsOf(resolver, self.decl));
+  const self = parent.kind === 'extension' ? resolver.selfOf(parent) : undefined;
+  if (self?.tag === 'instance') holders.push(...resolver.partsOf(self.decl));
   const isBody = (other: Decl): boolean =>
     other.kind === 'method' && !other.has(PROTOTYPE) && other.has(DeclFlag.Static) === decl.has(DeclFlag.Static);
   return holders.flatMap((holder) => resolver.project.members(holder, decl.name)).find(isBody);
@@ -55,7 +50,7 @@ function valueOfMember(resolver: Resolver, found: Type): Type {
     if (type.tag === 'external') return external(type.origin, true);
     if (type.tag !== 'named') return type;
     const properties = type.decls.filter(isVariable);
-    return properties.length > 0 ? asValue(resolver, { ...type, decls: properties }) : resultOfNamed(resolver, type);
+    return properties.length > 0 ? resolver.asValue({ ...type, decls: properties }) : resolver.resultOfNamed(type);
   });
 }
 
@@ -67,33 +62,33 @@ function inPlatformCategory(resolver: Resolver, receiver: Type, name: string, fr
       : receiver.tag === 'named'
         ? receiver.decls.find(isClassLike)
         : undefined;
-  const { layers = [], rest = [] } = decl ? hierarchyOf(resolver, decl) : {};
+  const { layers = [], rest = [] } = decl ? resolver.hierarchyOf(decl) : {};
   const isPlatform =
     receiver.tag === 'external' ||
     rest.length > 0 ||
     layers.some(({ type }) => isPrelude(type.decl.unit) && type.decl.name !== 'NSObject');
   if (!isPlatform) return undefined;
   const isOnPlatform = ({ parent }: Decl): boolean => {
-    const owner = parent && ownerOf(resolver, parent);
+    const owner = parent && resolver.ownerOf(parent);
     return (
       owner?.tag === 'external' ||
       (owner?.tag === 'instance' && isPrelude(owner.decl.unit) && (receiver.tag === 'external' || rest.length > 0))
     );
   };
-  const all = publishedUnder(resolver, from, categoryMemberKey(name)).filter(isOnPlatform);
+  const all = resolver.publishedUnder(from, categoryMemberKey(name)).filter(isOnPlatform);
   const origins = [receiver, ...rest].flatMap((type) => (type.tag === 'external' ? [type.origin] : []));
   const own = all.filter(({ parent }) => origins.includes(parent?.name ?? ''));
   if (own.length > 0) return named(own, undefined, receiver);
   if (new Set(all.map(({ parent }) => parent?.name)).size !== 1 || (receiver.tag === 'external' && receiver.isOpaque))
     return undefined;
-  resolver.doubt('platform-category');
+  resolver.markInferred('platform-category');
   return named(all, undefined, receiver);
 }
 
 function missingMember(resolver: Resolver, receiver: Type, { text, unit }: Expr): Type | undefined {
   const [, initial = '', rest] = /^set([A-Z])(\w*):$/.exec(text) ?? [];
   const property =
-    rest === undefined ? undefined : findMember(resolver, receiver, initial.toLowerCase() + rest, Space.Variable, unit);
+    rest === undefined ? undefined : resolver.findMember(receiver, initial.toLowerCase() + rest, Space.Variable, unit);
   return property ?? inPlatformCategory(resolver, receiver, text, unit);
 }
 
@@ -101,8 +96,8 @@ function missingMember(resolver: Resolver, receiver: Type, { text, unit }: Expr)
 function scopeMember(resolver: Resolver, scope: Decl, { text, unit, slot }: Expr): Type | undefined {
   if ((scope.kind !== 'class' && scope.kind !== 'extension') || slot === Space.Type || !/^[a-z_]/.test(text))
     return undefined;
-  const self = selfOf(resolver, scope);
-  const find = (name: string): Type | undefined => findMember(resolver, self, name, Space.Variable, unit);
+  const self = resolver.selfOf(scope);
+  const find = (name: string): Type | undefined => resolver.findMember(self, name, Space.Variable, unit);
   return find(text) ?? (text.startsWith('_') ? find(text.slice(1)) : undefined);
 }
 
@@ -125,33 +120,33 @@ export const rules: Rules = {
   implicitSupers: (resolver, decl) =>
     decl.name === 'NSObject' || (decl.kind !== 'class' && decl.kind !== 'interface')
       ? []
-      : [builtin(resolver, decl.unit, 'NSObject')],
+      : [resolver.builtin(decl.unit, 'NSObject')],
   operators: {
     ...cRules.operators,
-    read: (resolver, expr) => valueOfMember(resolver, evaluate(resolver, operand(expr))),
+    read: (resolver, expr) => valueOfMember(resolver, resolver.evaluate(operand(expr))),
     sent(resolver, expr) {
       const selector = operand(operand(expr));
       const receiver = /^(alloc|new|init([A-Z]\w*)?:?|copy|mutableCopy)$/.test(selector.text.replace(/:.*/, ':'))
-        ? valueFrom(resolver, operand(selector))
+        ? resolver.valueFrom(operand(selector))
         : undefined;
-      return receiver?.tag === 'external' ? receiver : valueOfMember(resolver, evaluate(resolver, selector));
+      return receiver?.tag === 'external' ? receiver : valueOfMember(resolver, resolver.evaluate(selector));
     },
     class: (resolver, expr) =>
-      mapOptions(valueFrom(resolver, operand(expr)), (type) =>
+      mapOptions(resolver.valueFrom(operand(expr)), (type) =>
         type.tag === 'instance' ? { ...named([type.decl]), isSelf: type.isSelf } : type,
       ),
     collection(resolver, expr) {
-      const [base = UNKNOWN, ...types] = expr.operands.map((type) => typeFrom(resolver, type));
+      const [base = UNKNOWN, ...types] = expr.operands.map((type) => resolver.typeFrom(type));
       return base.tag === 'instance' ? instance(base.decl, bind(base.decl, types.slice(-1))) : base;
     },
     entry: (resolver, expr) =>
       mapOptions(
-        valueFrom(resolver, operand(expr)),
+        resolver.valueFrom(operand(expr)),
         (type) => typeArgumentsOf(type)[0] ?? (type.tag === 'instance' && type.decl.kind === 'struct' ? type : UNKNOWN),
       ),
     likely(resolver, expr) {
-      resolver.doubt('own-selector');
-      return valueFrom(resolver, operand(expr));
+      resolver.markInferred('own-selector');
+      return resolver.valueFrom(operand(expr));
     },
   },
 };

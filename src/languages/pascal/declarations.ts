@@ -2,8 +2,8 @@
 import { lastName, local, member, self, spread, typed } from '../../facts/expressions.js';
 import { extensionKey } from '../../facts/published.js';
 import {
-  type Decl,
   DeclFlag,
+  type Draft,
   type Expr,
   INDEX_MEMBER,
   isFunction,
@@ -188,7 +188,7 @@ function skipVariantLabels(reader: Reader): boolean {
   return true;
 }
 
-export function readMembers(reader: Reader, owner: Decl): void {
+export function readMembers(reader: Reader, owner: Draft): void {
   const methods = new Set<string>();
   let [section, visibility, storage, isVariant] = ['var', 0, 0, false];
   reader.repeat(

@@ -1,7 +1,7 @@
 import { apply, concat, either, literal, member, param, self, superOf, tuple, typed } from '../../facts/expressions.js';
 import {
-  type Decl,
   DeclFlag,
+  type Draft,
   type Expr,
   enclosing,
   isClassLike,
@@ -24,8 +24,8 @@ const AFTER_TYPE_ARGUMENTS = words('. ( ) ; , end');
 const LONGEST_TYPE_ARGUMENTS = 40;
 const MOST_UNIT_WORDS = 6;
 
-const isOwner = (decl: Decl): boolean => isClassLike(decl) || decl.kind === 'extension';
-export const methodAround = (scope: Decl): Decl | undefined =>
+const isOwner = (decl: Draft): boolean => isClassLike(decl) || decl.kind === 'extension';
+export const methodAround = (scope: Draft): Draft | undefined =>
   enclosing(scope, (decl) => isFunction(decl) && decl.parent !== undefined && isOwner(decl.parent));
 
 /** With `isBeforeEquals`, as in the bounds of a constant's type, it ends at a comparison. */

@@ -1,6 +1,6 @@
 import type { FactsBuilder, Site } from '../../facts/builder.js';
 import { labelled } from '../../facts/expressions.js';
-import { type Decl, DeclFlag, type DeclKind, type Expr, type Role } from '../../facts/vocabulary.js';
+import { DeclFlag, type DeclKind, type Draft, type Expr, type Role } from '../../facts/vocabulary.js';
 import type { Token } from './tokens.js';
 
 /** Deeper code is generated. The limit bounds the parser's stack. */
@@ -14,9 +14,9 @@ export class Reader {
   /** The used units whose names have dots. */
   readonly dottedUnits = new Map<string, Expr>();
   /** Routines that still lack a body, by container and name, with their docs. */
-  readonly headings = new Map<Decl, Map<string, { decl: Decl; doc: string }[]>>();
+  readonly headings = new Map<Draft, Map<string, { decl: Draft; doc: string }[]>>();
   /** The classes and records of this file, by their dotted names and numbers of type parameters. */
-  readonly types = new Map<string, Decl>();
+  readonly types = new Map<string, Draft>();
   private readonly eof: Token;
   private depth = 0;
 
@@ -106,7 +106,7 @@ export class Reader {
   }
 
   /** Declares a symbol in the current scope. Its site may be completed afterwards. */
-  declare(kind: DeclKind, name: Token, site: Site | undefined, flags = 0): Decl {
+  declare(kind: DeclKind, name: Token, site: Site | undefined, flags = 0): Draft {
     const isHidden = this.facts.scope.kind === 'file' && name.start >= this.hiddenFrom;
     const decl = this.facts.declare(kind, name.word, { site, flags: flags | (isHidden ? DeclFlag.Hidden : 0) });
     this.facts.spellings.set(decl, this.spelling(name));

@@ -1,7 +1,7 @@
 // Procedures, functions and methods. A heading and its body are one symbol, which stands at the body.
 import type { Site } from '../../facts/builder.js';
 import { declared, local, member, param, self, typed } from '../../facts/expressions.js';
-import { Decl, DeclFlag, type DeclKind, type Expr, isClassLike, ParamFlag, Space } from '../../facts/vocabulary.js';
+import { DeclFlag, type DeclKind, Draft, type Expr, isClassLike, ParamFlag, Space } from '../../facts/vocabulary.js';
 import { docAbove, readAttributes, readDeclarations } from './declarations.js';
 import { readExpression, readList } from './expressions.js';
 import { bodyKey, FRAGMENT, HEADING_ONLY, OVERLOAD, OVERRIDE, signatureKey } from './keys.js';
@@ -34,7 +34,7 @@ export function atRoutine(reader: Reader): boolean {
   );
 }
 
-export function readParameters(reader: Reader, decl: Decl, close: string): void {
+export function readParameters(reader: Reader, decl: Draft, close: string): void {
   while (!reader.at(close)) {
     readAttributes(reader);
     if (!(reader.take('const') ?? reader.take('var')) && reader.at('name', 1)) reader.takeWord(PASSING_MODES);
@@ -48,7 +48,7 @@ export function readParameters(reader: Reader, decl: Decl, close: string): void 
   reader.expect(close);
 }
 
-export function readSignature(reader: Reader, decl: Decl): void {
+export function readSignature(reader: Reader, decl: Draft): void {
   if (reader.take('(')) readParameters(reader, decl, ')');
   // An operator may name its result.
   if (reader.at('name') && reader.at(':', 1)) reader.next();
@@ -72,7 +72,7 @@ export function readDirectives(reader: Reader): Set<string> {
   }
 }
 
-function readBody(reader: Reader, decl: Decl): void {
+function readBody(reader: Reader, decl: Draft): void {
   const { locals } = reader.facts;
   if (decl.type && decl.kind !== 'constructor') locals.bind('result', local('result', typed(decl.type)));
   for (const [i, { name }] of decl.params.entries()) locals.bind(name, local(name, param(decl, i)));
@@ -100,12 +100,12 @@ interface Step {
 export const typeKey = (outer: string, name: string, arity: number): string => `${outer}.${name}/${arity}`;
 
 /** The class that a body's heading names: its declaration if this file has it, else a stand-in. */
-function ownerOf(reader: Reader, path: Step[]): Decl {
+function ownerOf(reader: Reader, path: Step[]): Draft {
   const { facts } = reader;
   const last = path.at(-1) as Step;
   const own = reader.types.get(typeKey(path.at(-2)?.name.word ?? '', last.name.word, last.generics.length));
   if (own) return own;
-  const standIn = new Decl('extension', last.name.word, facts.file);
+  const standIn = new Draft('extension', last.name.word, facts.file);
   for (const { name } of path)
     standIn.owner = standIn.owner ? member(standIn.owner, name.word, Space.Type) : facts.name(name.word, Space.Type);
   facts.spellings.set(standIn, reader.spelling(last.name));
@@ -114,13 +114,13 @@ function ownerOf(reader: Reader, path: Step[]): Decl {
 }
 
 /** The heading that `body` completes. A body may leave out its parameters, or spell their types in another way. */
-function takeHeading(reader: Reader, body: Decl): { decl: Decl; doc: string } | undefined {
-  const waiting = reader.headings.get(body.parent as Decl)?.get(body.name) ?? [];
+function takeHeading(reader: Reader, body: Draft): { decl: Draft; doc: string } | undefined {
+  const waiting = reader.headings.get(body.parent as Draft)?.get(body.name) ?? [];
   const tests = [
-    (decl: Decl): boolean => signatureKey(decl) === signatureKey(body),
-    (decl: Decl): boolean =>
+    (decl: Draft): boolean => signatureKey(decl) === signatureKey(body),
+    (decl: Draft): boolean =>
       decl.params.map(({ name }) => name).join() === body.params.map(({ name }) => name).join() && waiting.length === 1,
-    (decl: Decl): boolean =>
+    (decl: Draft): boolean =>
       !decl.has(OVERLOAD) && (body.params.length === 0 || body.params.length === decl.params.length),
   ];
   for (const test of tests) {
@@ -130,30 +130,30 @@ function takeHeading(reader: Reader, body: Decl): { decl: Decl; doc: string } | 
   return undefined;
 }
 
-function awaitBody(reader: Reader, decl: Decl, doc: string): void {
-  const byName = reader.headings.get(decl.parent as Decl) ?? new Map();
+function awaitBody(reader: Reader, decl: Draft, doc: string): void {
+  const byName = reader.headings.get(decl.parent as Draft) ?? new Map();
   const waiting = byName.get(decl.name) ?? [];
   if (waiting.length < MOST_OVERLOADS) waiting.push({ decl, doc });
-  reader.headings.set(decl.parent as Decl, byName.set(decl.name, waiting));
+  reader.headings.set(decl.parent as Draft, byName.set(decl.name, waiting));
   decl.flags |= HEADING_ONLY;
 }
 
 /** A nested routine stands beside those of its name in the same routine. */
-function bindNested({ facts }: Reader, decl: Decl): void {
+function bindNested({ facts }: Reader, decl: Draft): void {
   const earlier = facts.locals.find(decl.name, facts.locals.depth);
   const all = earlier?.decl?.kind === 'alias' ? earlier.decl.value : undefined;
   if (all) {
     if (all.operands.length < MOST_OVERLOADS) all.operands.push(declared(decl));
   } else if (earlier?.kind === 'decl') {
-    const group = new Decl('alias', decl.name, facts.scope);
+    const group = new Draft('alias', decl.name, facts.scope);
     group.value = facts.operator('overloads', earlier, declared(decl));
     facts.locals.bind(decl.name, declared(group));
   } else facts.locals.bind(decl.name, declared(decl));
 }
 
-function enter(reader: Reader, decl: Decl, name: Token, site: Site): void {
+function enter(reader: Reader, decl: Draft, name: Token, site: Site): void {
   const { facts } = reader;
-  const parent = decl.parent as Decl;
+  const parent = decl.parent as Draft;
   facts.makeSymbol(decl, site);
   facts.spellings.set(decl, reader.spelling(name));
   if (parent.kind === 'file' && name.start >= reader.hiddenFrom) decl.flags |= DeclFlag.Hidden;
@@ -198,7 +198,7 @@ export function readRoutine(
       : 'method';
   // Class constructors are never called by name, and must not hide those that are.
   const isInitialiser = isStatic && keyword.type.endsWith('structor');
-  const written = new Decl(kind, isInitialiser ? `class ${name.word}` : name.word, parent);
+  const written = new Draft(kind, isInitialiser ? `class ${name.word}` : name.word, parent);
   written.flags = flags | (isStatic ? DeclFlag.Static : 0) | (parent.kind === 'interface' ? DeclFlag.Abstract : 0);
   written.decorators = decorators;
   addTypeParameters(reader, written, generics);

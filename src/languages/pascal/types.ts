@@ -1,9 +1,9 @@
 // Types where they are used, and the bodies of classes, records, interfaces and enumerations.
 import { apply, declared, member, typeOf } from '../../facts/expressions.js';
 import {
-  type Decl,
   DeclFlag,
   type DeclKind,
+  type Draft,
   type Expr,
   isFunction,
   type Role,
@@ -71,7 +71,7 @@ export function readTypeParameters(reader: Reader): TypeParameter[] {
   return parameters;
 }
 
-export function addTypeParameters({ facts }: Reader, owner: Decl, parameters: TypeParameter[]): void {
+export function addTypeParameters({ facts }: Reader, owner: Draft, parameters: TypeParameter[]): void {
   for (const { name, bounds } of parameters) facts.typeParameter(owner, name.word).supers = bounds;
 }
 
@@ -100,7 +100,7 @@ export function structureAt(reader: Reader): DeclKind | undefined {
   return kind && isHelper ? 'extension' : kind;
 }
 
-function readEnumeration(reader: Reader, decl: Decl): void {
+function readEnumeration(reader: Reader, decl: Draft): void {
   const { facts } = reader;
   const { scope } = facts;
   do {
@@ -118,7 +118,7 @@ function readEnumeration(reader: Reader, decl: Decl): void {
 }
 
 /** Reads the body that `structureAt` found. Gives the end of its heading. */
-export function readStructure(reader: Reader, decl: Decl): number {
+export function readStructure(reader: Reader, decl: Draft): number {
   const { facts } = reader;
   if (reader.next().type === '(') {
     const { end } = reader;

@@ -1,13 +1,11 @@
 // Finding units and included files, and what an included file shares with the one that includes it.
-import { folderOf, joinPath } from '../../facts/published.js';
-import { type Decl, Expr, IN_HEADING } from '../../facts/vocabulary.js';
-import { findName, nearest, publishedUnder } from '../../resolve/names.js';
-import type { Resolver } from '../../resolve/resolver.js';
-import { external, named, type Type } from '../../resolve/types.js';
+import { folderOf, joinPath, nearest } from '../../facts/published.js';
+import { type Decl, type Expr, IN_HEADING } from '../../facts/vocabulary.js';
+import { external, named, type Resolver, type Type } from '../../resolve/api.js';
 import { bodyKey, FRAGMENT, fragmentKey, HEADING_ONLY, INCLUDED, includerKey, signatureKey, unitKey } from './keys.js';
 
 function fileFor(resolver: Resolver, { text, slot, unit, operands }: Expr): Decl | undefined {
-  const files = publishedUnder(resolver, unit, slot === INCLUDED ? fragmentKey(text) : unitKey(text.toLowerCase()));
+  const files = resolver.publishedUnder(unit, slot === INCLUDED ? fragmentKey(text) : unitKey(text.toLowerCase()));
   const written = slot === INCLUDED ? text : operands[0]?.text;
   const path = written && joinPath(folderOf(unit.path), written)?.toLowerCase();
   const exact = files.find((file) => file.unit.path.toLowerCase() === path);
@@ -18,7 +16,7 @@ function fileFor(resolver: Resolver, { text, slot, unit, operands }: Expr): Decl
         unit,
       );
   const beside = near.find((file) => folderOf(file.unit.path) === folderOf(unit.path));
-  if (near.length > 1 && !beside) resolver.doubt('search-path');
+  if (near.length > 1 && !beside) resolver.markInferred('search-path');
   return beside ?? near[0];
 }
 
@@ -32,7 +30,7 @@ function includersOf(resolver: Resolver, file: Decl): readonly Decl[] {
     includer.opens.some(({ target }) => target.slot === INCLUDED && fileFor(resolver, target) === file);
   return resolver.remember(file, 'includers', [], () =>
     file.has(FRAGMENT)
-      ? nearest(publishedUnder(resolver, file.unit, includerKey(file.unit.path)).filter(includes), file.unit)
+      ? nearest(resolver.publishedUnder(file.unit, includerKey(file.unit.path)).filter(includes), file.unit)
       : [],
   );
 }
@@ -42,10 +40,8 @@ export function inIncluder(resolver: Resolver, file: Decl, name: string, space: 
   const [includer, other] = includersOf(resolver, file);
   if (!includer) return undefined;
   return resolver.rememberIn(file, `includer ${space}`, name, undefined, () => {
-    const there = new Expr('name', name, [], includer, space & ~IN_HEADING);
-    there.unit = includer.unit;
-    const found = findName(resolver, there);
-    if (found && other) resolver.doubt('one-of-several');
+    const found = resolver.nameIn(includer, name, space & ~IN_HEADING);
+    if (found && other) resolver.markInferred('one-of-several');
     return found ?? inIncluder(resolver, includer, name, space);
   });
 }
@@ -61,9 +57,9 @@ function outermost(resolver: Resolver, file: Decl): Decl {
 export function bodyOf(resolver: Resolver, heading: Decl): Decl | undefined {
   if (!heading.has(HEADING_ONLY)) return undefined;
   return resolver.remember(heading, 'body', undefined, () => {
-    const bodies = publishedUnder(resolver, heading.unit, bodyKey(heading)).filter(
-      (body) => outermost(resolver, body.unit.file) === outermost(resolver, heading.unit.file),
-    );
+    const bodies = resolver
+      .publishedUnder(heading.unit, bodyKey(heading))
+      .filter((body) => outermost(resolver, body.unit.file) === outermost(resolver, heading.unit.file));
     return (
       bodies.find((body) => signatureKey(body) === signatureKey(heading)) ??
       (bodies.length === 1 && bodies[0]?.params.length === 0 ? bodies[0] : undefined)

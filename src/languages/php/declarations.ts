@@ -1,7 +1,7 @@
 import type { SyntaxNode } from '../../extract/syntax.js';
 import type { Site } from '../../facts/builder.js';
 import { declared, param, self } from '../../facts/expressions.js';
-import { type Decl, DeclFlag, type DeclKind, type Expr, enclosing, ParamFlag, Space } from '../../facts/vocabulary.js';
+import { DeclFlag, type DeclKind, type Draft, type Expr, enclosing, ParamFlag, Space } from '../../facts/vocabulary.js';
 import { declaredType, docType } from './doc-types.js';
 import { lowerArguments, lowerExpression } from './expressions.js';
 import { byWholeName, type Walk } from './walk.js';
@@ -18,7 +18,7 @@ const siteOf = (name: SyntaxNode, node: SyntaxNode): Site => ({
   whole: node,
   headEnd: node.get('body')?.start ?? node.end,
 });
-const namespaceOf = ({ facts }: Walk): Decl | undefined => enclosing(facts.scope, ({ kind }) => kind === 'package');
+const namespaceOf = ({ facts }: Walk): Draft | undefined => enclosing(facts.scope, ({ kind }) => kind === 'package');
 
 function flagsOf(node: SyntaxNode): number {
   return (
@@ -49,7 +49,7 @@ export function lowerImports(walk: Walk, node: SyntaxNode): void {
   }
 }
 
-function declareProperty(walk: Walk, name: SyntaxNode, node: SyntaxNode, type: Expr | undefined): Decl {
+function declareProperty(walk: Walk, name: SyntaxNode, node: SyntaxNode, type: Expr | undefined): Draft {
   const decl = walk.facts.declare('property', name.text.slice(1), {
     site: { name, whole: node },
     flags: flagsOf(node),
@@ -57,12 +57,12 @@ function declareProperty(walk: Walk, name: SyntaxNode, node: SyntaxNode, type: E
   });
   decl.type = type;
   if (!type && walk.type)
-    walk.untyped.set(walk.type, (walk.untyped.get(walk.type) ?? new Map<string, Decl>()).set(decl.name, decl));
+    walk.untyped.set(walk.type, (walk.untyped.get(walk.type) ?? new Map<string, Draft>()).set(decl.name, decl));
   return decl;
 }
 
 /** A function, a method or a closure. Only an arrow function sees the locals around it. */
-export function lowerFunction(walk: Walk, decl: Decl, node: SyntaxNode): Expr {
+export function lowerFunction(walk: Walk, decl: Draft, node: SyntaxNode): Expr {
   const { facts, depth } = walk;
   const captured = (node.find('anonymous_function_use_clause')?.children ?? [])
     .map(({ text }) => text.replace('&', ''))
@@ -111,7 +111,7 @@ export function declareConstants(walk: Walk, node: SyntaxNode): void {
   }
 }
 
-function lowerTraitUse(walk: Walk, type: Decl, node: SyntaxNode): void {
+function lowerTraitUse(walk: Walk, type: Draft, node: SyntaxNode): void {
   const traits = node.children
     .filter((child) => child.type !== 'use_list')
     .map((name) => walk.useClass(name, 'implements'));
@@ -123,7 +123,7 @@ function lowerTraitUse(walk: Walk, type: Decl, node: SyntaxNode): void {
   }
 }
 
-function lowerMember(walk: Walk, type: Decl, node: SyntaxNode): void {
+function lowerMember(walk: Walk, type: Draft, node: SyntaxNode): void {
   const { facts } = walk;
   const name = node.get('name');
   if (node.type === 'method_declaration' && name) {

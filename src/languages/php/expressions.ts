@@ -1,5 +1,7 @@
 // Statements and expressions.
+
 import type { SyntaxNode } from '../../extract/syntax.js';
+import { draftOf } from '../../facts/builder.js';
 import {
   argument,
   concat,
@@ -38,8 +40,8 @@ function lowerClassOperand(walk: Walk, node: SyntaxNode | undefined): Expr {
 export function lowerArguments(walk: Walk, call: Expr, list: SyntaxNode | undefined): Expr {
   for (const arg of list?.children ?? []) {
     const [label, value] = [arg.get('name'), lowerExpression(walk, arg.last)];
-    if (value.kind === 'decl' && value.decl?.kind === 'lambda')
-      value.decl.context = argument(call, call.operands.length - 1);
+    const lambda = draftOf(value);
+    if (value.kind === 'decl' && lambda?.kind === 'lambda') lambda.context = argument(call, call.operands.length - 1);
     call.operands.push(label ? labelled(label.text, value) : value);
   }
   return call;

@@ -2,8 +2,9 @@
 import { isMap, isScalar, isSeq, parseDocument } from 'yaml';
 import type { FactsBuilder } from '../../facts/builder.js';
 import { member, string, tuple } from '../../facts/expressions.js';
+import { ROUTE_ENTRY } from '../../facts/fragments.js';
 import { Space, UNKNOWN_EXPR } from '../../facts/vocabulary.js';
-import { byWholeName, ROUTE_ENTRY } from './walk.js';
+import { byWholeName } from './walk.js';
 
 export function lowerRoutingFile(facts: FactsBuilder): void {
   const { contents, errors } = parseDocument(facts.source.text, { uniqueKeys: false });

@@ -1,10 +1,7 @@
 import type { SyntaxNode } from '../../extract/syntax.js';
 import type { FactsBuilder } from '../../facts/builder.js';
 import { declared, member, self, superOf } from '../../facts/expressions.js';
-import { type Decl, type Expr, type Role, Space, UNKNOWN_EXPR } from '../../facts/vocabulary.js';
-
-/** The name under which each entry of a routing file is called. */
-export const ROUTE_ENTRY = 'routing entry';
+import { type Draft, type Expr, type Role, Space, UNKNOWN_EXPR } from '../../facts/vocabulary.js';
 
 /** `\A\B\C`, wherever it is declared: the project's own name for it is `A.B.C`. */
 export function byWholeName(facts: FactsBuilder, name: string, space: number = Space.Type): Expr {
@@ -17,11 +14,11 @@ export class Walk {
   namespace = '';
   /** What `use` has brought in: by the alias of a class in lower case, or that of a function or a constant after a space. */
   imports = new Map<string, string>();
-  type: Decl | undefined;
+  type: Draft | undefined;
   /** Locals of the scopes outside this depth are out of sight. */
   depth = 1;
   /** Properties without a type, which have that of what is assigned to them. */
-  readonly untyped = new Map<Decl, Map<string, Decl>>();
+  readonly untyped = new Map<Draft, Map<string, Draft>>();
 
   constructor(readonly facts: FactsBuilder) {}
 

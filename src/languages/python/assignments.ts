@@ -1,6 +1,6 @@
 import type { SyntaxNode } from '../../extract/syntax.js';
 import { either, index, integer, local, tuple, typed } from '../../facts/expressions.js';
-import { type Decl, DeclFlag, type Expr, LiteralKind, UNKNOWN_EXPR } from '../../facts/vocabulary.js';
+import { DeclFlag, type Draft, type Expr, LiteralKind, UNKNOWN_EXPR } from '../../facts/vocabulary.js';
 import { lowerAnnotation, lowerExpression } from './expressions.js';
 import { ASSIGNED } from './flags.js';
 import { lastWord, privacyOf, type Walk } from './walk.js';
@@ -9,7 +9,7 @@ import { lastWord, privacyOf, type Walk } from './walk.js';
 const SHOWN_VALUE = 80;
 const SEQUENCES = new Set(['pattern_list', 'tuple_pattern', 'list_pattern', 'tuple', 'list', 'expression_list']);
 
-function declareVariable(walk: Walk, container: Decl, name: SyntaxNode, flags: number): Decl {
+function declareVariable(walk: Walk, container: Draft, name: SyntaxNode, flags: number): Draft {
   const statement = name.parent?.type === 'attribute' ? name.parent.parent : name.parent;
   const whole = statement?.type === 'assignment' ? statement : name;
   const headEnd = whole.get('type')?.end ?? (whole.end - name.end <= SHOWN_VALUE ? whole.end : name.end);
@@ -23,7 +23,7 @@ function declareVariable(walk: Walk, container: Decl, name: SyntaxNode, flags: n
   );
 }
 
-function addValue(decl: Decl, value: Expr | undefined, type: Expr | undefined): void {
+function addValue(decl: Draft, value: Expr | undefined, type: Expr | undefined): void {
   decl.type ??= type;
   if (!value) return;
   const before = decl.value?.kind === 'either' ? decl.value.operands : decl.value ? [decl.value] : [];
@@ -33,7 +33,7 @@ function addValue(decl: Decl, value: Expr | undefined, type: Expr | undefined): 
 }
 
 /** The variable of a module or a class that `name` assigns to. */
-function variableFor(walk: Walk, container: Decl, name: SyntaxNode): Decl {
+function variableFor(walk: Walk, container: Draft, name: SyntaxNode): Draft {
   const earlier = walk.memberNamed(container, name.text);
   const isVariable =
     earlier && (earlier.kind === 'variable' || earlier.kind === 'constant' || earlier.kind === 'property');

@@ -2,7 +2,7 @@
 import type { SyntaxNode } from '../../extract/syntax.js';
 import type { Site } from '../../facts/builder.js';
 import { declared, lastName, param, self } from '../../facts/expressions.js';
-import { type Decl, DeclFlag, type DeclKind, type Expr, ParamFlag } from '../../facts/vocabulary.js';
+import { DeclFlag, type DeclKind, type Draft, type Expr, ParamFlag } from '../../facts/vocabulary.js';
 import { lowerAnnotation, lowerExpression } from './expressions.js';
 import { lowerBlock } from './statements.js';
 import { lastWord, privacyOf, stringOf, type Walk } from './walk.js';
@@ -16,12 +16,12 @@ function siteOf(name: SyntaxNode, node: SyntaxNode, whole: SyntaxNode): Site {
   return { name, whole, headEnd, doc: stringOf(body?.first?.first) ?? '' };
 }
 
-function declare(walk: Walk, kind: DeclKind, name: string, flags: number, site?: Site): Decl {
+function declare(walk: Walk, kind: DeclKind, name: string, flags: number, site?: Site): Draft {
   const decl = walk.facts.declare(kind, name, { site, flags: flags | privacyOf(name), local: !walk.container });
   return walk.container ? walk.remember(decl) : decl;
 }
 
-function lowerTypeParameters(walk: Walk, owner: Decl, list: SyntaxNode | undefined): void {
+function lowerTypeParameters(walk: Walk, owner: Draft, list: SyntaxNode | undefined): void {
   for (const { first } of list?.children ?? []) {
     const isBounded = first?.type === 'constrained_type';
     const parameter = walk.facts.typeParameter(
@@ -33,7 +33,7 @@ function lowerTypeParameters(walk: Walk, owner: Decl, list: SyntaxNode | undefin
 }
 
 /** Lowers the parameters, and gives the name to which each is bound. `receiver` takes the first. */
-function lowerParameters(walk: Walk, owner: Decl, list: SyntaxNode | undefined, receiver?: Expr): Map<string, Expr> {
+function lowerParameters(walk: Walk, owner: Draft, list: SyntaxNode | undefined, receiver?: Expr): Map<string, Expr> {
   const bound = new Map<string, Expr>();
   let labelOnly = 0;
   for (const node of list?.children ?? []) {
@@ -59,7 +59,7 @@ function lowerParameters(walk: Walk, owner: Decl, list: SyntaxNode | undefined, 
 
 function lowerBody(
   walk: Walk,
-  code: Decl,
+  code: Draft,
   body: SyntaxNode | undefined,
   bound: Map<string, Expr>,
   method: Walk['method'],
@@ -80,7 +80,7 @@ function lowerBody(
   Object.assign(walk, { container, globals, annotated, deferred, method: outerMethod });
 }
 
-function lowerFunction(walk: Walk, node: SyntaxNode, name: SyntaxNode, whole: SyntaxNode, words: string[]): Decl {
+function lowerFunction(walk: Walk, node: SyntaxNode, name: SyntaxNode, whole: SyntaxNode, words: string[]): Draft {
   const { facts, container } = walk;
   const owner = container?.kind === 'class' ? container : undefined;
   const isProperty = owner !== undefined && words.some((word) => PROPERTY_DECORATORS.test(word));
@@ -121,7 +121,7 @@ function lowerFunction(walk: Walk, node: SyntaxNode, name: SyntaxNode, whole: Sy
 }
 
 /** The type variables in a class's bases are its parameters, in order of first appearance. */
-function adoptTypeVariables(walk: Walk, decl: Decl, base: Expr): void {
+function adoptTypeVariables(walk: Walk, decl: Draft, base: Expr): void {
   for (const argument of base.kind === 'apply' ? base.operands.slice(1) : []) {
     const variable = argument.kind === 'name' ? walk.memberNamed(walk.facts.file, argument.text) : undefined;
     if (variable?.kind === 'typeParameter' && !decl.typeParameters.includes(variable))
@@ -130,7 +130,7 @@ function adoptTypeVariables(walk: Walk, decl: Decl, base: Expr): void {
   }
 }
 
-function lowerClass(walk: Walk, node: SyntaxNode, name: SyntaxNode, whole: SyntaxNode): Decl {
+function lowerClass(walk: Walk, node: SyntaxNode, name: SyntaxNode, whole: SyntaxNode): Draft {
   const { facts, container } = walk;
   // A class may take the name of its own base.
   const shadowed = container ? undefined : facts.locals.find(name.text);

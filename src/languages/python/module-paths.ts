@@ -1,8 +1,7 @@
 // From a dotted name to a module, without an interpreter's search path.
 import { folderOf, foldersUp, joinPath } from '../../facts/published.js';
 import type { Decl, Unit } from '../../facts/vocabulary.js';
-import type { Resolver } from '../../resolve/resolver.js';
-import { named, type Type } from '../../resolve/types.js';
+import { named, type Resolver, type Type } from '../../resolve/api.js';
 import type { PythonProject } from './manifests.js';
 
 const ENDINGS = ['/__init__.py', '.py', '/__init__.pyi', '.pyi'];

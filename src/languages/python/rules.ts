@@ -1,27 +1,30 @@
 import { operand } from '../../facts/expressions.js';
 import { folderOf } from '../../facts/published.js';
-import { type Decl, DeclFlag, type Expr, isFunction, ParamFlag, Space, type Unit } from '../../facts/vocabulary.js';
-import { type Choice, resultOfNamed } from '../../resolve/calls.js';
-import { paramTypeOf, typeOfDecl } from '../../resolve/declarations.js';
-import { argumentAs, asValue, builtin, typeFrom, valueFrom } from '../../resolve/evaluate.js';
-import { hierarchyOf, type Layer, supersOf } from '../../resolve/hierarchy.js';
-import { findMember } from '../../resolve/members.js';
-import { preludeMember } from '../../resolve/names.js';
-import { excluded, narrowed } from '../../resolve/narrowing.js';
-import { isPrelude } from '../../resolve/project.js';
-import type { Resolver } from '../../resolve/resolver.js';
-import type { Rules } from '../../resolve/rules.js';
 import {
+  type Decl,
+  DeclFlag,
+  type Expr,
+  isFunction,
+  isPrelude,
+  ParamFlag,
+  Space,
+  type Unit,
+} from '../../facts/vocabulary.js';
+import {
+  type Choice,
   constantText,
   deferred,
   external,
   intersection,
+  type Layer,
   mapOptions,
   named,
+  type Resolver,
+  type Rules,
   type Type,
   UNKNOWN,
   union,
-} from '../../resolve/types.js';
+} from '../../resolve/api.js';
 import { ASSIGNED } from './flags.js';
 import { findModule, moduleAt } from './module-paths.js';
 
@@ -45,15 +48,15 @@ function missingMember(resolver: Resolver, receiver: Type, { text, unit }: Expr)
   if (receiver.tag === 'instance' && text === '__class__')
     return { ...named([receiver.decl], receiver.bindings), isSelf: receiver.isSelf };
   return receiver.tag === 'external' && DESCRIBED.test(`${receiver.origin}.${text}`)
-    ? preludeMember(resolver, unit, text, Space.Any)
+    ? resolver.preludeMember(unit, text, Space.Any)
     : undefined;
 }
 
 /** The C3 order of method resolution. */
 function memberOrder(resolver: Resolver, decl: Decl, layers: readonly Layer[]): readonly Layer[] {
-  const bases = supersOf(resolver, decl).flatMap((base) => (base.tag === 'instance' ? [base.decl] : []));
+  const bases = resolver.supersOf(decl).flatMap((base) => (base.tag === 'instance' ? [base.decl] : []));
   if (bases.length < 2) return layers;
-  let lists = [...bases.map((base) => hierarchyOf(resolver, base).layers.map((layer) => layer.type.decl)), bases];
+  let lists = [...bases.map((base) => resolver.hierarchyOf(base).layers.map((layer) => layer.type.decl)), bases];
   const order = [decl];
   while (lists.some((list) => list.length > 0)) {
     const rest = lists.filter((list) => list.length > 0);
@@ -67,38 +70,38 @@ function memberOrder(resolver: Resolver, decl: Decl, layers: readonly Layer[]): 
 
 /** `super(Other, self)`: the classes that follow `Other` in the receiver's order. */
 function ancestorsAfter(resolver: Resolver, expr: Expr): Type {
-  const [start, receiver] = expr.operands.map((part) => typeFrom(resolver, part));
+  const [start, receiver] = expr.operands.map((part) => resolver.typeFrom(part));
   if (start?.tag !== 'instance' || receiver?.tag !== 'instance') return UNKNOWN;
-  const order = hierarchyOf(resolver, receiver.decl).layers.map((layer) => layer.type);
+  const order = resolver.hierarchyOf(receiver.decl).layers.map((layer) => layer.type);
   const at = order.findIndex((type) => type.decl === start.decl);
   return at < 0 ? UNKNOWN : intersection(order.slice(at + 1));
 }
 
 /** What a special method gives for a value of `type`. */
 function viaProtocol(resolver: Resolver, from: Unit, type: Type, method: string): Type | undefined {
-  const found = findMember(resolver, type, method, Space.Any, from);
-  return found?.tag === 'named' && found.decls.some(isFunction) ? resultOfNamed(resolver, found) : undefined;
+  const found = resolver.findMember(type, method, Space.Any, from);
+  return found?.tag === 'named' && found.decls.some(isFunction) ? resolver.resultOfNamed(found) : undefined;
 }
 
 const opaque = (type: Type): Type => (type.tag === 'external' ? external(type.origin, true) : UNKNOWN);
 
 function eachOption(resolver: Resolver, expr: Expr, change: (type: Type) => Type | undefined): Type {
-  return mapOptions(valueFrom(resolver, operand(expr)), (type) => change(type) ?? opaque(type));
+  return mapOptions(resolver.valueFrom(operand(expr)), (type) => change(type) ?? opaque(type));
 }
 
 function elementOf(resolver: Resolver, from: Unit, type: Type): Type | undefined {
   const iterator =
     viaProtocol(resolver, from, type, '__iter__') ?? viaProtocol(resolver, from, type, '__aiter__') ?? type;
-  return argumentAs(resolver, from, iterator, 'Iterable') ?? viaProtocol(resolver, from, iterator, '__next__');
+  return resolver.argumentAs(from, iterator, 'Iterable') ?? viaProtocol(resolver, from, iterator, '__next__');
 }
 
 const awaited = (resolver: Resolver, from: Unit, type: Type): Type | undefined =>
-  argumentAs(resolver, from, type, 'Awaitable');
+  resolver.argumentAs(from, type, 'Awaitable');
 
 function entered(resolver: Resolver, expr: Expr, method: string): Type {
   return eachOption(resolver, expr, (type) => {
     // A generator is entered only when `contextmanager` has wrapped it.
-    const value = viaProtocol(resolver, expr.unit, type, method) ?? argumentAs(resolver, expr.unit, type, 'Iterator');
+    const value = viaProtocol(resolver, expr.unit, type, method) ?? resolver.argumentAs(expr.unit, type, 'Iterator');
     return value && (awaited(resolver, expr.unit, value) ?? value);
   });
 }
@@ -122,7 +125,7 @@ function binary(resolver: Resolver, expr: Expr): Type {
       return viaProtocol(resolver, expr.unit, left, `__${OPERATOR_METHODS[operator]}__`);
     const tail =
       operator === '+' && whole.constant !== undefined && whole.decl.name === 'str'
-        ? constantText(valueFrom(resolver, operand(expr, 1)))
+        ? constantText(resolver.valueFrom(operand(expr, 1)))
         : undefined;
     return { ...whole, constant: tail === undefined ? undefined : `${whole.constant}${tail}`.slice(0, 1000) };
   });
@@ -131,8 +134,8 @@ function binary(resolver: Resolver, expr: Expr): Type {
 /** The same member of the nearest base that has one. */
 function inheritedMember(resolver: Resolver, decl: Decl): Type | undefined {
   if (decl.parent?.kind !== 'class') return undefined;
-  for (const base of supersOf(resolver, decl.parent)) {
-    const found = findMember(resolver, base, decl.name, Space.Any, decl.unit);
+  for (const base of resolver.supersOf(decl.parent)) {
+    const found = resolver.findMember(base, decl.name, Space.Any, decl.unit);
     if (found) return found;
   }
   return undefined;
@@ -143,10 +146,10 @@ function undeclaredType(resolver: Resolver, decl: Decl): Type | undefined {
   const inherited = decl.kind === 'property' ? inheritedMember(resolver, decl) : undefined;
   const [base] = inherited?.tag === 'named' ? inherited.decls : [];
   if (!inherited || !base || isFunction(base)) return undefined;
-  if (base.type && decl.has(ASSIGNED)) return asValue(resolver, inherited);
+  if (base.type && decl.has(ASSIGNED)) return resolver.asValue(inherited);
   if (!decl.has(ASSIGNED) || !decl.value) return undefined;
-  resolver.doubt('assigned-value');
-  return union([valueFrom(resolver, decl.value), typeOfDecl(resolver, base)]);
+  resolver.markInferred('assigned-value');
+  return union([resolver.valueFrom(decl.value), resolver.typeOfDecl(base)]);
 }
 
 /** A parameter keeps the type that the overridden method declares for it. */
@@ -155,13 +158,13 @@ function undeclaredParam(resolver: Resolver, owner: Decl, position: number): Typ
   const base = inherited?.tag === 'named' ? inherited.decls.at(-1) : undefined;
   const param = base?.params[position];
   return base && param?.type && param.name === owner.params[position]?.name
-    ? paramTypeOf(resolver, base, position)
+    ? resolver.paramTypeOf(base, position)
     : undefined;
 }
 
 function callResult(resolver: Resolver, call: Expr, { callee }: Choice): Type | undefined {
   if (callee.tag !== 'external' || callee.origin !== 'type' || call.operands.length !== 2) return undefined;
-  return mapOptions(valueFrom(resolver, operand(call, 1)), (type) =>
+  return mapOptions(resolver.valueFrom(operand(call, 1)), (type) =>
     type.tag === 'instance' ? { ...named([type.decl]), isSelf: type.isSelf } : UNKNOWN,
   );
 }
@@ -173,7 +176,7 @@ export const rules: Rules = {
       ? moduleAt(resolver, `${folderOf(unit.path)}/${name}`.replace(/^\//, ''))
       : undefined,
   // A package's own code sees the submodules that it has imported.
-  missingName: (resolver, { unit, text }) => findMember(resolver, named([unit.file]), text, Space.Any, unit),
+  missingName: (resolver, { unit, text }) => resolver.findMember(named([unit.file]), text, Space.Any, unit),
   literalTypes: ['str', 'int', 'float', 'bool'],
   callMember: '__call__',
   indexMember: '__getitem__',
@@ -185,11 +188,11 @@ export const rules: Rules = {
   overrides: (_, member) =>
     member.has(ASSIGNED) ? false : member.kind === 'property' && member.has(DeclFlag.Abstract) ? true : undefined,
   asyncOf: (resolver, result, owner) =>
-    argumentAs(resolver, owner.unit, result, 'Iterator') ? result : builtin(resolver, owner.unit, 'Awaitable', result),
+    resolver.argumentAs(owner.unit, result, 'Iterator') ? result : resolver.builtin(owner.unit, 'Awaitable', result),
   restOf: (resolver, element, { unit }, { flags }) =>
     flags & ParamFlag.LabelOnly
-      ? builtin(resolver, unit, 'dict', builtin(resolver, unit, 'str'), element)
-      : builtin(resolver, unit, 'tuple', element),
+      ? resolver.builtin(unit, 'dict', resolver.builtin(unit, 'str'), element)
+      : resolver.builtin(unit, 'tuple', element),
   operators: {
     element: (resolver, expr) => eachOption(resolver, expr, (type) => elementOf(resolver, expr.unit, type)),
     await: (resolver, expr) => eachOption(resolver, expr, (type) => awaited(resolver, expr.unit, type)),
@@ -202,29 +205,27 @@ export const rules: Rules = {
     binary,
     after: ancestorsAfter,
     collection: (resolver, expr) =>
-      builtin(
-        resolver,
+      resolver.builtin(
         expr.unit,
         operand(expr).text,
-        ...expr.operands.slice(1).map((part) => valueFrom(resolver, part)),
+        ...expr.operands.slice(1).map((part) => resolver.valueFrom(part)),
       ),
     dictionary(resolver, expr) {
       const side = (parity: number): Type =>
-        union(expr.operands.filter((_, i) => i % 2 === parity).map((part) => valueFrom(resolver, part)));
-      return builtin(resolver, expr.unit, 'dict', side(0), side(1));
+        union(expr.operands.filter((_, i) => i % 2 === parity).map((part) => resolver.valueFrom(part)));
+      return resolver.builtin(expr.unit, 'dict', side(0), side(1));
     },
     class: (resolver, expr) =>
-      deferred([typeFrom(resolver, operand(expr))], ([type = UNKNOWN]) =>
+      deferred([resolver.typeFrom(operand(expr))], ([type = UNKNOWN]) =>
         mapOptions(type, (option) =>
           option.tag === 'instance'
             ? { ...named([option.decl], option.bindings), isMeta: true, isSelf: option.isSelf }
             : opaque(option),
         ),
       ),
-    annotated: (resolver, expr) => typeFrom(resolver, operand(expr)),
-    is: (resolver, expr) =>
-      narrowed(resolver, valueFrom(resolver, operand(expr)), valueFrom(resolver, operand(expr, 1))),
+    annotated: (resolver, expr) => resolver.typeFrom(operand(expr)),
+    is: (resolver, expr) => resolver.narrowed(resolver.valueFrom(operand(expr)), resolver.valueFrom(operand(expr, 1))),
     notIs: (resolver, expr) =>
-      excluded(resolver, valueFrom(resolver, operand(expr)), valueFrom(resolver, operand(expr, 1))),
+      resolver.excluded(resolver.valueFrom(operand(expr)), resolver.valueFrom(operand(expr, 1))),
   },
 };

@@ -1,13 +1,13 @@
 import type { SyntaxNode } from '../../extract/syntax.js';
 import type { FactsBuilder } from '../../facts/builder.js';
-import { type Decl, DeclFlag, type Expr } from '../../facts/vocabulary.js';
+import { DeclFlag, type Draft, type Expr } from '../../facts/vocabulary.js';
 
 /** The state of one file's walk. */
 export class Walk {
   /** The file or class whose body is being walked; undefined inside a function. */
-  container: Decl | undefined;
+  container: Draft | undefined;
   /** The class of the method being walked, and that method's first parameter. */
-  method: { owner: Decl; receiver: Expr } | undefined;
+  method: { owner: Draft; receiver: Expr } | undefined;
   /** Names that the current function has declared `global`. */
   globals = new Set<string>();
   /** Locals with a written type, which assignments do not change. */
@@ -16,20 +16,20 @@ export class Walk {
   deferred: (() => void)[] = [];
   /** Whether a path such as `self.a` has been narrowed: until then, looking paths up is wasted. */
   hasNarrowedPaths = false;
-  private readonly members = new Map<Decl, Map<string, Decl>>();
+  private readonly members = new Map<Draft, Map<string, Draft>>();
 
   constructor(readonly facts: FactsBuilder) {
     this.container = facts.file;
   }
 
   /** The latest member of `container` under `name`. */
-  memberNamed(container: Decl, name: string): Decl | undefined {
+  memberNamed(container: Draft, name: string): Draft | undefined {
     return this.members.get(container)?.get(name);
   }
 
-  remember(decl: Decl): Decl {
+  remember(decl: Draft): Draft {
     if (decl.parent)
-      this.members.set(decl.parent, (this.members.get(decl.parent) ?? new Map<string, Decl>()).set(decl.name, decl));
+      this.members.set(decl.parent, (this.members.get(decl.parent) ?? new Map<string, Draft>()).set(decl.name, decl));
     return decl;
   }
 

@@ -3,12 +3,12 @@ import type { SyntaxNode } from '../../extract/syntax.js';
 import type { Site } from '../../facts/builder.js';
 import { declared, either, index, integer, local, member, param, self, typed } from '../../facts/expressions.js';
 import { memberKey } from '../../facts/published.js';
-import { type Decl, DeclFlag, type DeclKind, type Expr, ParamFlag, UNKNOWN_EXPR } from '../../facts/vocabulary.js';
+import { DeclFlag, type DeclKind, type Draft, type Expr, ParamFlag, UNKNOWN_EXPR } from '../../facts/vocabulary.js';
 import { lowerConstant, lowerExpression } from './expressions.js';
 import { type Walk, wholeName, wordOf } from './walk.js';
 
 /** The package that `A::B` is declared in. Without resolving `A`, it is taken to be where it is written, or around it. */
-function homeOf(walk: Walk, name: SyntaxNode): Decl {
+function homeOf(walk: Walk, name: SyntaxNode): Draft {
   const around = walk.type ? wholeName(walk.type).split('.') : [];
   const written = name.type === 'scope_resolution' ? (name.get('scope')?.text ?? '').split('::').filter(Boolean) : [];
   const at = name.text.startsWith('::') ? 0 : around.indexOf(written[0] ?? '');
@@ -21,7 +21,7 @@ export function declareConstant(
   written: SyntaxNode,
   whole: SyntaxNode,
   headEnd: number,
-): Decl {
+): Draft {
   const name = written.get('name') ?? written;
   const parent = homeOf(walk, written);
   const flags = kind === 'constant' ? 0 : DeclFlag.Partial;
@@ -36,7 +36,7 @@ export function declareConstant(
   return decl;
 }
 
-export function lowerTypeBody(walk: Walk, decl: Decl, body: SyntaxNode | undefined): void {
+export function lowerTypeBody(walk: Walk, decl: Draft, body: SyntaxNode | undefined): void {
   const { facts } = walk;
   facts.within(decl, () =>
     walk.with({ type: decl, method: undefined, isStatic: true, defaults: 0, depth: facts.locals.depth }, () =>
@@ -56,7 +56,7 @@ export function lowerType(walk: Walk, node: SyntaxNode): Expr {
   return declared(decl);
 }
 
-export function lowerParameters(walk: Walk, owner: Decl, list: SyntaxNode | undefined): void {
+export function lowerParameters(walk: Walk, owner: Draft, list: SyntaxNode | undefined): void {
   const { locals } = walk.facts;
   for (const node of list?.children ?? []) {
     const name = (node.get('name') ?? node).text;
@@ -76,7 +76,13 @@ export function lowerParameters(walk: Walk, owner: Decl, list: SyntaxNode | unde
   }
 }
 
-function declareMethod(walk: Walk, name: string, site: Site | undefined, flags: number, symbolKind?: 'property'): Decl {
+function declareMethod(
+  walk: Walk,
+  name: string,
+  site: Site | undefined,
+  flags: number,
+  symbolKind?: 'property',
+): Draft {
   const kind = !walk.type ? 'function' : name === 'initialize' && !(flags & DeclFlag.Static) ? 'constructor' : 'method';
   return walk.facts.declare(kind, name, {
     site,
@@ -86,7 +92,7 @@ function declareMethod(walk: Walk, name: string, site: Site | undefined, flags: 
   });
 }
 
-export function lowerCode(walk: Walk, decl: Decl, node: SyntaxNode, depth?: number): void {
+export function lowerCode(walk: Walk, decl: Draft, node: SyntaxNode, depth?: number): void {
   const { facts } = walk;
   facts.within(decl, () =>
     walk.with({ method: decl, isStatic: decl.has(DeclFlag.Static), depth: depth ?? facts.locals.depth }, () => {
@@ -129,7 +135,7 @@ export function declareAlias(walk: Walk, name: SyntaxNode | undefined, original:
 export function assignVariable(walk: Walk, name: string, value: Expr): void {
   if (!walk.type) return;
   const isStatic = walk.isStatic || name.startsWith('@@');
-  const known = walk.variables.get(walk.type) ?? new Map<string, Decl>();
+  const known = walk.variables.get(walk.type) ?? new Map<string, Draft>();
   const flags = DeclFlag.Flow | (isStatic ? DeclFlag.Static : 0);
   const decl = known.get(`${isStatic}${name}`) ?? walk.facts.declare('property', name, { parent: walk.type, flags });
   walk.variables.set(walk.type, known.set(`${isStatic}${name}`, decl));
@@ -139,7 +145,7 @@ export function assignVariable(walk: Walk, name: string, value: Expr): void {
   ]);
 }
 
-export function declareAttributes(walk: Walk, type: Decl, word: string, args: readonly SyntaxNode[]): void {
+export function declareAttributes(walk: Walk, type: Draft, word: string, args: readonly SyntaxNode[]): void {
   for (const arg of args) {
     const name = wordOf(arg);
     if (!name) continue;
@@ -158,7 +164,7 @@ export function declareAttributes(walk: Walk, type: Decl, word: string, args: re
 /** A call without a receiver in a class's body that shapes the class. False for any other. */
 export function lowerDirective(
   walk: Walk,
-  type: Decl,
+  type: Draft,
   word: string,
   args: readonly SyntaxNode[],
   block: SyntaxNode | undefined,

@@ -1,14 +1,17 @@
 import { operand } from '../../facts/expressions.js';
-import { baseNameOf, folderOf, joinPath } from '../../facts/published.js';
-import { type Decl, type Expr, enclosing, isClassLike, Space, type Unit } from '../../facts/vocabulary.js';
-import { argumentAs, asType, builtin, evaluate, typeFrom, valueFrom } from '../../resolve/evaluate.js';
-import { hierarchyOf, type Layer, principalOf } from '../../resolve/hierarchy.js';
-import { findMember } from '../../resolve/members.js';
-import { packageMember, sharedFolders } from '../../resolve/names.js';
-import { isPrelude } from '../../resolve/project.js';
-import type { Resolver } from '../../resolve/resolver.js';
-import type { Rules } from '../../resolve/rules.js';
-import { external, instance, mapOptions, named, type Type, UNKNOWN } from '../../resolve/types.js';
+import { baseNameOf, folderOf, joinPath, sharedFolders } from '../../facts/published.js';
+import { type Decl, type Expr, enclosing, isClassLike, isPrelude, Space, type Unit } from '../../facts/vocabulary.js';
+import {
+  external,
+  instance,
+  type Layer,
+  mapOptions,
+  named,
+  type Resolver,
+  type Rules,
+  type Type,
+  UNKNOWN,
+} from '../../resolve/api.js';
 import { wholeName } from './walk.js';
 
 function required(resolver: Resolver, { unit, text }: Expr): Type {
@@ -25,14 +28,14 @@ function required(resolver: Resolver, { unit, text }: Expr): Type {
 }
 
 const layersOf = (resolver: Resolver, type: Decl): readonly Layer[] =>
-  hierarchyOf(resolver, principalOf(resolver, type)).layers;
+  resolver.hierarchyOf(resolver.principalOf(type)).layers;
 
 /** A constant of a class, or of one of its ancestors. */
 export function constantIn(resolver: Resolver, type: Decl, name: string, from: Unit): Type | undefined {
-  const own = packageMember(resolver, wholeName(type), name, Space.Any, from);
+  const own = resolver.packageMember(wholeName(type), name, Space.Any, from);
   if (own) return own;
   for (const layer of layersOf(resolver, type).slice(1)) {
-    const found = packageMember(resolver, wholeName(layer.type.decl), name, Space.Any, from);
+    const found = resolver.packageMember(wholeName(layer.type.decl), name, Space.Any, from);
     if (found) return found;
   }
   return undefined;
@@ -40,7 +43,7 @@ export function constantIn(resolver: Resolver, type: Decl, name: string, from: U
 
 function mixedIn(resolver: Resolver, { holders }: Layer, how: string): Type[] {
   return holders.flatMap(({ opens }) =>
-    opens.filter(({ names }) => names[0] === how).map(({ target }) => typeFrom(resolver, target)),
+    opens.filter(({ names }) => names[0] === how).map(({ target }) => resolver.typeFrom(target)),
   );
 }
 
@@ -49,13 +52,13 @@ function extendedWith(resolver: Resolver, receiver: Type, type: Decl, { text, un
   for (const layer of layersOf(resolver, type)) {
     const companion =
       layer.type.decl.kind === 'trait'
-        ? packageMember(resolver, wholeName(layer.type.decl), 'ClassMethods', Space.Type, unit)
+        ? resolver.packageMember(wholeName(layer.type.decl), 'ClassMethods', Space.Type, unit)
         : undefined;
     for (const module of [
       ...mixedIn(resolver, layer, 'extend'),
       ...(companion?.tag === 'named' ? companion.decls.map((decl) => instance(decl)) : []),
     ]) {
-      const found = findMember(resolver, module, text, Space.Callable, unit);
+      const found = resolver.findMember(module, text, Space.Callable, unit);
       if (found?.tag === 'named') return { ...found, receiver };
     }
   }
@@ -71,8 +74,8 @@ function missingMember(resolver: Resolver, receiver: Type, member: Expr): Type |
   if (inType) return inType;
   // What the top level defines, every object has, privately.
   const isImplicit = operand(member).kind === 'self' || operand(member).text === 'main';
-  const global = isImplicit ? packageMember(resolver, '', text, Space.Callable, unit) : undefined;
-  return global ?? (type && findMember(resolver, builtin(resolver, unit, 'Object'), text, Space.Callable, unit));
+  const global = isImplicit ? resolver.packageMember('', text, Space.Callable, unit) : undefined;
+  return global ?? (type && resolver.findMember(resolver.builtin(unit, 'Object'), text, Space.Callable, unit));
 }
 
 function memberOrder(resolver: Resolver, _: Decl, layers: readonly Layer[]): readonly Layer[] {
@@ -93,13 +96,13 @@ const TEST_HELPERS = [
 
 function implicitSupers(resolver: Resolver, decl: Decl): Type[] {
   if (decl.kind !== 'class' || (isPrelude(decl.unit) && decl.name === 'Object')) return [];
-  const bases = decl.supers.map((base) => typeFrom(resolver, base));
+  const bases = decl.supers.map((base) => resolver.typeFrom(base));
   const names = [wholeName(decl), ...bases.flatMap((base) => (base.tag === 'external' ? [base.origin] : []))];
   const helpers = TEST_HELPERS.flatMap(
     ([testCase, home, name]) =>
-      (names.some((own) => testCase.test(own)) && packageMember(resolver, home, name, Space.Type, decl.unit)) || [],
+      (names.some((own) => testCase.test(own)) && resolver.packageMember(home, name, Space.Type, decl.unit)) || [],
   );
-  return [...helpers.map((helper) => asType(resolver, helper)), builtin(resolver, decl.unit, 'Object')];
+  return [...helpers.map((helper) => resolver.asType(helper)), resolver.builtin(decl.unit, 'Object')];
 }
 
 export const rules: Rules = {
@@ -111,7 +114,7 @@ export const rules: Rules = {
   // The parts of a class are all kept, wherever they stand.
   prefer: (_, decls) => decls,
   scopeMember: (resolver, scope, { text, unit }) =>
-    isClassLike(scope) ? packageMember(resolver, wholeName(scope), text, Space.Any, unit) : undefined,
+    isClassLike(scope) ? resolver.packageMember(wholeName(scope), text, Space.Any, unit) : undefined,
   missingName(resolver, { decl, text, unit }) {
     const type = enclosing(decl, isClassLike);
     return type && constantIn(resolver, type, text, unit);
@@ -122,20 +125,16 @@ export const rules: Rules = {
   callee(resolver, call) {
     // `block.call` runs the block.
     const callee = operand(call);
-    const target =
-      callee.kind === 'member' && callee.text === 'call' ? valueFrom(resolver, operand(callee)) : undefined;
-    return target?.tag === 'named' && target.decls[0]?.kind === 'lambda' ? target : evaluate(resolver, callee);
+    const target = callee.kind === 'member' && callee.text === 'call' ? resolver.valueFrom(operand(callee)) : undefined;
+    return target?.tag === 'named' && target.decls[0]?.kind === 'lambda' ? target : resolver.evaluate(callee);
   },
   operators: {
     main: () => external('main'),
     class: (resolver, expr) =>
-      mapOptions(valueFrom(resolver, operand(expr)), (type) =>
+      mapOptions(resolver.valueFrom(operand(expr)), (type) =>
         type.tag === 'instance' ? { ...named([type.decl]), isSelf: type.isSelf } : UNKNOWN,
       ),
     element: (resolver, expr) =>
-      mapOptions(
-        valueFrom(resolver, operand(expr)),
-        (type) => argumentAs(resolver, expr.unit, type, 'Array') ?? UNKNOWN,
-      ),
+      mapOptions(resolver.valueFrom(operand(expr)), (type) => resolver.argumentAs(expr.unit, type, 'Array') ?? UNKNOWN),
   },
 };

@@ -1,7 +1,7 @@
 import type { SyntaxNode } from '../../extract/syntax.js';
 import type { FactsBuilder } from '../../facts/builder.js';
 import { self } from '../../facts/expressions.js';
-import type { Decl, Expr } from '../../facts/vocabulary.js';
+import type { Decl, Draft, Expr } from '../../facts/vocabulary.js';
 
 /** The parameter, and the label, of a method's block. */
 export const BLOCK = '&';
@@ -14,16 +14,16 @@ export function wholeName(type: Decl): string {
 /** The state of one file's walk. */
 export class Walk {
   /** The class or module being walked, and the method. */
-  type: Decl | undefined;
-  method: Decl | undefined;
+  type: Draft | undefined;
+  method: Draft | undefined;
   /** Whether `self` is the class rather than an instance. */
   isStatic = true;
   /** Flags for the next `def`: after `private`, or inside `class << self`. */
   defaults = 0;
   /** Locals of the scopes outside this depth are out of sight. */
   depth = 1;
-  readonly variables = new Map<Decl, Map<string, Decl>>();
-  private readonly packages = new Map<Decl, Map<string, Decl>>();
+  readonly variables = new Map<Draft, Map<string, Draft>>();
+  private readonly packages = new Map<Draft, Map<string, Draft>>();
 
   constructor(readonly facts: FactsBuilder) {}
 
@@ -36,9 +36,9 @@ export class Walk {
   }
 
   /** The package of this name, opened in the current class. */
-  package(name: string): Decl {
+  package(name: string): Draft {
     const holder = this.type ?? this.facts.file;
-    const opened = this.packages.get(holder) ?? new Map<string, Decl>();
+    const opened = this.packages.get(holder) ?? new Map<string, Draft>();
     const found = opened.get(name) ?? this.facts.within(holder, () => this.facts.package(name));
     this.packages.set(holder, opened.set(name, found));
     return found;

@@ -1,10 +1,12 @@
 // Items: functions, types, traits, `impl`s and modules. Those inside a function are members of it.
+
 import type { SyntaxNode } from '../../extract/syntax.js';
+import { draftOf } from '../../facts/builder.js';
 import { apply, declared, labelled, lastName, local, param, self, typed } from '../../facts/expressions.js';
 import type { SymbolKind } from '../../facts/graph.js';
 import { joinPath } from '../../facts/published.js';
 import type { Span } from '../../facts/source-text.js';
-import { Decl, DeclFlag, type Expr, isClassLike, isFunction, Space, UNKNOWN_EXPR } from '../../facts/vocabulary.js';
+import { DeclFlag, Draft, type Expr, isClassLike, isFunction, Space, UNKNOWN_EXPR } from '../../facts/vocabulary.js';
 import { lowerAttributes, marksTest } from './attributes.js';
 import { lowerExpression } from './expressions.js';
 import { lowerExternCrate, lowerModuleLink, lowerUse, pathsIn } from './imports.js';
@@ -42,7 +44,7 @@ function itemsIn(nodes: readonly SyntaxNode[]): Item[] {
   return items;
 }
 
-function declare({ facts }: Walk, kind: SymbolKind, item: Item, flags = 0, headEnd?: number): Decl {
+function declare({ facts }: Walk, kind: SymbolKind, item: Item, flags = 0, headEnd?: number): Draft {
   const { node, attributes, whole } = item;
   const { scope } = facts;
   const name = node.get('name') ?? node;
@@ -202,7 +204,7 @@ function lowerModule(walk: Walk, item: Item): void {
 function lowerMacroDefinition({ facts }: Walk, { node, attributes, whole }: Item): void {
   const name = node.get('name');
   if (!name) return;
-  const decl = new Decl('macro', wordOf(name), facts.scope);
+  const decl = new Draft('macro', wordOf(name), facts.scope);
   decl.flags = attributes.some(({ text }) => text.startsWith('macro_export')) ? EXPORTED_MACRO : DeclFlag.Private;
   facts.makeSymbol(decl, { name, whole });
   facts.publish(macroKey(decl.name), decl);
@@ -237,7 +239,7 @@ function lowerItem(walk: Walk, item: Item): boolean {
       const parameter = node.type === 'associated_type' ? walk.associated?.get(decl.name) : undefined;
       facts.within(decl, () => {
         lowerGenerics(walk, node);
-        parameter?.decl?.supers.push(...lowerBounds(walk, node.get('bounds')));
+        draftOf(parameter)?.supers.push(...lowerBounds(walk, node.get('bounds')));
         decl.type = parameter ?? lowerType(walk, node.get('type'));
       });
       break;

@@ -1,32 +1,25 @@
 // Which function a call means: inherent before trait, the type before what it dereferences to.
-import { bare, operand } from '../../facts/expressions.js';
+import { bare, lambdaIn, operand } from '../../facts/expressions.js';
 import { extensionKey } from '../../facts/published.js';
-import { type Decl, DeclFlag, type Expr, isNamespace, Space, type Unit } from '../../facts/vocabulary.js';
-import { asType, builtin, evaluate, typeFrom, valueFrom } from '../../resolve/evaluate.js';
-import { boundsOf, hierarchyOf, ownerOf, upcast } from '../../resolve/hierarchy.js';
-import { findMember, undeclaredMember } from '../../resolve/members.js';
-import { meaningOf, publishedUnder } from '../../resolve/names.js';
-import { bestOverloads, lambdaIn } from '../../resolve/overloads.js';
-import { isPrelude } from '../../resolve/project.js';
-import type { Resolver } from '../../resolve/resolver.js';
+import { type Decl, DeclFlag, type Expr, isNamespace, isPrelude, Space, type Unit } from '../../facts/vocabulary.js';
 import {
   type External,
   mapOptions,
   type Named,
   named,
   optionsOf,
+  type Resolver,
   type Type,
   typeArgumentsOf,
   UNKNOWN,
-} from '../../resolve/types.js';
+} from '../../resolve/api.js';
 import { ANY_TYPE, FOR_REFERENCE } from './keys.js';
-import { meaningAt } from './modules.js';
 import { firstBehind, givenTo, instancesOf, settled } from './traits.js';
 
 /** The trait that an `impl` is for, if it is declared in the project or in the prelude. */
 export function traitOf(resolver: Resolver, impl: Decl | undefined): Decl | undefined {
   const [written] = impl?.kind === 'extension' ? resolver.project.touch(impl).supers : [];
-  const trait = written && optionsOf(typeFrom(resolver, written))[0];
+  const trait = written && optionsOf(resolver.typeFrom(written))[0];
   return trait?.tag === 'instance' ? trait.decl : undefined;
 }
 
@@ -35,14 +28,14 @@ function isInSight(resolver: Resolver, trait: Decl, at: Expr): boolean {
   if (isPrelude(trait.unit)) return true;
   const isIt = (type: Type | undefined): boolean =>
     optionsOf(type ?? UNKNOWN).some((option) => option.tag === 'named' && option.decls.includes(trait));
-  if (isIt(meaningAt(resolver, at, trait.name, Space.Type)) || isIt(meaningAt(resolver, at, '_', Space.Type)))
+  if (isIt(resolver.nameIn(at.decl, trait.name, Space.Type)) || isIt(resolver.nameIn(at.decl, '_', Space.Type)))
     return true;
   for (let scope = at.decl; scope; scope = isNamespace(scope) ? undefined : scope.parent) {
     if (scope === trait || traitOf(resolver, scope) === trait) return true;
     const renamed = resolver.project
       .allMembers(scope)
       .filter((decl) => decl.kind === 'alias' && decl.value?.text === trait.name);
-    if (isIt(meaningOf(resolver, renamed, Space.Type))) return true;
+    if (isIt(resolver.meaningOf(renamed, Space.Type))) return true;
   }
   return false;
 }
@@ -50,7 +43,7 @@ function isInSight(resolver: Resolver, trait: Decl, at: Expr): boolean {
 /** The `impl<T: Bound> Trait for T` that give a member of this name. */
 function blanketsWith(resolver: Resolver, from: Unit, name: string): readonly Decl[] {
   const all = resolver.remember(undefined, 'rust blankets', [], () =>
-    publishedUnder(resolver, from, extensionKey(ANY_TYPE)).flatMap((impl) => {
+    resolver.publishedUnder(from, extensionKey(ANY_TYPE)).flatMap((impl) => {
       const trait = traitOf(resolver, impl);
       return trait && !impl.has(FOR_REFERENCE) ? [{ impl, trait }] : [];
     }),
@@ -62,11 +55,11 @@ function blanketsWith(resolver: Resolver, from: Unit, name: string): readonly De
 
 /** Whether `type` has a bound: 1 if surely, 0 if it may, and -1 if not. */
 function meets(resolver: Resolver, type: Type, bound: Type): number {
-  if (bound.tag === 'instance' && upcast(resolver, type, bound.decl)) return 1;
+  if (bound.tag === 'instance' && resolver.upcast(type, bound.decl)) return 1;
   if (bound.tag === 'external') {
     const parents =
-      type.tag === 'variable' ? boundsOf(resolver, type.decl) : type.tag === 'intersection' ? type.types : [type];
-    const inherited = instancesOf(resolver, type).flatMap(({ decl }) => hierarchyOf(resolver, decl).rest);
+      type.tag === 'variable' ? resolver.boundsOf(type.decl) : type.tag === 'intersection' ? type.types : [type];
+    const inherited = instancesOf(resolver, type).flatMap(({ decl }) => resolver.hierarchyOf(decl).rest);
     const isSame = (other: Type): boolean =>
       other.tag === 'external' && other.origin.split('.').at(-1) === bound.origin.split('.').at(-1);
     return Number([...parents, ...inherited].some(isSame) || /^(Send|Sync|Sized|Unpin)$/.test(bound.origin));
@@ -76,20 +69,14 @@ function meets(resolver: Resolver, type: Type, bound: Type): number {
 
 function blanketMember(resolver: Resolver, type: Type, at: Expr, least: number): Type | undefined {
   for (const impl of blanketsWith(resolver, at.unit, at.text)) {
-    const [owner, trait] = [ownerOf(resolver, impl), traitOf(resolver, impl)];
+    const [owner, trait] = [resolver.ownerOf(impl), traitOf(resolver, impl)];
     if (owner.tag !== 'variable' || !trait) continue;
-    const fit = Math.min(1, ...boundsOf(resolver, owner.decl).map((bound) => meets(resolver, type, bound)));
+    const fit = Math.min(1, ...resolver.boundsOf(owner.decl).map((bound) => meets(resolver, type, bound)));
     if (fit < least || !isInSight(resolver, trait, at)) continue;
-    if (fit < 1) resolver.doubt('blanket-impl');
+    if (fit < 1) resolver.markInferred('blanket-impl');
     const own = resolver.project.members(impl, at.text);
     const bindings = new Map([[owner.decl, type]]);
-    return meaningOf(
-      resolver,
-      own.length > 0 ? own : resolver.project.members(trait, at.text),
-      at.slot,
-      bindings,
-      type,
-    );
+    return resolver.meaningOf(own.length > 0 ? own : resolver.project.members(trait, at.text), at.slot, bindings, type);
   }
   return undefined;
 }
@@ -97,15 +84,15 @@ function blanketMember(resolver: Resolver, type: Type, at: Expr, least: number):
 /** A member from one of the project's `impl`s for a type that is declared outside it. */
 function foreignMember(resolver: Resolver, type: External, at: Expr): Type | undefined {
   if (type.isOpaque) return undefined;
-  for (const impl of publishedUnder(resolver, at.unit, extensionKey(type.origin.split('.').at(-1) ?? ''))) {
-    const [owner, trait] = [ownerOf(resolver, impl), traitOf(resolver, impl)];
+  for (const impl of resolver.publishedUnder(at.unit, extensionKey(type.origin.split('.').at(-1) ?? ''))) {
+    const [owner, trait] = [resolver.ownerOf(impl), traitOf(resolver, impl)];
     if (owner.tag !== 'external' || owner.origin !== type.origin || !trait || isPrelude(trait.unit)) continue;
     const own = resolver.project.members(impl, at.text);
     const decls = own.length > 0 ? own : resolver.project.members(trait, at.text);
     if (decls.length === 0 || !isInSight(resolver, trait, at)) continue;
     // The type may have an inherent method of the same name.
-    resolver.doubt('foreign-impl');
-    return meaningOf(resolver, decls, at.slot, undefined, type);
+    resolver.markInferred('foreign-impl');
+    return resolver.meaningOf(decls, at.slot, undefined, type);
   }
   return undefined;
 }
@@ -118,7 +105,7 @@ export function suppliedMember(resolver: Resolver, type: Type, at: Expr): Type |
 }
 
 function ownMethod(resolver: Resolver, type: Type, at: Expr): Named | undefined {
-  const found = findMember(resolver, type, at.text, Space.Callable, at.unit);
+  const found = resolver.findMember(type, at.text, Space.Callable, at.unit);
   if (found?.tag !== 'named') return undefined;
   const isConcrete = type.tag === 'instance' && type.decl.kind !== 'trait';
   const decls = found.decls.filter((decl) => {
@@ -144,12 +131,12 @@ function methodOf(resolver: Resolver, receiver: Type, at: Expr): Type {
     return undefined;
   });
   if (found || (forwarded && last.tag !== 'unknown')) return found ?? forwarded ?? UNKNOWN;
-  const common = findMember(resolver, builtin(resolver, at.unit, 'EveryType'), at.text, Space.Callable, at.unit);
+  const common = resolver.findMember(resolver.builtin(at.unit, 'EveryType'), at.text, Space.Callable, at.unit);
   if (last.tag === 'unknown' || last.tag === 'nothing') return UNKNOWN;
   if (common?.tag === 'named' && !(last.tag === 'external' && last.isOpaque))
     return { ...common, receiver: at.text.startsWith('project') ? last : settled(receiver) };
   const likely = last.tag === 'external' ? undefined : blanketMember(resolver, last, at, 0);
-  return likely ?? undeclaredMember(resolver, last, at.text);
+  return likely ?? resolver.undeclaredMember(last, at.text);
 }
 
 function differs(wanted: Type, given: Type): boolean {
@@ -172,22 +159,22 @@ function narrow(resolver: Resolver, callee: Type, call: Expr): Type {
       decls.length > 1 ? decls.filter((decl) => test(decl, resolver.project.touch(decl.parent as Decl))) : [];
     if (kept.length > 0) decls = kept;
   };
-  const receiver = asType(resolver, callee.receiver ?? UNKNOWN);
-  keep((_, impl) => !differs(ownerOf(resolver, impl), receiver));
+  const receiver = resolver.asType(callee.receiver ?? UNKNOWN);
+  keep((_, impl) => !differs(resolver.ownerOf(impl), receiver));
   keep((_, impl) => impl.supers.length === 0);
   keep((_, impl) => !impl.has(FOR_REFERENCE));
   const args = call.operands.slice(1);
   keep(({ params }) =>
     params.every(({ type }, i) => {
       const arg = args[i + args.length - params.length];
-      return !type || !arg || lambdaIn(arg) || !differs(typeFrom(resolver, type), valueFrom(resolver, arg));
+      return !type || !arg || lambdaIn(arg) || !differs(resolver.typeFrom(type), resolver.valueFrom(arg));
     }),
   );
-  const fitting = decls.length > 1 ? bestOverloads(resolver, callee, decls, call) : [];
+  const fitting = decls.length > 1 ? resolver.bestOverloads(callee, decls, call) : [];
   // Several `impl`s of a generic trait are rivals, not variants.
   if (decls.length > 1 && decls.every((decl) => decl.parent?.supers[0]?.kind === 'apply')) {
-    resolver.doubt('likely-overload');
-    return args.every((arg) => valueFrom(resolver, arg).tag === 'instance') && fitting.length > 0
+    resolver.markInferred('likely-overload');
+    return args.every((arg) => resolver.valueFrom(arg).tag === 'instance') && fitting.length > 0
       ? { ...callee, decls: fitting }
       : UNKNOWN;
   }
@@ -200,9 +187,9 @@ function byFirstArgument(resolver: Resolver, callee: Type, call: Expr): Type {
   const [, first] = call.operands;
   const trait = method?.parent;
   if (!method || !first || trait?.kind !== 'trait' || method.has(DeclFlag.Static) || lambdaIn(first)) return callee;
-  const implemented = firstBehind(resolver, call.unit, valueFrom(resolver, first), (step) => {
-    if (step.tag !== 'instance' || isPrelude(step.decl.unit) || !upcast(resolver, step, trait)) return undefined;
-    const found = findMember(resolver, step, method.name, Space.Callable, call.unit);
+  const implemented = firstBehind(resolver, call.unit, resolver.valueFrom(first), (step) => {
+    if (step.tag !== 'instance' || isPrelude(step.decl.unit) || !resolver.upcast(step, trait)) return undefined;
+    const found = resolver.findMember(step, method.name, Space.Callable, call.unit);
     const decls = found?.tag === 'named' ? found.decls.filter((decl) => traitOf(resolver, decl.parent) === trait) : [];
     return found?.tag === 'named' && decls.length > 0 ? named(decls, found.bindings, step) : callee;
   });
@@ -211,7 +198,7 @@ function byFirstArgument(resolver: Resolver, callee: Type, call: Expr): Type {
 
 /** An imported macro may share its name with a function. */
 function withoutMacros(resolver: Resolver, written: Expr): Type | undefined {
-  const callee = evaluate(resolver, written);
+  const callee = resolver.evaluate(written);
   if (callee.tag !== 'named' || !callee.decls.some(({ kind }) => kind === 'macro')) return undefined;
   return { ...callee, decls: callee.decls.filter(({ kind }) => kind !== 'macro') };
 }
@@ -222,11 +209,11 @@ export function calleeOf(resolver: Resolver, call: Expr): Type | undefined {
   if (at.kind === 'name' && !at.text.endsWith('!')) return withoutMacros(resolver, written);
   if (at.kind !== 'member') return undefined;
   if (at.slot !== Space.Callable)
-    return mapOptions(evaluate(resolver, written), (callee) =>
+    return mapOptions(resolver.evaluate(written), (callee) =>
       narrow(resolver, byFirstArgument(resolver, callee, call), call),
     );
-  const typeArguments = written === at ? undefined : written.operands.slice(1).map((type) => typeFrom(resolver, type));
-  return mapOptions(valueFrom(resolver, operand(at)), (receiver) => {
+  const typeArguments = written === at ? undefined : written.operands.slice(1).map((type) => resolver.typeFrom(type));
+  return mapOptions(resolver.valueFrom(operand(at)), (receiver) => {
     const method = narrow(resolver, methodOf(resolver, receiver, at), call);
     return method.tag === 'named' && typeArguments ? { ...method, typeArguments } : method;
   });

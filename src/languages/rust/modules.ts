@@ -1,10 +1,7 @@
 // The tree of modules, the crates that a package can name, and its macros.
-import { folderOf, foldersUp, joinPath } from '../../facts/published.js';
-import { type Decl, Expr, enclosing, isNamespace, Space, type Unit } from '../../facts/vocabulary.js';
-import { evaluate } from '../../resolve/evaluate.js';
-import { findName, meaningOf, nearest, preludeMember, publishedUnder } from '../../resolve/names.js';
-import type { Resolver } from '../../resolve/resolver.js';
-import { type External, external, named, optionsOf, type Type, UNKNOWN } from '../../resolve/types.js';
+import { folderOf, foldersUp, joinPath, nearest } from '../../facts/published.js';
+import { type Decl, type Expr, enclosing, isNamespace, Space, type Unit } from '../../facts/vocabulary.js';
+import { type External, external, named, optionsOf, type Resolver, type Type, UNKNOWN } from '../../resolve/api.js';
 import { crateKey, EXPORTED_MACRO, MODULE_LINK, ModuleSlot, macroKey, moduleFileKey } from './keys.js';
 import type { Cargo } from './manifests.js';
 
@@ -59,8 +56,8 @@ function crateNamed(resolver: Resolver, from: Unit, name: string): Type | undefi
 export function parentOf(resolver: Resolver, module: Decl): Decl | undefined {
   if (module.parent) return enclosing(module.parent, isNamespace);
   return resolver.remember(module, 'parent', undefined, () => {
-    const link = publishedUnder(resolver, module.unit, moduleFileKey(module.unit.path)).find(({ value }) => {
-      const target = value && evaluate(resolver, value);
+    const link = resolver.publishedUnder(module.unit, moduleFileKey(module.unit.path)).find(({ value }) => {
+      const target = value && resolver.evaluate(value);
       return target?.tag === 'named' && target.decls[0] === module;
     });
     return enclosing(link, isNamespace);
@@ -77,21 +74,12 @@ function rootOf(resolver: Resolver, { file }: Unit): Decl {
 /** The submodules and crates that `scope` itself declares under `name`. */
 export function linkedModule(resolver: Resolver, scope: Decl, name: string): Type | undefined {
   const links = resolver.project.members(scope, name).filter((decl) => decl.has(MODULE_LINK) || decl.kind === 'module');
-  return meaningOf(resolver, links, Space.Type);
+  return resolver.meaningOf(links, Space.Type);
 }
 
 /** A crate or, as the 2015 edition has it, a module of the crate's root. */
 export function outermost(resolver: Resolver, from: Unit, name: string): Type | undefined {
   return crateNamed(resolver, from, name) ?? linkedModule(resolver, rootOf(resolver, from), name);
-}
-
-function nameAt(scope: Decl | undefined, text: string, unit: Unit, space: number): Expr {
-  return Object.assign(new Expr('name', text, [], scope, space), { unit });
-}
-
-/** What `text` means where `expr` stands. */
-export function meaningAt(resolver: Resolver, expr: Expr, text: string, space: number): Type | undefined {
-  return findName(resolver, nameAt(expr.decl, text, expr.unit, space));
 }
 
 /** Wildcards come last and an import never sees itself: either would make most look-ups cyclic. */
@@ -103,13 +91,13 @@ function headOf(resolver: Resolver, expr: Expr): Type {
   for (let scope = expr.decl; scope; scope = isNamespace(scope) ? undefined : scope.parent) {
     const all = resolver.project.members(scope, text);
     const others = all.filter((decl) => decl.kind !== 'alias' || !startsHere(decl.value));
-    const found = linkedModule(resolver, scope, text) ?? meaningOf(resolver, others, Space.Type);
+    const found = linkedModule(resolver, scope, text) ?? resolver.meaningOf(others, Space.Type);
     if (found) return found;
     isImported ||= others.length < all.length;
   }
   return (
     crateNamed(resolver, unit, text) ??
-    (isImported ? undefined : meaningAt(resolver, expr, text, Space.Type)) ??
+    (isImported ? undefined : resolver.nameIn(expr.decl, text, Space.Type)) ??
     outermost(resolver, unit, text) ??
     macroNamed(resolver, unit, text, false) ??
     external(text)
@@ -135,7 +123,7 @@ export function moduleAt(resolver: Resolver, expr: Expr): Type {
 
 /** A macro of `from`'s own package, the nearest first; failing that, one that a dependency exports. */
 export function macroNamed(resolver: Resolver, from: Unit, name: string, seesDependencies: boolean): Type | undefined {
-  const all = publishedUnder(resolver, from, macroKey(name));
+  const all = resolver.publishedUnder(from, macroKey(name));
   if (all.length === 0) return undefined;
   const [home, root] = [packageOf(resolver, from), rootOf(resolver, from)];
   const own = all.filter((decl) => decl.unit === from || rootOf(resolver, decl.unit) === root);
@@ -145,15 +133,15 @@ export function macroNamed(resolver: Resolver, from: Unit, name: string, seesDep
     (decl) => decl.has(EXPORTED_MACRO) && homes.includes(packageOf(resolver, decl.unit) ?? '/'),
   );
   if (exported.length === 0) return undefined;
-  resolver.doubt('exported-macro');
+  resolver.markInferred('exported-macro');
   return named(exported);
 }
 
 /** `name!` without a path: the macro that is imported under that name, or else one that is in sight. */
 export function macroInSight(resolver: Resolver, expr: Expr): Type | undefined {
   const name = expr.text.slice(0, -1);
-  if (publishedUnder(resolver, expr.unit, macroKey(name)).length === 0) return undefined;
-  const imported = optionsOf(meaningAt(resolver, expr, name, Space.Any) ?? UNKNOWN);
+  if (resolver.publishedUnder(expr.unit, macroKey(name)).length === 0) return undefined;
+  const imported = optionsOf(resolver.nameIn(expr.decl, name, Space.Any) ?? UNKNOWN);
   const macros = imported
     .flatMap((type) => (type.tag === 'named' ? type.decls : []))
     .filter(({ kind }) => kind === 'macro');
@@ -166,7 +154,7 @@ export function describedMember(resolver: Resolver, from: Unit, { origin }: Exte
   const path = origin.split('.');
   const isStandardType = path[0] === 'std' && /^[A-Z]/.test(name) && /^[a-z_.]+$/.test(origin);
   return (
-    preludeMember(resolver, from, `${path.at(-1)}_${name}`, Space.Any) ??
-    (isStandardType ? preludeMember(resolver, from, name, Space.Any) : undefined)
+    resolver.preludeMember(from, `${path.at(-1)}_${name}`, Space.Any) ??
+    (isStandardType ? resolver.preludeMember(from, name, Space.Any) : undefined)
   );
 }

@@ -1,32 +1,36 @@
-import { bare, operand } from '../../facts/expressions.js';
-import { type Decl, DeclFlag, type Expr, IN_HEADING, isFunction, isNamespace, Space } from '../../facts/vocabulary.js';
-import type { Choice } from '../../resolve/calls.js';
-import { typeOfDecl } from '../../resolve/declarations.js';
-import { asType, asValue, builtin, evaluate, typeFrom, valueFrom } from '../../resolve/evaluate.js';
-import { infer, isOpen, substitute } from '../../resolve/generics.js';
-import { ownerOf } from '../../resolve/hierarchy.js';
-import type { Links } from '../../resolve/links.js';
-import { meaningOf } from '../../resolve/names.js';
-import { lambdaIn } from '../../resolve/overloads.js';
-import { isPrelude } from '../../resolve/project.js';
-import type { Resolver } from '../../resolve/resolver.js';
-import type { Rules } from '../../resolve/rules.js';
+import { bare, lambdaIn, operand } from '../../facts/expressions.js';
 import {
+  type Decl,
+  DeclFlag,
+  type Expr,
+  IN_HEADING,
+  isFunction,
+  isNamespace,
+  isPrelude,
+  Space,
+} from '../../facts/vocabulary.js';
+import {
+  type Choice,
   type Instance,
   instance,
+  isOpen,
+  type Links,
   mapOptions,
   named,
+  type Resolver,
+  type Rules,
+  substitute,
   type Type,
   typeArgumentsOf,
   UNKNOWN,
-} from '../../resolve/types.js';
+} from '../../resolve/api.js';
 import { calleeOf, suppliedMember, traitOf } from './methods.js';
 import { describedMember, linkedModule, macroInSight, macroNamed, moduleAt, outermost, parentOf } from './modules.js';
 import { boundTrait, fieldOf, firstBehind, givenTo, opaque, outputOf, projection, settled } from './traits.js';
 
 type Operator = (resolver: Resolver, expr: Expr) => Type;
 
-const firstValue = (resolver: Resolver, expr: Expr): Type => settled(valueFrom(resolver, operand(expr)));
+const firstValue = (resolver: Resolver, expr: Expr): Type => settled(resolver.valueFrom(operand(expr)));
 const isStandard = (type: Type, name?: string): boolean =>
   type.tag === 'instance' && isPrelude(type.decl.unit) && (!name || type.decl.name === name);
 const contentOf = (type: Type): Type => (isStandard(type) ? typeArgumentsOf(type)[0] : opaque(type, '?')) ?? UNKNOWN;
@@ -35,27 +39,23 @@ function tried(resolver: Resolver, expr: Expr, type: Type): Type {
   if (!isStandard(type, 'Poll')) return contentOf(type);
   const inner = contentOf(type);
   const result = isStandard(inner, 'Option')
-    ? builtin(resolver, expr.unit, 'Option', contentOf(contentOf(inner)))
+    ? resolver.builtin(expr.unit, 'Option', contentOf(contentOf(inner)))
     : contentOf(inner);
-  return builtin(resolver, expr.unit, 'Poll', result);
+  return resolver.builtin(expr.unit, 'Poll', result);
 }
 
 /** A field that a pattern takes out of a struct or a variant. */
 function matchedField(resolver: Resolver, expr: Expr): Type {
-  const [value, shape, name] = [
-    firstValue(resolver, expr),
-    evaluate(resolver, operand(expr, 1)),
-    operand(expr, 2).text,
-  ];
+  const [value, shape, name] = [firstValue(resolver, expr), resolver.evaluate(operand(expr, 1)), operand(expr, 2).text];
   const variant = shape.tag === 'named' ? shape.decls.find(({ kind }) => kind === 'enum_member') : undefined;
-  const type = variant?.parent ? instance(variant.parent) : asType(resolver, shape);
+  const type = variant?.parent ? instance(variant.parent) : resolver.asType(shape);
   if (type.tag !== 'instance') return opaque(type, `.${name}`) ?? UNKNOWN;
   const [field] = resolver.project.members(variant ?? type.decl, name);
   if (!field) return UNKNOWN;
   const bindings = firstBehind(resolver, expr.unit, value, (step) =>
     step.tag === 'instance' && step.decl === type.decl ? step.bindings : undefined,
   );
-  const declared = typeOfDecl(resolver, field);
+  const declared = resolver.typeOfDecl(field);
   if (!bindings && declared.tag === 'variable') return opaque(value, `.${name}`) ?? UNKNOWN;
   return substitute(declared, bindings ?? type.bindings);
 }
@@ -71,7 +71,7 @@ function detail(type: Type, depth = 0): number {
 function branches(resolver: Resolver, expr: Expr): Type {
   let best = UNKNOWN;
   for (const branch of expr.operands) {
-    const type = settled(valueFrom(resolver, branch));
+    const type = settled(resolver.valueFrom(branch));
     if (detail(type) > detail(best)) best = type;
     if (best.tag === 'instance' && best.decl.typeParameters.length === 0) break;
   }
@@ -80,7 +80,7 @@ function branches(resolver: Resolver, expr: Expr): Type {
 
 /** `let name: Vec<_> = value`: the holes are filled from the value, or from what it collects. */
 function filled(resolver: Resolver, expr: Expr): Type {
-  const [type, value] = [typeFrom(resolver, operand(expr)), valueFrom(resolver, operand(expr, 1))];
+  const [type, value] = [resolver.typeFrom(operand(expr)), resolver.valueFrom(operand(expr, 1))];
   if (type.tag !== 'instance') return type.tag === 'unknown' ? value : type;
   const known = typeArgumentsOf(value);
   const isAlike = value.tag === 'instance' && (value.decl === type.decl || type.decl.typeParameters.length === 1);
@@ -92,21 +92,21 @@ function filled(resolver: Resolver, expr: Expr): Type {
 
 const operators: Record<string, Operator> = {
   builtin: (resolver, expr) =>
-    builtin(resolver, expr.unit, operand(expr).text, settled(typeFrom(resolver, operand(expr, 1)))),
+    resolver.builtin(expr.unit, operand(expr).text, settled(resolver.typeFrom(operand(expr, 1)))),
   super(resolver, expr) {
-    const module = evaluate(resolver, operand(expr));
+    const module = resolver.evaluate(operand(expr));
     const parent = module.tag === 'named' && module.decls[0] && parentOf(resolver, module.decls[0]);
     return parent ? named([resolver.project.touch(parent)]) : UNKNOWN;
   },
   bound: boundTrait,
-  projection: (resolver, expr) => projection(resolver, typeFrom(resolver, operand(expr)), operand(expr, 1).text),
+  projection: (resolver, expr) => projection(resolver, resolver.typeFrom(operand(expr)), operand(expr, 1).text),
   field: matchedField,
   branches,
   filled,
   try: (resolver, expr) => mapOptions(firstValue(resolver, expr), (type) => tried(resolver, expr, type)),
   ready: (resolver, expr) => mapOptions(firstValue(resolver, expr), contentOf),
-  future: (resolver, expr) => builtin(resolver, expr.unit, 'Future', firstValue(resolver, expr)),
-  range: (resolver, expr) => builtin(resolver, expr.unit, 'Iterator', firstValue(resolver, expr)),
+  future: (resolver, expr) => resolver.builtin(expr.unit, 'Future', firstValue(resolver, expr)),
+  range: (resolver, expr) => resolver.builtin(expr.unit, 'Iterator', firstValue(resolver, expr)),
   await: (resolver, expr) =>
     outputOf(resolver, expr.unit, firstValue(resolver, expr), 'Output', 'Future', 'IntoFuture'),
   element: (resolver, expr) =>
@@ -132,13 +132,12 @@ const operators: Record<string, Operator> = {
 function constructed(resolver: Resolver, call: Expr, shape: Decl, type: Decl, given: Type | undefined): Type {
   if (type.typeParameters.length === 0) return instance(type);
   const found = new Map(
-    given?.tag === 'named' && given.typeArguments ? (asType(resolver, given) as Instance).bindings : [],
+    given?.tag === 'named' && given.typeArguments ? (resolver.asType(given) as Instance).bindings : [],
   );
   for (const [i, arg] of call.operands.slice(1).entries()) {
     const [field] = resolver.project.members(shape, arg.kind === 'labelled' ? arg.text : String(i));
-    const pattern = field && typeOfDecl(resolver, field);
-    if (pattern && isOpen(pattern) && !lambdaIn(arg))
-      infer(resolver, pattern, settled(valueFrom(resolver, arg)), found);
+    const pattern = field && resolver.typeOfDecl(field);
+    if (pattern && isOpen(pattern) && !lambdaIn(arg)) resolver.infer(pattern, settled(resolver.valueFrom(arg)), found);
   }
   return instance(type, found);
 }
@@ -153,20 +152,20 @@ function callResult(resolver: Resolver, call: Expr, { callee, signature, targets
   if (!isByPath || signature?.kind !== 'method' || signature.has(DeclFlag.Static) || callee.tag !== 'named')
     return undefined;
   // `Type::method(receiver)`
-  const [receiver, found] = [valueFrom(resolver, operand(call, 1)), new Map(callee.bindings)];
-  if (signature.parent?.owner) infer(resolver, ownerOf(resolver, signature.parent), receiver, found);
-  return substitute(typeOfDecl(resolver, signature), found, receiver);
+  const [receiver, found] = [resolver.valueFrom(operand(call, 1)), new Map(callee.bindings)];
+  if (signature.parent?.owner) resolver.infer(resolver.ownerOf(signature.parent), receiver, found);
+  return substitute(resolver.typeOfDecl(signature), found, receiver);
 }
 
 function missingMember(resolver: Resolver, receiver: Type, expr: Expr): Type | undefined {
-  if (expr.slot === Space.Variable) return fieldOf(resolver, expr.unit, asValue(resolver, receiver), expr.text);
+  if (expr.slot === Space.Variable) return fieldOf(resolver, expr.unit, resolver.asValue(receiver), expr.text);
   if (receiver.tag === 'external')
     return (
       describedMember(resolver, expr.unit, receiver, expr.text) ??
       (expr.decl && suppliedMember(resolver, receiver, expr))
     );
   const isType = receiver.tag === 'named' && !receiver.decls.some(isNamespace);
-  return isType && expr.decl ? suppliedMember(resolver, asType(resolver, receiver), expr) : undefined;
+  return isType && expr.decl ? suppliedMember(resolver, resolver.asType(receiver), expr) : undefined;
 }
 
 function linkImplemented(resolver: Resolver, decl: Decl, links: Links): void {
@@ -181,7 +180,7 @@ export const rules: Rules = {
   extensions: true,
   literalTypes: ['str'],
   scopeMember(resolver, scope, { text, slot }) {
-    if (isFunction(scope)) return meaningOf(resolver, resolver.project.members(scope, text), slot & ~IN_HEADING);
+    if (isFunction(scope)) return resolver.meaningOf(resolver.project.members(scope, text), slot & ~IN_HEADING);
     return slot === Space.Type && isNamespace(scope) ? linkedModule(resolver, scope, text) : undefined;
   },
   moduleMember: (resolver, module, name, space) =>
@@ -197,7 +196,7 @@ export const rules: Rules = {
     const [pointee] = isStandard(type) ? typeArgumentsOf(type) : [];
     return pointee?.tag === 'named' ? pointee : undefined;
   },
-  asyncOf: (resolver, result, owner) => builtin(resolver, owner.unit, 'Future', result),
+  asyncOf: (resolver, result, owner) => resolver.builtin(owner.unit, 'Future', result),
   // Only the `impl` of a trait overrides its methods.
   overrides: () => false,
   link: linkImplemented,

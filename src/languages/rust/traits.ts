@@ -1,11 +1,17 @@
 // Associated types, and what the language builds on them: dereferencing, awaiting and iterating.
 import { operand } from '../../facts/expressions.js';
 import { type Decl, type Expr, Space, type Unit } from '../../facts/vocabulary.js';
-import { builtinDecl, typeFrom } from '../../resolve/evaluate.js';
-import { boundsOf, hierarchyOf, layerType, upcast } from '../../resolve/hierarchy.js';
-import { findMember } from '../../resolve/members.js';
-import type { Resolver } from '../../resolve/resolver.js';
-import { deferred, external, type Instance, mapOptions, optionsOf, type Type, UNKNOWN } from '../../resolve/types.js';
+import {
+  deferred,
+  external,
+  type Instance,
+  layerType,
+  mapOptions,
+  optionsOf,
+  type Resolver,
+  type Type,
+  UNKNOWN,
+} from '../../resolve/api.js';
 
 /** Longer chains of `Deref` are cyclic. */
 const MOST_DEREFS = 8;
@@ -15,12 +21,12 @@ const associatedIn = (trait: Decl, name: string): Decl | undefined =>
 
 /** `Trait<Name = Type>`. */
 export function boundTrait(resolver: Resolver, expr: Expr): Type {
-  const trait = typeFrom(resolver, operand(expr));
+  const trait = resolver.typeFrom(operand(expr));
   if (trait.tag !== 'instance') return trait;
   const bindings = new Map(trait.bindings);
   for (const given of expr.operands.slice(1)) {
     const parameter = associatedIn(trait.decl, given.text);
-    if (parameter) bindings.set(parameter, typeFrom(resolver, given));
+    if (parameter) bindings.set(parameter, resolver.typeFrom(given));
   }
   return { ...trait, bindings };
 }
@@ -29,14 +35,14 @@ export function boundTrait(resolver: Resolver, expr: Expr): Type {
 export function instancesOf(resolver: Resolver, type: Type): readonly Instance[] {
   if (type.tag === 'instance') return [type];
   if (type.tag === 'tuple') return instancesOf(resolver, type.whole);
-  const parts = type.tag === 'variable' ? boundsOf(resolver, type.decl) : type.tag === 'intersection' ? type.types : [];
+  const parts = type.tag === 'variable' ? resolver.boundsOf(type.decl) : type.tag === 'intersection' ? type.types : [];
   return parts.flatMap((part) => instancesOf(resolver, part));
 }
 
 function associatedOf(resolver: Resolver, type: Type, name: string): Type | undefined {
   let open: Type | undefined;
   for (const known of instancesOf(resolver, type)) {
-    for (const layer of hierarchyOf(resolver, known.decl).layers) {
+    for (const layer of resolver.hierarchyOf(known.decl).layers) {
       const parameter = associatedIn(layer.type.decl, name);
       const given = parameter && layerType(layer, known).bindings.get(parameter);
       if (given) return given;
@@ -68,9 +74,9 @@ export function settled(type: Type): Type {
 
 /** The associated type `name` that `type` gives to the prelude's `trait`. */
 export function givenTo(resolver: Resolver, from: Unit, type: Type, trait: string, name: string): Type | undefined {
-  const decl = builtinDecl(resolver, from, trait);
+  const decl = resolver.builtinDecl(from, trait);
   const parameter = decl && associatedIn(decl, name);
-  const match = decl && upcast(resolver, type, decl);
+  const match = decl && resolver.upcast(type, decl);
   return match && parameter && (match.bindings.get(parameter) ?? UNKNOWN);
 }
 
@@ -111,6 +117,6 @@ export function fieldOf(resolver: Resolver, from: Unit, type: Type, name: string
   return firstBehind(resolver, from, type, (step) =>
     step.tag === 'tuple'
       ? step.items[Number(name)]
-      : (findMember(resolver, step, name, Space.Variable, from) ?? opaque(step, `.${name}`)),
+      : (resolver.findMember(step, name, Space.Variable, from) ?? opaque(step, `.${name}`)),
   );
 }

@@ -1,8 +1,10 @@
 // Paths, types and generic parameters. A reference is taken as what it refers to.
+
 import type { SyntaxNode } from '../../extract/syntax.js';
+import { draftOf } from '../../facts/builder.js';
 import { apply, both, declared, labelled, string, tuple, typed } from '../../facts/expressions.js';
 import {
-  type Decl,
+  type Draft,
   type Expr,
   enclosing,
   isNamespace,
@@ -21,7 +23,7 @@ export interface Path {
 
 const NO_BOUNDS = new Set(['lifetime', 'removed_trait_bound', 'use_bounds']);
 
-export function ownModule({ facts }: Walk): Decl {
+export function ownModule({ facts }: Walk): Draft {
   return enclosing(facts.scope, isNamespace) ?? facts.file;
 }
 
@@ -31,8 +33,8 @@ export function superOf({ facts }: Walk, module: Expr): Expr {
   return outer ? declared(outer) : facts.operator('super', module);
 }
 
-function typeParameterNamed({ facts }: Walk, name: string): Decl | undefined {
-  const isIt = (parameter: Decl): boolean => parameter.name === name;
+function typeParameterNamed({ facts }: Walk, name: string): Draft | undefined {
+  const isIt = (parameter: Draft): boolean => parameter.name === name;
   return enclosing(facts.scope, (scope) => scope.typeParameters.some(isIt))?.typeParameters.find(isIt);
 }
 
@@ -165,7 +167,7 @@ export function lowerGenerics(walk: Walk, node: SyntaxNode): void {
     ({ type }) => type === 'type_parameter' || type === 'const_parameter',
   );
   const parameters = written.map((one) => facts.typeParameter(facts.scope, one.get('name')?.text ?? ''));
-  const constrain = (parameter: Decl | undefined, bounds: SyntaxNode | undefined): void => {
+  const constrain = (parameter: Draft | undefined, bounds: SyntaxNode | undefined): void => {
     for (const bound of lowerBounds(walk, bounds)) {
       // What can be called is known by its first bound.
       if (bound.decl?.kind === 'lambda' && bound.kind === 'decl') parameter?.supers.unshift(bound);
@@ -180,7 +182,7 @@ export function lowerGenerics(walk: Walk, node: SyntaxNode): void {
   for (const predicate of node.find('where_clause')?.children ?? []) {
     const left = lowerType(walk, predicate.get('left'));
     const isParameter = left.kind === 'decl' && left.decl?.kind === 'typeParameter';
-    constrain(isParameter ? left.decl : undefined, predicate.get('bounds'));
+    constrain(isParameter ? draftOf(left) : undefined, predicate.get('bounds'));
   }
 }
 

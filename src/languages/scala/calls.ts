@@ -1,11 +1,7 @@
 // What a name with arguments calls: a method, a value's `apply`, or a class's constructor.
 import { bare, operand } from '../../facts/expressions.js';
 import { DeclFlag, type Expr, isFunction, isType, isVariable, Space } from '../../facts/vocabulary.js';
-import { type Choice, choicesOf } from '../../resolve/calls.js';
-import { asValue, evaluate, valueFrom } from '../../resolve/evaluate.js';
-import { findMember } from '../../resolve/members.js';
-import type { Resolver } from '../../resolve/resolver.js';
-import type { Named, Type } from '../../resolve/types.js';
+import type { Choice, Named, Resolver, Type } from '../../resolve/api.js';
 import { JVM } from '../managed/conversions.js';
 import {
   applies,
@@ -28,7 +24,7 @@ function holderIn(found: Type): Named | undefined {
 
 /** The value whose `apply` a call runs, where the call's own edge leads past it. */
 export function appliedHolder(resolver: Resolver, call: Expr): Type | undefined {
-  const holder = holderIn(evaluate(resolver, operand(call)));
+  const holder = holderIn(resolver.evaluate(operand(call)));
   const meant = holder && callee(resolver, call);
   return meant?.tag === 'named' && meant.decls[0] !== holder?.decls[0] && meant.decls.some(isFunction)
     ? holder
@@ -36,9 +32,9 @@ export function appliedHolder(resolver: Resolver, call: Expr): Type | undefined 
 }
 
 function applyOf(resolver: Resolver, found: Named, holder: Named, call: Expr): Type {
-  const value = asValue(resolver, holder);
+  const value = resolver.asValue(holder);
   const methods = asFunctions(
-    value.tag === 'named' ? value : findMember(resolver, value, APPLY, Space.Callable, call.unit),
+    value.tag === 'named' ? value : resolver.findMember(value, APPLY, Space.Callable, call.unit),
   );
   const types = found.decls.filter(isType);
   // A case class's own `apply` is its constructor.
@@ -50,7 +46,7 @@ function applyOf(resolver: Resolver, found: Named, holder: Named, call: Expr): T
 export function callee(resolver: Resolver, call: Expr): Type {
   const written = operand(call);
   const found =
-    delegatedConstructor(resolver, call) ?? evaluate(resolver, written.kind === 'super' ? operand(written) : written);
+    delegatedConstructor(resolver, call) ?? resolver.evaluate(written.kind === 'super' ? operand(written) : written);
   if (found.tag !== 'named' || call.kind === 'construct' || written.kind === 'super') return found;
   const holder = holderIn(found);
   if (holder) return applyOf(resolver, found, holder, call);
@@ -59,7 +55,7 @@ export function callee(resolver: Resolver, call: Expr): Type {
   if (at.kind !== 'member' || !at.decl || !methods || (!isLent && applies(resolver, methods, call)))
     return orInherited(resolver, JVM, found, call);
   // An extension is chosen by its arguments too, and stands in for a member that does not suit them.
-  const receiver = valueFrom(resolver, operand(at));
+  const receiver = resolver.valueFrom(operand(at));
   const lent = asFunctions(extensionOf(resolver, receiver, at, call) ?? convertedMember(resolver, receiver, at));
   return lent && applies(resolver, lent, call)
     ? withTypeArguments(lent, found.typeArguments)
@@ -73,9 +69,9 @@ export function callResult(resolver: Resolver, call: Expr, choice: Choice): Type
   if (
     isAfterCall &&
     !choice.signature &&
-    choicesOf(resolver, written).some(({ signature }) => signature?.has(TAKES_IMPLICITS))
+    resolver.choicesOf(written).some(({ signature }) => signature?.has(TAKES_IMPLICITS))
   )
-    return valueFrom(resolver, written);
+    return resolver.valueFrom(written);
   const { signature } = choice;
   if (
     signature?.has(NO_PARAMETER_LIST) &&

@@ -2,9 +2,9 @@
 import type { SyntaxNode } from '../../extract/syntax.js';
 import { apply, both, declared, literal, local, self, typed } from '../../facts/expressions.js';
 import {
-  Decl,
   DeclFlag,
   type DeclKind,
+  Draft,
   Expr,
   isFunction,
   LiteralKind,
@@ -40,7 +40,7 @@ const TYPE_KINDS = new Map<string, DeclKind>([
 ]);
 const VALUES = /^va[lr]_(definition|declaration)$/;
 
-function declareClass(walk: Walk, node: SyntaxNode, name: SyntaxNode, kind: DeclKind): Decl {
+function declareClass(walk: Walk, node: SyntaxNode, name: SyntaxNode, kind: DeclKind): Draft {
   const { facts } = walk;
   const term = facts.locals.find(nameOf(name));
   const decl = facts.declare(kind, nameOf(name), { site: siteOf(name, node), flags: flagsOf(node) });
@@ -51,9 +51,9 @@ function declareClass(walk: Walk, node: SyntaxNode, name: SyntaxNode, kind: Decl
 }
 
 /** An object is a constant, whose class no name leads to: a class or a trait may have the same name. */
-function declareObject(walk: Walk, node: SyntaxNode, at: SyntaxNode, name: string): Decl {
+function declareObject(walk: Walk, node: SyntaxNode, at: SyntaxNode, name: string): Draft {
   const { facts } = walk;
-  const body = new Decl('class', name, facts.scope);
+  const body = new Draft('class', name, facts.scope);
   body.flags = flagsOf(node) | FINAL;
   facts.makeSymbol(body, siteOf(at, node));
   const constant = facts.declare('constant', name, { flags: DeclFlag.Singleton });
@@ -62,7 +62,7 @@ function declareObject(walk: Walk, node: SyntaxNode, at: SyntaxNode, name: strin
   return body;
 }
 
-function lowerConstructor(walk: Walk, type: Decl, node: SyntaxNode): void {
+function lowerConstructor(walk: Walk, type: Draft, node: SyntaxNode): void {
   const { facts } = walk;
   const lists = [...node.filter('class_parameters'), ...node.filter('parameters')];
   if (lists.length === 0 && type.kind !== 'class') return;
@@ -92,7 +92,7 @@ function lowerConstructor(walk: Walk, type: Decl, node: SyntaxNode): void {
   type.members.push(copy);
 }
 
-export function lowerBody(walk: Walk, type: Decl, body: SyntaxNode | undefined): void {
+export function lowerBody(walk: Walk, type: Draft, body: SyntaxNode | undefined): void {
   const { facts } = walk;
   const nodes = body?.children ?? [];
   // A member hides a local of the function around its class.
@@ -109,7 +109,7 @@ export function lowerBody(walk: Walk, type: Decl, body: SyntaxNode | undefined):
   );
 }
 
-function lowerTemplate(walk: Walk, decl: Decl, node: SyntaxNode): void {
+function lowerTemplate(walk: Walk, decl: Draft, node: SyntaxNode): void {
   const { facts } = walk;
   const clause = node.get('extend');
   const outer = facts.scope;
@@ -162,7 +162,7 @@ function lowerGiven(walk: Walk, node: SyntaxNode): void {
 }
 
 /** Declares what can be used before its definition, and gives the work that is left for when the walk gets there. */
-function declare(walk: Walk, node: SyntaxNode, enums: Map<string, Decl>): (() => void) | undefined {
+function declare(walk: Walk, node: SyntaxNode, enums: Map<string, Draft>): (() => void) | undefined {
   const [name, kind] = [node.get('name'), TYPE_KINDS.get(node.type)];
   if (!name) return undefined;
   if (node.type === 'function_definition' || node.type === 'function_declaration') {
@@ -200,7 +200,7 @@ function lowerStatement(walk: Walk, node: SyntaxNode, expected: Expr | undefined
 
 /** The definitions and the statements of a package, a class or a block. Gives the value of the last. */
 export function lowerMembers(walk: Walk, nodes: readonly SyntaxNode[], expected?: Expr): Expr {
-  const enums = new Map<string, Decl>();
+  const enums = new Map<string, Draft>();
   const pending = nodes.map((node) => declare(walk, node, enums));
   let value: Expr | undefined;
   for (const [i, node] of nodes.entries()) {

@@ -12,7 +12,7 @@ import {
   tuple,
   typed,
 } from '../../facts/expressions.js';
-import { type Decl, type Expr, LiteralKind, Space, UNKNOWN_EXPR } from '../../facts/vocabulary.js';
+import { type Draft, type Expr, LiteralKind, Space, UNKNOWN_EXPR } from '../../facts/vocabulary.js';
 import { ANY_ARITY, JVM_PRIMITIVES } from '../managed/flags.js';
 import { ownConstructor, type Walk } from '../managed/walk.js';
 import { lowerCreation, lowerLocals, lowerMembers } from './classes.js';
@@ -56,7 +56,7 @@ function hasBlank(node: SyntaxNode | undefined): boolean {
   }
 }
 
-function lambda(walk: Walk, expected: Expr | undefined, lower: (decl: Decl) => Expr): Expr {
+function lambda(walk: Walk, expected: Expr | undefined, lower: (decl: Draft) => Expr): Expr {
   const decl = walk.facts.anonymous('lambda');
   decl.context = expected;
   walk.facts.within(decl, () =>

@@ -3,8 +3,8 @@ import type { SyntaxNode } from '../../extract/syntax.js';
 import type { Site } from '../../facts/builder.js';
 import { declared, literal, local, typed } from '../../facts/expressions.js';
 import {
-  type Decl,
   DeclFlag,
+  type Draft,
   type Expr,
   isClassLike,
   isFunction,
@@ -38,7 +38,7 @@ export function siteOf(name: SyntaxNode, node: SyntaxNode): Site {
 }
 
 /** Without an `owner`, the parameters are only locals. Gives the value of each. */
-export function lowerParameters(walk: Walk, owner: Decl | undefined, list: SyntaxNode): Map<SyntaxNode, Expr> {
+export function lowerParameters(walk: Walk, owner: Draft | undefined, list: SyntaxNode): Map<SyntaxNode, Expr> {
   const values = new Map<SyntaxNode, Expr>();
   for (const node of list.children) {
     if (!/parameter$|^binding$/.test(node.type)) {
@@ -59,8 +59,8 @@ export function lowerParameters(walk: Walk, owner: Decl | undefined, list: Synta
 /** Each further list of parameters is a function that the one before it gives. */
 function lowerLists(
   walk: Walk,
-  method: Decl,
-  code: Decl,
+  method: Draft,
+  code: Draft,
   node: SyntaxNode,
   lists: readonly SyntaxNode[],
   isFilled: boolean,
@@ -88,7 +88,7 @@ function lowerLists(
   }
 }
 
-export function declareFunction(walk: Walk, node: SyntaxNode, name: SyntaxNode): Decl {
+export function declareFunction(walk: Walk, node: SyntaxNode, name: SyntaxNode): Draft {
   const { scope } = walk.facts;
   const options = { site: siteOf(name, node), flags: flagsOf(node) };
   if (name.text === 'this') return walk.facts.declare('constructor', scope.name, options);
@@ -96,7 +96,7 @@ export function declareFunction(walk: Walk, node: SyntaxNode, name: SyntaxNode):
 }
 
 /** Publishes that a value of the type of `from`'s parameter can be used as what `decl` gives. */
-export function publishConversion(walk: Walk, decl: Decl, from: Decl): Decl {
+export function publishConversion(walk: Walk, decl: Draft, from: Draft): Draft {
   const twin = twinOf(decl, 'function');
   twin.owner = from.params[0]?.type ?? UNKNOWN_EXPR;
   twin.value = isFunction(decl) ? walk.facts.operator('result', declared(decl)) : undefined;
@@ -104,7 +104,7 @@ export function publishConversion(walk: Walk, decl: Decl, from: Decl): Decl {
   return twin;
 }
 
-export function lowerFunction(walk: Walk, decl: Decl, node: SyntaxNode): void {
+export function lowerFunction(walk: Walk, decl: Draft, node: SyntaxNode): void {
   const lists = node.filter('parameters').slice(0, 16);
   walk.facts.within(decl, () => {
     decorate(decl, lowerAnnotations(walk, node));
@@ -151,7 +151,7 @@ export function lowerValueDefinition(walk: Walk, node: SyntaxNode): void {
   const { facts } = walk;
   const isLocal = isFunction(facts.scope);
   const kind = isClassLike(facts.scope) ? 'property' : node.has('var') ? 'variable' : 'constant';
-  const declare = (name: SyntaxNode): Decl =>
+  const declare = (name: SyntaxNode): Draft =>
     facts.declare(kind, nameOf(name), { site: siteOf(name, node), flags: flagsOf(node) });
   const names = plainNames(node);
   const decls = isLocal ? [] : names.map(declare);

@@ -1,16 +1,20 @@
 // The meanings of imports, patterns and comprehensions.
 import { operand } from '../../facts/expressions.js';
 import { type Decl, DeclFlag, type Expr, isClassLike, isFunction, isType, Space } from '../../facts/vocabulary.js';
-import { resultOfNamed, signatureOf } from '../../resolve/calls.js';
-import { expectedSignature, paramTypeOf, typeOfDecl } from '../../resolve/declarations.js';
-import { argumentAs, asType, asValue, evaluate, selfOf, valueFrom } from '../../resolve/evaluate.js';
-import { infer, substitute } from '../../resolve/generics.js';
-import { ownInstance } from '../../resolve/hierarchy.js';
-import { findMember } from '../../resolve/members.js';
-import { packageMember } from '../../resolve/names.js';
-import type { Resolver } from '../../resolve/resolver.js';
-import type { Rules } from '../../resolve/rules.js';
-import { bind, instance, type Named, NOTHING, named, type Type, UNKNOWN, union } from '../../resolve/types.js';
+import {
+  bind,
+  instance,
+  type Named,
+  NOTHING,
+  named,
+  ownInstance,
+  type Resolver,
+  type Rules,
+  substitute,
+  type Type,
+  UNKNOWN,
+  union,
+} from '../../resolve/api.js';
 import { arithmetic, binary, JVM } from '../managed/conversions.js';
 import { JVM_PRIMITIVES } from '../managed/flags.js';
 import { partOf } from '../managed/members.js';
@@ -19,39 +23,39 @@ import { APPLY } from './flags.js';
 
 function firstWord(resolver: Resolver, expr: Expr): Type {
   const [word, scope] = [operand(expr).text, expr.decl as Decl];
-  const lookIn = (type: Type): Type | undefined => findMember(resolver, type, word, Space.Any, expr.unit);
-  let found = scope.kind === 'package' ? packageMember(resolver, scope.name, word, Space.Any, expr.unit) : undefined;
-  if (isClassLike(scope)) found = lookIn(selfOf(resolver, scope));
-  for (const earlier of expr.operands.slice(2)) found ??= lookIn(evaluate(resolver, earlier));
-  return found ?? evaluate(resolver, operand(expr, 1));
+  const lookIn = (type: Type): Type | undefined => resolver.findMember(type, word, Space.Any, expr.unit);
+  let found = scope.kind === 'package' ? resolver.packageMember(scope.name, word, Space.Any, expr.unit) : undefined;
+  if (isClassLike(scope)) found = lookIn(resolver.selfOf(scope));
+  for (const earlier of expr.operands.slice(2)) found ??= lookIn(resolver.evaluate(earlier));
+  return found ?? resolver.evaluate(operand(expr, 1));
 }
 
 /** What a wildcard opens. An enum's cases come with its companion. */
 function imported(resolver: Resolver, expr: Expr): Type {
-  const target = evaluate(resolver, operand(expr));
+  const target = resolver.evaluate(operand(expr));
   const enums = target.tag === 'named' ? target.decls.filter(({ kind }) => kind === 'enum') : [];
-  return enums.length > 0 ? union([asValue(resolver, target), named(enums)]) : asValue(resolver, target);
+  return enums.length > 0 ? union([resolver.asValue(target), named(enums)]) : resolver.asValue(target);
 }
 
 /** An instance of the class that a pattern names, with the type arguments that the subject gives it. */
 function matched(resolver: Resolver, expr: Expr): Type {
-  const extractor = evaluate(resolver, operand(expr));
+  const extractor = resolver.evaluate(operand(expr));
   const types = extractor.tag === 'named' ? extractor.decls.filter(isType) : [];
-  const type = types.length > 0 ? asType(resolver, named(types)) : UNKNOWN;
-  const subject = valueFrom(resolver, operand(expr, 1));
+  const type = types.length > 0 ? resolver.asType(named(types)) : UNKNOWN;
+  const subject = resolver.valueFrom(operand(expr, 1));
   if (type.tag !== 'instance') return subject;
   const found = new Map<Decl, Type>(type.decl.typeParameters.map((parameter) => [parameter, UNKNOWN]));
   const known = new Map<Decl, Type>();
-  infer(resolver, ownInstance(type.decl), subject, known);
+  resolver.infer(ownInstance(type.decl), subject, known);
   return instance(type.decl, new Map([...found, ...known]));
 }
 
 function extracted(resolver: Resolver, expr: Expr): Type {
   const [position = 0, count] = expr.operands.slice(2).map(({ text }) => Number(text));
-  const extractor = evaluate(resolver, operand(expr));
-  const object = asValue(resolver, extractor);
+  const extractor = resolver.evaluate(operand(expr));
+  const object = resolver.asValue(extractor);
   const [single, several] = ['unapply', 'unapplySeq'].map((name) =>
-    object.tag === 'instance' ? findMember(resolver, object, name, Space.Callable, expr.unit) : undefined,
+    object.tag === 'instance' ? resolver.findMember(object, name, Space.Callable, expr.unit) : undefined,
   );
   const method = single ?? several;
   const decl = method?.tag === 'named' ? method.decls[0] : undefined;
@@ -60,47 +64,46 @@ function extracted(resolver: Resolver, expr: Expr): Type {
       ? partOf(resolver, matched(resolver, expr), position)
       : UNKNOWN;
   const found = new Map<Decl, Type>();
-  infer(resolver, paramTypeOf(resolver, decl, 0), valueFrom(resolver, operand(expr, 1)), found);
+  resolver.infer(resolver.paramTypeOf(decl, 0), resolver.valueFrom(operand(expr, 1)), found);
   const result =
-    argumentAs(resolver, expr.unit, substitute(typeOfDecl(resolver, decl), found), 'scala.Option') ?? UNKNOWN;
-  if (!single) return argumentAs(resolver, expr.unit, result, `${JVM_PRIMITIVES}.Elements`) ?? UNKNOWN;
+    resolver.argumentAs(expr.unit, substitute(resolver.typeOfDecl(decl), found), 'scala.Option') ?? UNKNOWN;
+  if (!single) return resolver.argumentAs(expr.unit, result, `${JVM_PRIMITIVES}.Elements`) ?? UNKNOWN;
   return count === 1 ? result : partOf(resolver, result, position);
 }
 
 const paramsOf = (resolver: Resolver, { decls: [decl], bindings }: Named): Type[] =>
-  decl?.params.map((_, i) => substitute(paramTypeOf(resolver, decl, i), bindings)) ?? [];
+  decl?.params.map((_, i) => substitute(resolver.paramTypeOf(decl, i), bindings)) ?? [];
 
 /** What a generator runs over: whatever the function that its source's `map` or `foreach` takes is given. */
 function element(resolver: Resolver, expr: Expr): Type {
-  const source = valueFrom(resolver, operand(expr));
+  const source = resolver.valueFrom(operand(expr));
   for (const name of ['map', 'foreach']) {
-    const method = findMember(resolver, source, name, Space.Callable, expr.unit);
+    const method = resolver.findMember(source, name, Space.Callable, expr.unit);
     const [taken] = method?.tag === 'named' ? paramsOf(resolver, method) : [];
-    const signature = taken && signatureOf(resolver, taken, expr.unit);
+    const signature = taken && resolver.signatureOf(taken, expr.unit);
     if (signature) return paramsOf(resolver, signature)[0] ?? UNKNOWN;
   }
-  return argumentAs(resolver, expr.unit, source, `${JVM_PRIMITIVES}.Elements`) ?? UNKNOWN;
+  return resolver.argumentAs(expr.unit, source, `${JVM_PRIMITIVES}.Elements`) ?? UNKNOWN;
 }
 
 /** A comprehension is taken to give its first source's kind of container. */
 function yielded(resolver: Resolver, expr: Expr): Type {
-  const source = valueFrom(resolver, operand(expr));
+  const source = resolver.valueFrom(operand(expr));
   const held = source.tag === 'instance' ? source.decl.typeParameters.at(-1) : undefined;
   if (source.tag !== 'instance' || !held) return UNKNOWN;
-  return instance(source.decl, new Map(source.bindings).set(held, valueFrom(resolver, operand(expr, 1))));
+  return instance(source.decl, new Map(source.bindings).set(held, resolver.valueFrom(operand(expr, 1))));
 }
 
 /** `name[T]` without arguments: a method's result, or that of an object's `apply`. */
 function instantiated(resolver: Resolver, expr: Expr): Type {
-  const written = evaluate(resolver, operand(expr));
+  const written = resolver.evaluate(operand(expr));
   if (written.tag !== 'named') return written.tag === 'external' ? { ...written, isOpaque: true } : UNKNOWN;
   const method = written.decls.some(isFunction)
     ? written
-    : findMember(resolver, asValue(resolver, written), APPLY, Space.Callable, expr.unit);
+    : resolver.findMember(resolver.asValue(written), APPLY, Space.Callable, expr.unit);
   const decl = method?.tag === 'named' ? method.decls.find((one) => one.has(DeclFlag.AutoCall)) : undefined;
   if (!decl || method?.tag !== 'named') return method ?? UNKNOWN;
-  return resultOfNamed(
-    resolver,
+  return resolver.resultOfNamed(
     named([decl], bind(decl, written.typeArguments ?? [], method.bindings), method.receiver),
   );
 }
@@ -115,13 +118,13 @@ export const operators: Rules['operators'] = {
   instantiated,
   arithmetic: (resolver, expr) => arithmetic(resolver, JVM, expr),
   binary: (resolver, expr) => binary(resolver, JVM, expr),
-  part: (resolver, expr) => partOf(resolver, valueFrom(resolver, operand(expr)), Number(operand(expr, 1).text)),
-  result: (resolver, expr) => typeOfDecl(resolver, operand(expr).decl as Decl),
+  part: (resolver, expr) => partOf(resolver, resolver.valueFrom(operand(expr)), Number(operand(expr, 1).text)),
+  result: (resolver, expr) => resolver.typeOfDecl(operand(expr).decl as Decl),
   applied: (resolver, expr) => appliedHolder(resolver, operand(expr)) ?? NOTHING,
   // Cases that stand for a function of several parameters match a tuple of them.
   subject(resolver, expr) {
-    const expected = expr.decl && expectedSignature(resolver, expr.decl);
+    const expected = expr.decl && resolver.expectedSignature(expr.decl);
     const items = expected ? paramsOf(resolver, expected) : [];
-    return items.length > 1 ? { tag: 'tuple', items, whole: UNKNOWN } : evaluate(resolver, operand(expr));
+    return items.length > 1 ? { tag: 'tuple', items, whole: UNKNOWN } : resolver.evaluate(operand(expr));
   },
 };

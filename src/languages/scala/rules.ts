@@ -1,10 +1,6 @@
+import { nearest } from '../../facts/published.js';
 import { type Decl, DeclFlag, type Expr, IN_HEADING, isFunction, isType, Space } from '../../facts/vocabulary.js';
-import { asType, builtin } from '../../resolve/evaluate.js';
-import { findMember } from '../../resolve/members.js';
-import { meaningOf, nearest, packageMember } from '../../resolve/names.js';
-import type { Resolver } from '../../resolve/resolver.js';
-import type { Rules } from '../../resolve/rules.js';
-import { named, type Type } from '../../resolve/types.js';
+import { named, type Resolver, type Rules, type Type } from '../../resolve/api.js';
 import { JVM, JVM_LITERALS, platformFit } from '../managed/conversions.js';
 import { TYPE_PRIVATE } from '../managed/flags.js';
 import { companionsOf, outsideMember, rootSupers, singleMethodOf } from '../managed/members.js';
@@ -14,14 +10,13 @@ import { convertedMember, extensionOf } from './implicits.js';
 import { operators } from './operators.js';
 
 function inPackageObject(resolver: Resolver, packageName: string, { text, slot, unit }: Expr): Type | undefined {
-  const holder = packageMember(resolver, packageName, PACKAGE_OBJECT, Space.Type, unit);
-  return holder && findMember(resolver, asType(resolver, holder), text, slot & ~IN_HEADING, unit);
+  const holder = resolver.packageMember(packageName, PACKAGE_OBJECT, Space.Type, unit);
+  return holder && resolver.findMember(resolver.asType(holder), text, slot & ~IN_HEADING, unit);
 }
 
 function scopeMember(resolver: Resolver, scope: Decl, name: Expr): Type | undefined {
   if (!scope.has(HAS_IMPORTS)) return undefined;
-  return meaningOf(
-    resolver,
+  return resolver.meaningOf(
     resolver.project.members(scope, importedName(name.text)).slice(0, 1),
     name.slot & ~IN_HEADING,
   );
@@ -45,7 +40,7 @@ function calledIfNullary(found: Type | undefined): Type | undefined {
 /** A member that is read is looked for among variables first, so methods come here too. */
 function missingMember(resolver: Resolver, receiver: Type, expr: Expr): Type | undefined {
   const lookIn = (type: Type): Type | undefined =>
-    findMember(resolver, type, expr.text, expr.slot === Space.Type ? Space.Type : Space.Any, expr.unit);
+    resolver.findMember(type, expr.text, expr.slot === Space.Type ? Space.Type : Space.Any, expr.unit);
   if (receiver.tag === 'tuple' && /^_\d+$/.test(expr.text)) return receiver.items[Number(expr.text.slice(1)) - 1];
   let found = lookIn(receiver);
   if (receiver.tag === 'package') found ??= inPackageObject(resolver, receiver.name, expr);
@@ -74,7 +69,7 @@ export const rules: Rules = {
     return [...nearest(types, from), ...nearest(objects, from).slice(0, 1), ...others];
   },
   operators,
-  restOf: (resolver, each, owner) => builtin(resolver, owner.unit, 'scala.Seq', each),
+  restOf: (resolver, each, owner) => resolver.builtin(owner.unit, 'scala.Seq', each),
   implicitSupers: (resolver, decl) => rootSupers(resolver, JVM, decl),
   missingMember,
   callee,

@@ -1,7 +1,7 @@
 import type { SyntaxNode } from '../../extract/syntax.js';
 import { apply, both, declared, either, literal, member, self, tuple, typed, typeOf } from '../../facts/expressions.js';
 import {
-  type Decl,
+  type Draft,
   type Expr,
   enclosing,
   isClassLike,
@@ -123,8 +123,8 @@ export function lowerParents(walk: Walk, clause: SyntaxNode | undefined): Expr[]
     .reverse();
 }
 
-export function lowerTypeParameters(walk: Walk, owner: Decl, list: SyntaxNode | undefined): void {
-  let current: Decl | undefined;
+export function lowerTypeParameters(walk: Walk, owner: Draft, list: SyntaxNode | undefined): void {
+  let current: Draft | undefined;
   for (const part of list?.children.flatMap((child) =>
     child.type.endsWith('variant_type_parameter') ? child.children : child,
   ) ?? []) {

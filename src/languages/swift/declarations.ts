@@ -14,7 +14,7 @@ import {
 } from '../../facts/expressions.js';
 import type { SymbolKind } from '../../facts/graph.js';
 import type { Span } from '../../facts/source-text.js';
-import { type Decl, DeclFlag, type Expr, ParamFlag, UNKNOWN_EXPR } from '../../facts/vocabulary.js';
+import { DeclFlag, type Draft, type Expr, ParamFlag, UNKNOWN_EXPR } from '../../facts/vocabulary.js';
 import { lowerExpression } from './expressions.js';
 import { ASYNC, FILE_PRIVATE, SUBSCRIPT } from './keys.js';
 import { bindPattern } from './patterns.js';
@@ -66,7 +66,7 @@ interface Head {
   symbolKind?: SymbolKind;
 }
 
-function declare(walk: Walk, kind: SymbolKind, node: SyntaxNode, { name, end, flags = 0, symbolKind }: Head): Decl {
+function declare(walk: Walk, kind: SymbolKind, node: SyntaxNode, { name, end, flags = 0, symbolKind }: Head): Draft {
   const { facts } = walk;
   const access = accessOf(walk, node);
   const isHidden = access & FILE_PRIVATE && facts.scope.kind === 'package';
@@ -82,7 +82,7 @@ function declare(walk: Walk, kind: SymbolKind, node: SyntaxNode, { name, end, fl
   return decl;
 }
 
-function bodyWalk(walk: Walk, decl: Decl): Walk {
+function bodyWalk(walk: Walk, decl: Draft): Walk {
   const isOnType = walk.type && decl.parent === walk.type && decl.has(DeclFlag.Static);
   return { ...walk, isInBody: true, self: isOnType && walk.type ? self(walk.type, true) : walk.self };
 }
@@ -218,7 +218,7 @@ function lowerCases(walk: Walk, node: SyntaxNode): void {
 }
 
 /** A struct that declares no initialiser has one that takes its stored properties. */
-function declareMemberwise({ facts }: Walk, struct: Decl): void {
+function declareMemberwise({ facts }: Walk, struct: Draft): void {
   if (struct.members.some(({ kind }) => kind === 'constructor')) return;
   const stored = struct.members.filter((member) => member.kind === 'property' && !member.has(DeclFlag.Static));
   const made = facts.declare('constructor', 'init', { parent: struct });
@@ -231,7 +231,7 @@ function declareMemberwise({ facts }: Walk, struct: Decl): void {
 }
 
 /** What a sequence holds, as the members that make it one tell. */
-function elementOf({ members }: Decl): Expr | undefined {
+function elementOf({ members }: Draft): Expr | undefined {
   const typeOfMember = (name: string): Expr | undefined => members.find((member) => member.name === name)?.type;
   const iterator = typeOfMember('makeIterator');
   return (
@@ -241,7 +241,7 @@ function elementOf({ members }: Decl): Expr | undefined {
   );
 }
 
-function lowerTypeBody(outer: Walk, decl: Decl, node: SyntaxNode, access: number | undefined): void {
+function lowerTypeBody(outer: Walk, decl: Draft, node: SyntaxNode, access: number | undefined): void {
   const { facts } = outer;
   const heading: Walk = { facts, type: decl, self: self(decl), access };
   const selfBound = facts.heading(decl, () => {

@@ -1,13 +1,7 @@
 // How well an argument suits a parameter, where Swift knows more or less than the types say.
 import { bare, operand } from '../../facts/expressions.js';
-import { type Decl, type Expr, Space } from '../../facts/vocabulary.js';
-import { signatureOf } from '../../resolve/calls.js';
-import { typeFrom } from '../../resolve/evaluate.js';
-import { hierarchyOf, upcast } from '../../resolve/hierarchy.js';
-import { Fit } from '../../resolve/overloads.js';
-import { isPrelude } from '../../resolve/project.js';
-import type { Resolver } from '../../resolve/resolver.js';
-import type { Instance, Type } from '../../resolve/types.js';
+import { type Decl, type Expr, isPrelude, Space } from '../../facts/vocabulary.js';
+import { Fit, type Instance, type Resolver, type Type } from '../../resolve/api.js';
 import { SHORTHAND } from './keys.js';
 import { anyMember, classOf, extensionsOf } from './members.js';
 
@@ -22,12 +16,12 @@ function literalFit(resolver: Resolver, own: Decl, parameter: Instance): number 
   const isWritable = (type: Type): boolean => type.tag === 'external' && type.origin.startsWith('ExpressibleBy');
   const isNumber = own.name === 'Int' && parameter.decl.name === 'Double';
   const isSet = own.name === 'Array' && parameter.decl.name === 'Set';
-  return isNumber || isSet || hierarchyOf(resolver, parameter.decl).rest.some(isWritable) ? Fit.Converted : undefined;
+  return isNumber || isSet || resolver.hierarchyOf(parameter.decl).rest.some(isWritable) ? Fit.Converted : undefined;
 }
 
 export function fit(resolver: Resolver, argument: Type, parameter: Type, expr: Expr): number | undefined {
   if (argument.tag === 'named' && argument.decls[0]?.has(SHORTHAND))
-    return signatureOf(resolver, parameter, expr.unit) ? Fit.Converted : undefined;
+    return resolver.signatureOf(parameter, expr.unit) ? Fit.Converted : undefined;
   const isOurs = parameter.tag === 'instance' && !isPrelude(parameter.decl.unit);
   const implicit = argument.tag === 'unknown' ? implicitMemberIn(expr) : undefined;
   if (implicit) {
@@ -38,7 +32,7 @@ export function fit(resolver: Resolver, argument: Type, parameter: Type, expr: E
   // An outside type is one of the project's only by an extension that says so.
   if (argument.tag === 'external' && argument.isType && isOurs) {
     const conforms = extensionsOf(resolver, argument, expr.unit).some(({ supers }) =>
-      supers.some((written) => upcast(resolver, typeFrom(resolver, written), parameter.decl)),
+      supers.some((written) => resolver.upcast(resolver.typeFrom(written), parameter.decl)),
     );
     return conforms ? Fit.Converted : parameter.decl.kind === 'interface' ? Fit.Unknown : Fit.No;
   }

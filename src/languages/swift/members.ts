@@ -11,12 +11,7 @@ import {
   Space,
   type Unit,
 } from '../../facts/vocabulary.js';
-import { asType, builtin, selfOf, typeFrom } from '../../resolve/evaluate.js';
-import { boundsOf, hierarchyOf, ownerOf, upcast } from '../../resolve/hierarchy.js';
-import { findMember } from '../../resolve/members.js';
-import { meaningOf, publishedUnder } from '../../resolve/names.js';
-import type { Resolver } from '../../resolve/resolver.js';
-import { type External, type Instance, named, type Type, UNKNOWN } from '../../resolve/types.js';
+import { type External, type Instance, named, type Resolver, type Type, UNKNOWN } from '../../resolve/api.js';
 import { isInSight, targetOf } from './modules.js';
 
 /** Conformances can lead back to themselves. */
@@ -28,14 +23,14 @@ function outsideParents(resolver: Resolver, type: Type): readonly External[] {
   if (type.tag === 'external') return type.isOpaque ? [] : [type];
   if (type.tag === 'tuple') return outsideParents(resolver, type.whole);
   const decl = type.tag === 'instance' ? type.decl : type.tag === 'named' ? type.decls.find(isClassLike) : undefined;
-  if (decl) return hierarchyOf(resolver, decl).rest.filter((parent) => parent.tag === 'external');
-  const parts = type.tag === 'variable' ? boundsOf(resolver, type.decl) : type.tag === 'intersection' ? type.types : [];
+  if (decl) return resolver.hierarchyOf(decl).rest.filter((parent) => parent.tag === 'external');
+  const parts = type.tag === 'variable' ? resolver.boundsOf(type.decl) : type.tag === 'intersection' ? type.types : [];
   return parts.flatMap((part) => outsideParents(resolver, part));
 }
 
 export function extensionsOf(resolver: Resolver, { origin }: External, from: Unit): Decl[] {
-  return publishedUnder(resolver, from, extensionKey(origin.split('.').at(-1) ?? '')).filter((extension) => {
-    const owner = ownerOf(resolver, extension);
+  return resolver.publishedUnder(from, extensionKey(origin.split('.').at(-1) ?? '')).filter((extension) => {
+    const owner = resolver.ownerOf(extension);
     return owner.tag === 'external' && owner.origin === origin && isInSight(resolver, extension, from);
   });
 }
@@ -52,13 +47,13 @@ export function extensionMember(
   for (const parent of outsideParents(resolver, type)) {
     const extensions = extensionsOf(resolver, parent, query.unit);
     const decls = extensions.flatMap((one) => resolver.project.members(one, query.text));
-    const own = meaningOf(resolver, decls, query.slot, undefined, receiver);
+    const own = resolver.meaningOf(decls, query.slot, undefined, receiver);
     if (own) return own;
     if (query.slot === Space.Type) continue;
     for (const written of extensions.flatMap(({ supers }) => supers)) {
-      const protocol = typeFrom(resolver, written);
+      const protocol = resolver.typeFrom(written);
       const found =
-        findMember(resolver, protocol, query.text, query.slot, query.unit) ??
+        resolver.findMember(protocol, query.text, query.slot, query.unit) ??
         extensionMember(resolver, receiver, query, protocol, depth + 1);
       if (found) return found.tag === 'named' ? { ...found, receiver } : found;
     }
@@ -71,9 +66,9 @@ function meetsConditions(resolver: Resolver, { parent }: Decl, owner: Instance):
   const conditions = parent?.kind === 'extension' ? resolver.project.touch(parent).params : [];
   return conditions.every(({ name, type }) => {
     const parameter = owner.decl.typeParameters.find((one) => one.name === name);
-    const [given, wanted] = [parameter && owner.bindings.get(parameter), type && typeFrom(resolver, type)];
+    const [given, wanted] = [parameter && owner.bindings.get(parameter), type && resolver.typeFrom(type)];
     if (!given || !wanted || given.tag === 'variable') return true;
-    if (wanted.tag === 'instance') return upcast(resolver, given, wanted.decl) !== undefined;
+    if (wanted.tag === 'instance') return resolver.upcast(given, wanted.decl) !== undefined;
     return wanted.tag !== 'external' || outsideParents(resolver, given).some(({ origin }) => origin === wanted.origin);
   });
 }
@@ -106,7 +101,7 @@ export function anyMember(resolver: Resolver, receiver: Type, { text, slot, unit
   const inSpace = (space: number | undefined): Type | undefined =>
     space === undefined
       ? undefined
-      : (findMember(resolver, receiver, text, space, unit) ??
+      : (resolver.findMember(receiver, text, space, unit) ??
         extensionMember(resolver, receiver, { text, slot: space, unit }));
   return inSpace(slot) ?? inSpace(otherSpace(slot));
 }
@@ -115,14 +110,14 @@ export function missingMember(resolver: Resolver, receiver: Type, expr: Expr): T
   if (receiver.tag === 'unknown') return undefined;
   const found = anyMember(resolver, receiver, expr);
   if (found || !/^(map|flatMap)$/.test(expr.text) || (receiver.tag === 'external' && !receiver.isType)) return found;
-  resolver.doubt('optional-value');
-  return findMember(resolver, builtin(resolver, expr.unit, 'Optional', receiver), expr.text, expr.slot, expr.unit);
+  resolver.markInferred('optional-value');
+  return resolver.findMember(resolver.builtin(expr.unit, 'Optional', receiver), expr.text, expr.slot, expr.unit);
 }
 
 /** The type itself, as the receiver of static members. */
 export function classOf(resolver: Resolver, type: Type): Type {
   if (type.tag === 'intersection') return classOf(resolver, type.types[0] ?? type);
-  if (type.tag === 'variable') return classOf(resolver, boundsOf(resolver, type.decl)[0] ?? UNKNOWN);
+  if (type.tag === 'variable') return classOf(resolver, resolver.boundsOf(type.decl)[0] ?? UNKNOWN);
   if (type.tag === 'tuple') return classOf(resolver, type.whole);
   return type.tag === 'instance' ? { ...named([type.decl], type.bindings), isSelf: type.isSelf } : type;
 }
@@ -133,7 +128,7 @@ export function scopeMember(resolver: Resolver, scope: Decl, expr: Expr): Type |
   const query = { text: expr.text, slot: expr.slot & ~IN_HEADING, unit: expr.unit };
   const own = query.slot === Space.Type ? resolver.project.members(scope, query.text).filter(isType) : [];
   if (own.length > 0) return named(own);
-  const self = selfOf(resolver, scope);
+  const self = resolver.selfOf(scope);
   const parameter = self.tag === 'instance' && self.decl.typeParameters.find(({ name }) => name === query.text);
   if (parameter) return named([resolver.project.touch(parameter)]);
   let member = expr.decl;
@@ -141,7 +136,7 @@ export function scopeMember(resolver: Resolver, scope: Decl, expr: Expr): Type |
   const isStatic =
     member !== undefined && (member.has(DeclFlag.Static) || (!isFunction(member) && member.kind !== 'property'));
   const receiver = isStatic ? classOf(resolver, self) : self;
-  const bound = query.slot !== Space.Type && scope.type ? asType(resolver, typeFrom(resolver, scope.type)) : undefined;
+  const bound = query.slot !== Space.Type && scope.type ? resolver.asType(resolver.typeFrom(scope.type)) : undefined;
   return (
     anyMember(resolver, receiver, query) ??
     (bound && anyMember(resolver, isStatic ? classOf(resolver, bound) : bound, query))

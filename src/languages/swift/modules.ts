@@ -1,10 +1,8 @@
 // Which module a file is in, and which declarations it therefore sees.
-import { folderOf, foldersUp, joinPath } from '../../facts/published.js';
+import { folderOf, foldersUp, joinPath, nearest } from '../../facts/published.js';
 import type { Decl, Unit } from '../../facts/vocabulary.js';
-import { nearest } from '../../resolve/names.js';
-import { isPrelude } from '../../resolve/project.js';
-import type { Resolver } from '../../resolve/resolver.js';
-import { external, type Type } from '../../resolve/types.js';
+import { isPrelude } from '../../facts/vocabulary.js';
+import { external, type Resolver, type Type } from '../../resolve/api.js';
 import { importOf, reexportKey, targetKey } from './keys.js';
 import type { SwiftPackage } from './manifests.js';
 

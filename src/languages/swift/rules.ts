@@ -1,29 +1,27 @@
 import { bare, operand } from '../../facts/expressions.js';
-import { type Decl, DeclFlag, Expr, enclosing, isFunction, isType, Space } from '../../facts/vocabulary.js';
-import { type Choice, resultOfNamed, signatureOf } from '../../resolve/calls.js';
-import { paramTypeOf } from '../../resolve/declarations.js';
-import { argumentAs, asType, builtin, evaluate, selfOf, typeFrom, valueFrom } from '../../resolve/evaluate.js';
-import { substitute } from '../../resolve/generics.js';
-import type { Links } from '../../resolve/links.js';
-import { findMember } from '../../resolve/members.js';
-import { findName } from '../../resolve/names.js';
-import { matchArguments } from '../../resolve/overloads.js';
-import type { Resolver } from '../../resolve/resolver.js';
-import type { Rules } from '../../resolve/rules.js';
-import { external, instance, mapOptions, type Named, type Type, UNKNOWN } from '../../resolve/types.js';
+import { type Decl, DeclFlag, type Expr, enclosing, isFunction, isType, Space } from '../../facts/vocabulary.js';
+import {
+  type Choice,
+  external,
+  instance,
+  type Links,
+  mapOptions,
+  type Named,
+  type Resolver,
+  type Rules,
+  substitute,
+  type Type,
+  UNKNOWN,
+} from '../../resolve/api.js';
 import { fit } from './fit.js';
 import { ASYNC, FILE_PRIVATE } from './keys.js';
 import { classOf, extensionMember, missingMember, otherSpace, preferMembers, scopeMember } from './members.js';
 import { imports, isInSight, moduleNamed, prefer } from './modules.js';
 
-function nameAt(scope: Decl | undefined, { text, unit }: Expr, space: number): Expr {
-  return Object.assign(new Expr('name', text, [], scope, space), { unit });
-}
-
 function missingName(resolver: Resolver, expr: Expr): Type | undefined {
   if (imports(resolver, expr.unit, expr.text)) return moduleNamed(resolver, expr.unit, expr.text);
   const space = otherSpace(expr.slot);
-  return space === undefined ? undefined : findName(resolver, nameAt(expr.decl, expr, space));
+  return space === undefined ? undefined : resolver.nameIn(expr.decl, expr.text, space);
 }
 
 /** Those of the functions that the call's labels and its place allow. */
@@ -32,7 +30,7 @@ function callable(resolver: Resolver, found: Named, call: Expr): Named | undefin
     (decl) =>
       (decl.unit === call.unit || !decl.has(FILE_PRIVATE)) &&
       isInSight(resolver, decl, call.unit) &&
-      (decl.kind === 'lambda' || matchArguments(resolver, decl, call)),
+      (decl.kind === 'lambda' || resolver.matchArguments(decl, call)),
   );
   const keep = (test: (decl: Decl) => boolean): void => {
     if (decls.some(test)) decls = decls.filter(test);
@@ -48,7 +46,7 @@ function callable(resolver: Resolver, found: Named, call: Expr): Named | undefin
 function callee(resolver: Resolver, call: Expr): Type {
   const written = bare(operand(call));
   const isSelf = written.kind === 'self';
-  return mapOptions(evaluate(resolver, operand(call)), (option) => {
+  return mapOptions(resolver.evaluate(operand(call)), (option) => {
     const found = isSelf ? classOf(resolver, option) : option;
     if (found.tag === 'external') {
       const made = extensionMember(resolver, found, { text: 'init', slot: Space.Callable, unit: call.unit });
@@ -65,20 +63,20 @@ function callee(resolver: Resolver, call: Expr): Type {
     if (own) return own;
     const inherited = found.receiver && extensionMember(resolver, found.receiver, written);
     const other = inherited?.tag === 'named' ? callable(resolver, inherited, call) : undefined;
-    const held = found.receiver && findMember(resolver, found.receiver, written.text, Space.Variable, call.unit);
+    const held = found.receiver && resolver.findMember(found.receiver, written.text, Space.Variable, call.unit);
     return other ?? held ?? external(written.text, true);
   });
 }
 
 function callResult(resolver: Resolver, call: Expr, { callee: runs, signature, made }: Choice): Type | undefined {
-  if (!made && signature?.kind === 'constructor' && signature.parent) return selfOf(resolver, signature.parent);
+  if (!made && signature?.kind === 'constructor' && signature.parent) return resolver.selfOf(signature.parent);
   const isClass = runs.tag === 'external' && !runs.isOpaque && /(^|\.)[A-Z]\w*$/.test(runs.origin);
-  return isClass && bare(operand(call)).kind !== 'local' ? asType(resolver, runs) : undefined;
+  return isClass && bare(operand(call)).kind !== 'local' ? resolver.asType(runs) : undefined;
 }
 
 /** A protocol's requirement leads on to the default that an extension of the protocol gives. */
 function linkDefault(resolver: Resolver, decl: Decl, links: Links): void {
-  const owner = decl.parent?.kind === 'extension' ? selfOf(resolver, decl.parent) : undefined;
+  const owner = decl.parent?.kind === 'extension' ? resolver.selfOf(decl.parent) : undefined;
   if (owner?.tag !== 'instance' || owner.decl.kind !== 'interface') return;
   const signature = (one: Decl): string =>
     one.params.map(({ name, type }) => `${name}:${type && bare(type).text}`).join() + isFunction(one);
@@ -86,7 +84,7 @@ function linkDefault(resolver: Resolver, decl: Decl, links: Links): void {
     if (signature(required) === signature(decl)) links.add('dispatches', decl, 'override', required);
 }
 
-const firstValue = (resolver: Resolver, expr: Expr): Type => valueFrom(resolver, operand(expr));
+const firstValue = (resolver: Resolver, expr: Expr): Type => resolver.valueFrom(operand(expr));
 
 export const rules: Rules = {
   module: (resolver, { unit, text }) => moduleNamed(resolver, unit, text),
@@ -105,38 +103,33 @@ export const rules: Rules = {
   callResult,
   fit,
   link: linkDefault,
-  restOf: (resolver, element, owner) => builtin(resolver, owner.unit, 'Array', element),
+  restOf: (resolver, element, owner) => resolver.builtin(owner.unit, 'Array', element),
   operators: {
     builtin: (resolver, expr) =>
-      builtin(
-        resolver,
-        expr.unit,
-        operand(expr).text,
-        ...expr.operands.slice(1).map((type) => typeFrom(resolver, type)),
-      ),
+      resolver.builtin(expr.unit, operand(expr).text, ...expr.operands.slice(1).map((type) => resolver.typeFrom(type))),
     classOf: (resolver, expr) => mapOptions(firstValue(resolver, expr), (type) => classOf(resolver, type)),
     metatype(resolver, expr) {
-      const type = classOf(resolver, typeFrom(resolver, operand(expr)));
+      const type = classOf(resolver, resolver.typeFrom(operand(expr)));
       return type.tag === 'named' ? { ...type, isMeta: true } : type;
     },
     element(resolver, expr) {
       const whole = firstValue(resolver, expr);
-      return argumentAs(resolver, expr.unit, whole, 'Sequence') ?? UNKNOWN;
+      return resolver.argumentAs(expr.unit, whole, 'Sequence') ?? UNKNOWN;
     },
     payload(resolver, expr) {
-      const matched = evaluate(resolver, operand(expr));
+      const matched = resolver.evaluate(operand(expr));
       const decl = matched.tag === 'named' ? matched.decls.find(isFunction) : undefined;
       if (matched.tag !== 'named' || !decl) return UNKNOWN;
-      return substitute(paramTypeOf(resolver, decl, Number(operand(expr, 1).text)), matched.bindings);
+      return substitute(resolver.paramTypeOf(decl, Number(operand(expr, 1).text)), matched.bindings);
     },
     resultOf(resolver, expr) {
-      const expected = signatureOf(resolver, firstValue(resolver, expr), expr.unit);
-      return expected ? resultOfNamed(resolver, expected) : UNKNOWN;
+      const expected = resolver.signatureOf(firstValue(resolver, expr), expr.unit);
+      return expected ? resolver.resultOfNamed(expected) : UNKNOWN;
     },
     firstKnown(resolver, expr) {
       const first = firstValue(resolver, expr);
       const isKnown = first.tag !== 'unknown' && first.tag !== 'nothing';
-      const type = isKnown ? first : valueFrom(resolver, operand(expr, 1));
+      const type = isKnown ? first : resolver.valueFrom(operand(expr, 1));
       return type.tag === 'instance' ? instance(type.decl, type.bindings) : type;
     },
     arithmetic(resolver, expr) {

@@ -1,7 +1,7 @@
 // Types and generic parameters. `T?` is taken as `T`.
 import type { SyntaxNode } from '../../extract/syntax.js';
 import { apply, both, declared, member, self, string, typed } from '../../facts/expressions.js';
-import { type Decl, type Expr, type Role, Space, UNKNOWN_EXPR } from '../../facts/vocabulary.js';
+import { type Draft, type Expr, type Role, Space, UNKNOWN_EXPR } from '../../facts/vocabulary.js';
 import { isTypeNode, type Walk, wordOf } from './walk.js';
 
 export const typeIn = (node: SyntaxNode | undefined): SyntaxNode | undefined => node?.children.findLast(isTypeNode);
@@ -32,7 +32,7 @@ const lowerTypes = (walk: Walk, node: SyntaxNode): Expr[] =>
   node.children.filter(isTypeNode).map((type) => lowerType(walk, type));
 
 /** A tuple is an object whose members go by position, and by label too. */
-export function tupleOf({ facts }: Walk, items: [label: string | undefined, fill: Partial<Decl>][]): Expr {
+export function tupleOf({ facts }: Walk, items: [label: string | undefined, fill: Partial<Draft>][]): Expr {
   const whole = facts.anonymous('object');
   for (const [i, [label, fill]] of items.entries())
     for (const name of label ? [String(i), label] : [String(i)])

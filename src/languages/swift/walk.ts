@@ -1,12 +1,12 @@
 import type { SyntaxNode } from '../../extract/syntax.js';
 import type { FactsBuilder } from '../../facts/builder.js';
-import type { Decl, Expr } from '../../facts/vocabulary.js';
+import type { Draft, Expr } from '../../facts/vocabulary.js';
 
 /** Where the walk of one file stands. */
 export interface Walk {
   readonly facts: FactsBuilder;
   /** The type or the extension around it. */
-  readonly type?: Decl;
+  readonly type?: Draft;
   /** What `self` is. */
   readonly self?: Expr;
   /** The flags of visibility that members have unless they say otherwise. */

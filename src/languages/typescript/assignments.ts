@@ -1,7 +1,17 @@
 // Assignments that declare: CommonJS exports, prototypes, properties of `this`, of functions and of objects.
+
 import type { SyntaxNode } from '../../extract/syntax.js';
+import { draftOf } from '../../facts/builder.js';
 import { declared, either, MOST_OPTIONS, self, tuple } from '../../facts/expressions.js';
-import { type Decl, DeclFlag, type Expr, isFunction, isVariable, Space, UNKNOWN_EXPR } from '../../facts/vocabulary.js';
+import {
+  DeclFlag,
+  type Draft,
+  type Expr,
+  isFunction,
+  isVariable,
+  Space,
+  UNKNOWN_EXPR,
+} from '../../facts/vocabulary.js';
 import { lowerClass } from './classes.js';
 import { lowerExpression } from './expressions.js';
 import { COMMON_JS } from './flags.js';
@@ -15,7 +25,7 @@ const isShort = (node: SyntaxNode): boolean => node.end - node.start <= 40;
 const isModuleExports = (node: SyntaxNode): boolean => isShort(node) && node.text === 'module.exports';
 
 /** The class or constructor function `X` of `X.prototype`, or an extension of it if another file declares it. */
-function prototypeOwner(walk: Walk, node: SyntaxNode | undefined): Decl | undefined {
+function prototypeOwner(walk: Walk, node: SyntaxNode | undefined): Draft | undefined {
   const owner =
     node?.type === 'member_expression' && node.get('property')?.text === 'prototype' ? node.get('object') : undefined;
   if (owner?.type !== 'identifier') return undefined;
@@ -55,7 +65,7 @@ function assignExports(walk: Walk, node: SyntaxNode, written: SyntaxNode): Expr 
   return whole;
 }
 
-function assignPrototype(walk: Walk, owner: Decl, written: SyntaxNode): void {
+function assignPrototype(walk: Walk, owner: Draft, written: SyntaxNode): void {
   const value = unwrapped(written);
   const callee = value?.get('function');
   const base =
@@ -68,7 +78,7 @@ function assignPrototype(walk: Walk, owner: Decl, written: SyntaxNode): void {
 }
 
 /** Where `object.name = ...` declares a member, if it does. */
-function holderOf(walk: Walk, object: SyntaxNode, value: SyntaxNode): { container: Decl; flags: number } | undefined {
+function holderOf(walk: Walk, object: SyntaxNode, value: SyntaxNode): { container: Draft; flags: number } | undefined {
   const { facts } = walk;
   if (
     isModuleExports(object) ||
@@ -78,7 +88,7 @@ function holderOf(walk: Walk, object: SyntaxNode, value: SyntaxNode): { containe
     return { container: facts.file, flags: DeclFlag.ExportOnly };
   }
   if (object.type === 'this') {
-    const { kind, decl, slot } = walk.self;
+    const [{ kind, slot }, decl] = [walk.self, draftOf(walk.self)];
     return walk.isJavaScript && kind === 'self' && decl
       ? { container: decl, flags: slot === 1 ? DeclFlag.Static : 0 }
       : undefined;
@@ -94,7 +104,7 @@ function holderOf(walk: Walk, object: SyntaxNode, value: SyntaxNode): { containe
     : undefined;
 }
 
-function addValue(walk: Walk, target: Decl | Expr, value: Expr): void {
+function addValue(walk: Walk, target: Draft | Expr, value: Expr): void {
   if (!walk.untyped.has(target) || isVacant(value)) return;
   if ('operands' in target) {
     if (target.operands.length < MOST_OPTIONS) target.operands.push(value);
@@ -108,9 +118,10 @@ function addValue(walk: Walk, target: Decl | Expr, value: Expr): void {
 }
 
 /** A module that exports one function or class, and then more, has given that function members. */
-function mirrorExport(walk: Walk, decl: Decl): void {
+function mirrorExport(walk: Walk, decl: Draft): void {
   const whole = walk.facts.file.value;
-  const owner = whole?.kind === 'decl' ? whole.decl : whole?.kind === 'name' ? walk.declNamed(whole.text) : undefined;
+  const owner =
+    whole?.kind === 'decl' ? draftOf(whole) : whole?.kind === 'name' ? walk.declNamed(whole.text) : undefined;
   if (owner && owner !== decl)
     walk.facts.declare('alias', decl.name, { parent: owner, flags: DeclFlag.Static }).value = declared(decl);
 }
@@ -127,7 +138,7 @@ function assignMember(walk: Walk, node: SyntaxNode, left: SyntaxNode, value: Syn
   const holder = holderOf(walk, object, value);
   if (!holder) return undefined;
   const { container, flags } = holder;
-  const isSameSide = (decl: Decl): boolean => (decl.flags & (DeclFlag.Static | DeclFlag.ExportOnly)) === flags;
+  const isSameSide = (decl: Draft): boolean => (decl.flags & (DeclFlag.Static | DeclFlag.ExportOnly)) === flags;
   const earlier = walk.membersNamed(container, name.text).find(isSameSide);
   if (earlier && container.kind !== 'file') {
     const place = lowerExpression(walk, left);
@@ -177,7 +188,7 @@ export function lowerAssignment(walk: Walk, node: SyntaxNode): Expr {
     place.kind === 'name'
       ? walk.declNamed(place.text)
       : place.kind === 'member' && place.operands[0]?.decl && place.operands[0].kind === 'self'
-        ? walk.membersNamed(place.operands[0].decl, place.text)[0]
+        ? walk.membersNamed(place.operands[0].decl as Draft, place.text)[0]
         : undefined;
   // What has no type but that of its values can expect nothing of them.
   const value = lowerExpression(walk, right, walk.untyped.has(variable ?? place) ? undefined : place);
@@ -185,7 +196,7 @@ export function lowerAssignment(walk: Walk, node: SyntaxNode): Expr {
   return store(walk, place, value, left.get('property') ?? left);
 }
 
-function defineProperties(walk: Walk, owner: Decl, descriptors: SyntaxNode): void {
+function defineProperties(walk: Walk, owner: Draft, descriptors: SyntaxNode): void {
   for (const pair of descriptors.children) {
     const [name, descriptor] = [pair.get('key'), pair.get('value')];
     const value = descriptor?.children.find((entry) => entry.get('key')?.text === 'value')?.get('value');
@@ -197,7 +208,7 @@ function defineProperties(walk: Walk, owner: Decl, descriptors: SyntaxNode): voi
   }
 }
 
-function lowerAccessors(walk: Walk, owner: Decl, property: Decl, descriptor: SyntaxNode): void {
+function lowerAccessors(walk: Walk, owner: Draft, property: Draft, descriptor: SyntaxNode): void {
   for (const entry of descriptor.children) {
     const code = entry.type === 'method_definition' ? entry : functionIn(entry.get('value'));
     if (!code) continue;

@@ -1,7 +1,14 @@
 // Classes, interfaces, enums and type aliases, and the members that they share with object literals.
 import type { SyntaxNode } from '../../extract/syntax.js';
 import { apply, declared, self, typed } from '../../facts/expressions.js';
-import { CALL_MEMBER, CONSTRUCT_MEMBER, type Decl, DeclFlag, type Expr, INDEX_MEMBER } from '../../facts/vocabulary.js';
+import {
+  CALL_MEMBER,
+  CONSTRUCT_MEMBER,
+  DeclFlag,
+  type Draft,
+  type Expr,
+  INDEX_MEMBER,
+} from '../../facts/vocabulary.js';
 import { lowerCallee, lowerExpression } from './expressions.js';
 import { lowerFunction } from './functions.js';
 import { lowerStatement } from './statements.js';
@@ -24,7 +31,7 @@ function flagsOf(node: SyntaxNode, name: SyntaxNode): number {
   );
 }
 
-function lowerAccessor(walk: Walk, property: Decl, node: SyntaxNode, receiver: Expr): void {
+function lowerAccessor(walk: Walk, property: Draft, node: SyntaxNode, receiver: Expr): void {
   const { facts } = walk;
   facts.within(property, () => {
     const code = facts.anonymous('lambda');
@@ -34,7 +41,7 @@ function lowerAccessor(walk: Walk, property: Decl, node: SyntaxNode, receiver: E
 }
 
 /** A method, an accessor or a signature of `container`. Overloads share a symbol, and so do a getter and its setter. */
-export function lowerMethod(walk: Walk, container: Decl, node: SyntaxNode, start = node.start): Decl | undefined {
+export function lowerMethod(walk: Walk, container: Draft, node: SyntaxNode, start = node.start): Draft | undefined {
   const { facts } = walk;
   const name = node.get('name');
   if (!name) return undefined;
@@ -59,7 +66,7 @@ export function lowerMethod(walk: Walk, container: Decl, node: SyntaxNode, start
   return decl;
 }
 
-function declareField(walk: Walk, container: Decl, node: SyntaxNode): Decl | undefined {
+function declareField(walk: Walk, container: Draft, node: SyntaxNode): Draft | undefined {
   const name = node.get('name') ?? node.get('property');
   if (!name) return undefined;
   const code = functionIn(node.get('value'));
@@ -74,14 +81,14 @@ function declareField(walk: Walk, container: Decl, node: SyntaxNode): Decl | und
   });
 }
 
-function lowerField(walk: Walk, decl: Decl, node: SyntaxNode): void {
+function lowerField(walk: Walk, decl: Draft, node: SyntaxNode): void {
   const outerSelf = walk.self;
   if (decl.parent?.kind === 'class') walk.self = self(decl.parent, decl.has(DeclFlag.Static));
   lowerInitialised(walk, decl, node);
   walk.self = outerSelf;
 }
 
-function lowerIndexSignature(walk: Walk, container: Decl, node: SyntaxNode): void {
+function lowerIndexSignature(walk: Walk, container: Draft, node: SyntaxNode): void {
   const { facts } = walk;
   const clause = node.find('mapped_type_clause');
   const keys = clause?.get('type');
@@ -99,7 +106,7 @@ const FIELDS = new Set(['public_field_definition', 'field_definition', 'property
 const METHODS = new Set(['method_definition', 'method_signature', 'abstract_method_signature']);
 
 /** The members of a class, an interface or an object type. */
-export function lowerMembers(walk: Walk, container: Decl, body: SyntaxNode | undefined): void {
+export function lowerMembers(walk: Walk, container: Draft, body: SyntaxNode | undefined): void {
   const { facts } = walk;
   const nodes = body?.children ?? [];
   // Fields come first, so that an assignment in a method finds them.
@@ -131,13 +138,13 @@ export function lowerMembers(walk: Walk, container: Decl, body: SyntaxNode | und
   }
 }
 
-function lowerBaseClass(walk: Walk, decl: Decl, clause: SyntaxNode): void {
+function lowerBaseClass(walk: Walk, decl: Draft, clause: SyntaxNode): void {
   const written = clause.type === 'extends_clause' ? clause.get('value') : clause;
   const { expr, name } = lowerCallee(walk, written);
   decl.supers.push(apply(name ? walk.facts.use('extends', expr, name) : expr, lowerTypeArguments(walk, clause)));
 }
 
-export function lowerClass(walk: Walk, decl: Decl, node: SyntaxNode): void {
+export function lowerClass(walk: Walk, decl: Draft, node: SyntaxNode): void {
   const { facts, typeMembers } = walk;
   facts.within(decl, () => {
     const ownName = node.type === 'class' ? node.get('name') : undefined;
@@ -157,7 +164,7 @@ export function lowerClass(walk: Walk, decl: Decl, node: SyntaxNode): void {
   walk.typeMembers = typeMembers;
 }
 
-function lowerNamedType(walk: Walk, decl: Decl, node: SyntaxNode, lowerRest: () => void): void {
+function lowerNamedType(walk: Walk, decl: Draft, node: SyntaxNode, lowerRest: () => void): void {
   const { typeMembers } = walk;
   walk.typeMembers = 'all';
   walk.facts.within(decl, () => {
@@ -167,7 +174,7 @@ function lowerNamedType(walk: Walk, decl: Decl, node: SyntaxNode, lowerRest: () 
   walk.typeMembers = typeMembers;
 }
 
-export function lowerInterface(walk: Walk, decl: Decl, node: SyntaxNode): void {
+export function lowerInterface(walk: Walk, decl: Draft, node: SyntaxNode): void {
   lowerNamedType(walk, decl, node, () => {
     for (const type of node.find('extends_type_clause')?.children ?? [])
       decl.supers.push(lowerType(walk, type, 'extends'));
@@ -175,13 +182,13 @@ export function lowerInterface(walk: Walk, decl: Decl, node: SyntaxNode): void {
   });
 }
 
-export function lowerTypeAlias(walk: Walk, decl: Decl, node: SyntaxNode): void {
+export function lowerTypeAlias(walk: Walk, decl: Draft, node: SyntaxNode): void {
   lowerNamedType(walk, decl, node, () => {
     decl.type = lowerType(walk, node.get('value'));
   });
 }
 
-export function lowerEnum(walk: Walk, decl: Decl, node: SyntaxNode): void {
+export function lowerEnum(walk: Walk, decl: Draft, node: SyntaxNode): void {
   const { facts } = walk;
   facts.within(decl, () => {
     for (const item of node.get('body')?.children ?? []) {

@@ -1,6 +1,6 @@
 import type { SyntaxNode } from '../../extract/syntax.js';
 import { declared, param, self, typed } from '../../facts/expressions.js';
-import { type Decl, DeclFlag, type Expr, ParamFlag, UNKNOWN_EXPR } from '../../facts/vocabulary.js';
+import { DeclFlag, type Draft, type Expr, ParamFlag, UNKNOWN_EXPR } from '../../facts/vocabulary.js';
 import { lowerDecorators } from './classes.js';
 import { lowerExpression } from './expressions.js';
 import { PREDICATE } from './flags.js';
@@ -13,11 +13,11 @@ import { siteOf, type Walk } from './walk.js';
 /** `constructor(private disk: Disk)` declares a property too. */
 function declareParameterProperty(
   walk: Walk,
-  owner: Decl,
+  owner: Draft,
   node: SyntaxNode,
   name: SyntaxNode,
   position: number,
-): Decl | undefined {
+): Draft | undefined {
   const access = node.find('accessibility_modifier');
   if (owner.kind !== 'constructor' || (!access && !node.has('readonly') && !node.find('override_modifier')))
     return undefined;
@@ -31,7 +31,7 @@ function declareParameterProperty(
   return property;
 }
 
-function lowerParameter(walk: Walk, owner: Decl, node: SyntaxNode, documented: SyntaxNode): void {
+function lowerParameter(walk: Walk, owner: Draft, node: SyntaxNode, documented: SyntaxNode): void {
   const isTyped = node.type === 'required_parameter' || node.type === 'optional_parameter';
   const hasDefault = node.type === 'assignment_pattern';
   const pattern = isTyped ? node.get('pattern') : hasDefault ? node.get('left') : node;
@@ -56,7 +56,7 @@ function lowerParameter(walk: Walk, owner: Decl, node: SyntaxNode, documented: S
   if (property) property.decorators = decorators;
 }
 
-function lowerResultType(walk: Walk, decl: Decl, node: SyntaxNode): void {
+function lowerResultType(walk: Walk, decl: Draft, node: SyntaxNode): void {
   const written = node.get('return_type') ?? node.get('type');
   const predicate = written?.type === 'type_predicate' ? written : written?.find('type_predicate');
   if (predicate) decl.flags |= PREDICATE;
@@ -65,7 +65,7 @@ function lowerResultType(walk: Walk, decl: Decl, node: SyntaxNode): void {
     : (docType(walk, node, 'returns') ?? docType(walk, node, 'return'));
 }
 
-function lowerBody(walk: Walk, decl: Decl, body: SyntaxNode): void {
+function lowerBody(walk: Walk, decl: Draft, body: SyntaxNode): void {
   const { facts } = walk;
   const expected = decl.type ? typed(decl.type) : decl.context && facts.call(decl.context);
   walk.expectedResult = expected && decl.has(DeclFlag.Async) ? facts.operator('await', expected) : expected;
@@ -75,7 +75,7 @@ function lowerBody(walk: Walk, decl: Decl, body: SyntaxNode): void {
 }
 
 /** Anything with parameters: a function, a method, a signature, a function type. `receiver` is its `this`. */
-export function lowerFunction(walk: Walk, decl: Decl, node: SyntaxNode, receiver?: Expr): void {
+export function lowerFunction(walk: Walk, decl: Draft, node: SyntaxNode, receiver?: Expr): void {
   const { facts, self: outerSelf, functionDepth, expectedResult } = walk;
   // By convention, a function with a capital is a constructor.
   if (node.type !== 'arrow_function') walk.self = receiver ?? (/^[A-Z]/.test(decl.name) ? self(decl) : UNKNOWN_EXPR);

@@ -1,9 +1,7 @@
 // Names that a component framework's compiler supplies without an import.
-import { folderOf, foldersUp, joinPath } from '../../facts/published.js';
+import { folderOf, foldersUp, joinPath, nearest } from '../../facts/published.js';
 import { type Expr, Space } from '../../facts/vocabulary.js';
-import { moduleMember, nearest, publishedUnder } from '../../resolve/names.js';
-import type { Resolver } from '../../resolve/resolver.js';
-import { named, type Type } from '../../resolve/types.js';
+import { named, type Resolver, type Type } from '../../resolve/api.js';
 import { autoImportKey } from './flags.js';
 
 const AUTO_IMPORTED = ['composables', 'utils', 'stores', 'server/utils'].flatMap((folder) => [folder, `app/${folder}`]);
@@ -21,7 +19,7 @@ function autoImportedFiles(resolver: Resolver, folder: string): string[] {
 export function implicitName(resolver: Resolver, { unit, text }: Expr): Type | undefined {
   const components =
     unit.language === 'vue' && /^[A-Z]/.test(text)
-      ? nearest(publishedUnder(resolver, unit, autoImportKey(text.replace(/^Lazy(?=[A-Z])/, ''))), unit)
+      ? nearest(resolver.publishedUnder(unit, autoImportKey(text.replace(/^Lazy(?=[A-Z])/, ''))), unit)
       : [];
   let found: Type | undefined = components.length === 1 ? named(components) : undefined;
   for (const path of found ? [] : autoImportedFiles(resolver, folderOf(unit.path))) {
@@ -29,9 +27,9 @@ export function implicitName(resolver: Resolver, { unit, text }: Expr): Type | u
     const isDefault = path.replace(/^.*\/|\.\w+$/g, '') === text;
     found ??=
       file &&
-      (moduleMember(resolver, file, text, Space.Value) ??
-        (isDefault ? moduleMember(resolver, file, 'default', Space.Value) : undefined));
+      (resolver.moduleMember(file, text, Space.Value) ??
+        (isDefault ? resolver.moduleMember(file, 'default', Space.Value) : undefined));
   }
-  if (found) resolver.doubt('auto-import');
+  if (found) resolver.markInferred('auto-import');
   return found;
 }

@@ -1,7 +1,7 @@
 // From a specifier to a file, as a bundler would find it, in a project that is neither installed nor built.
 import { folderOf, foldersUp, joinPath } from '../../facts/published.js';
 import type { Unit } from '../../facts/vocabulary.js';
-import type { Resolver } from '../../resolve/resolver.js';
+import type { Resolver } from '../../resolve/api.js';
 import { packageNameKey } from './flags.js';
 import type { CompilerConfig, PackageManifest } from './manifests.js';
 

@@ -1,6 +1,6 @@
 import type { SyntaxNode } from '../../extract/syntax.js';
 import { declared, member, self, typeOf } from '../../facts/expressions.js';
-import { type Decl, DeclFlag, type Expr, enclosing, isFunction, isVariable } from '../../facts/vocabulary.js';
+import { DeclFlag, type Draft, type Expr, enclosing, isFunction, isVariable } from '../../facts/vocabulary.js';
 import { lowerClass, lowerMethod } from './classes.js';
 import { lowerExpression } from './expressions.js';
 import { lowerFunction } from './functions.js';
@@ -23,9 +23,9 @@ export interface Entry {
 /** Makes a member of `container` from a name and a value: a method, a class, or a property. */
 export function declareEntry(
   walk: Walk,
-  container: Decl,
+  container: Draft,
   { name, value, whole, flags = 0, isSymbol, key = keyOf(name) }: Entry,
-): Decl {
+): Draft {
   const { facts } = walk;
   const isExport = container.kind === 'file';
   const context = container.kind === 'object' && container.context ? member(container.context, key) : undefined;
@@ -55,14 +55,14 @@ export function declareEntry(
   return decl;
 }
 
-function receiverIn(container: Decl, flags: number): Expr {
+function receiverIn(container: Draft, flags: number): Expr {
   return container.kind === 'file' || isVariable(container)
     ? declared(container)
     : self(container, (flags & DeclFlag.Static) !== 0);
 }
 
 /** Makes the entries of an object literal members of `container`. */
-export function lowerEntries(walk: Walk, container: Decl, node: SyntaxNode, flags = 0): void {
+export function lowerEntries(walk: Walk, container: Draft, node: SyntaxNode, flags = 0): void {
   const isLocal = enclosing(walk.facts.scope, isFunction) !== undefined;
   for (const entry of node.children) {
     if (entry.type === 'method_definition') {

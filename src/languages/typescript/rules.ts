@@ -1,27 +1,22 @@
 import { operand } from '../../facts/expressions.js';
-import { type Decl, DeclFlag, type Expr, isFunction, Space, type Unit } from '../../facts/vocabulary.js';
-import { type Choice, choicesOf, resultOfCall, resultOfNamed, signatureOf } from '../../resolve/calls.js';
-import { expectedSignature } from '../../resolve/declarations.js';
-import { argumentAs, asType, asValue, builtin, evaluate, typeFrom, valueFrom } from '../../resolve/evaluate.js';
-import { findMember } from '../../resolve/members.js';
-import { nearest, publishedUnder } from '../../resolve/names.js';
-import { excluded, narrowed } from '../../resolve/narrowing.js';
-import { Fit } from '../../resolve/overloads.js';
-import { isPrelude } from '../../resolve/project.js';
-import type { Resolver } from '../../resolve/resolver.js';
-import type { Rules } from '../../resolve/rules.js';
+import { nearest } from '../../facts/published.js';
+import { type Decl, DeclFlag, type Expr, isFunction, isPrelude, Space, type Unit } from '../../facts/vocabulary.js';
 import {
+  type Choice,
   constantText,
   deferred,
   external,
+  Fit,
   instance,
   mapOptions,
   type Named,
   NOTHING,
   named,
+  type Resolver,
+  type Rules,
   type Type,
   UNKNOWN,
-} from '../../resolve/types.js';
+} from '../../resolve/api.js';
 import { ANNOTATED, ambientModuleKey, COMMON_JS, PREDICATE, REQUIRED } from './flags.js';
 import { implicitName } from './implicit-names.js';
 import { findModule, isRelative } from './module-paths.js';
@@ -34,47 +29,47 @@ const LOCATOR = /\.(get|getNamed|resolve|inject)$/;
 function moduleOf(resolver: Resolver, expr: Expr): Type {
   const path = isPrelude(expr.unit) ? undefined : findModule(resolver, expr.unit, expr.text);
   const file = path === undefined ? undefined : resolver.project.file(path);
-  if (file) return expr.slot === REQUIRED && file.value ? evaluate(resolver, file.value) : named([file]);
+  if (file) return expr.slot === REQUIRED && file.value ? resolver.evaluate(file.value) : named([file]);
   if (isRelative(expr.text)) return ASSET.test(expr.text) ? external(expr.text) : UNKNOWN;
   const name = expr.text.replace(/^node:/, '');
   // The project's own `declare module` mostly adds to a package, whose other members are then unknown to it.
-  const described = publishedUnder(resolver, expr.unit, ambientModuleKey(name)).filter((module) =>
-    isPrelude(module.unit),
-  );
+  const described = resolver
+    .publishedUnder(expr.unit, ambientModuleKey(name))
+    .filter((module) => isPrelude(module.unit));
   return described.length > 0 ? named(described) : external(name);
 }
 
 function moduleMember(resolver: Resolver, module: Decl, name: string, space: number): Type | undefined {
-  const whole = module.value && evaluate(resolver, module.value);
+  const whole = module.value && resolver.evaluate(module.value);
   if (name === 'default')
     return whole ?? (module.has(COMMON_JS) || module.kind === 'module' ? named([module]) : undefined);
-  return whole && findMember(resolver, whole, name, space, module.unit);
+  return whole && resolver.findMember(whole, name, space, module.unit);
 }
 
 function awaited(resolver: Resolver, from: Unit, type: Type): Type {
   return mapOptions(type, (option) => {
     if (option.tag === 'external') return option.isOpaque ? option : external(option.origin, true);
-    const inner = option.tag === 'variable' ? undefined : argumentAs(resolver, from, option, 'PromiseLike');
-    return inner ? mapOptions(inner, (value) => argumentAs(resolver, from, value, 'PromiseLike') ?? value) : option;
+    const inner = option.tag === 'variable' ? undefined : resolver.argumentAs(from, option, 'PromiseLike');
+    return inner ? mapOptions(inner, (value) => resolver.argumentAs(from, value, 'PromiseLike') ?? value) : option;
   });
 }
 
 function elementOf(resolver: Resolver, expr: Expr): Type {
-  return deferred([valueFrom(resolver, operand(expr))], ([collection = UNKNOWN]) =>
+  return deferred([resolver.valueFrom(operand(expr))], ([collection = UNKNOWN]) =>
     mapOptions(
       collection,
       (option) =>
-        argumentAs(resolver, expr.unit, option, 'Iterable') ??
+        resolver.argumentAs(expr.unit, option, 'Iterable') ??
         (option.tag === 'external' ? external(`${option.origin}[]`, true) : UNKNOWN),
     ),
   );
 }
 
 /** The subject of a call, narrowed by `apply` if the call is to a type guard. */
-function guarded(resolver: Resolver, expr: Expr, apply: typeof narrowed): Type {
-  const [subject, call] = [valueFrom(resolver, operand(expr)), operand(expr, 1)];
-  const isGuard = resolver.tracker.aside(() => choicesOf(resolver, call)[0]?.signature?.has(PREDICATE));
-  return isGuard ? apply(resolver, subject, resultOfCall(resolver, call)) : subject;
+function guarded(resolver: Resolver, expr: Expr, apply: Resolver['narrowed']): Type {
+  const [subject, call] = [resolver.valueFrom(operand(expr)), operand(expr, 1)];
+  const isGuard = resolver.speculate(() => resolver.choicesOf(call)[0]?.signature?.has(PREDICATE));
+  return isGuard ? apply(subject, resolver.evaluate(call)) : subject;
 }
 
 /** The utility types that need more than a declaration. */
@@ -83,14 +78,13 @@ function utilityType(resolver: Resolver, { decls: [decl], typeArguments }: Named
   const apply = (change: (type: Type) => Type): Type =>
     deferred(typeArguments.slice(0, 1), ([type = UNKNOWN]) => mapOptions(type, change));
   if (decl.name === 'Awaited') return apply((type) => awaited(resolver, decl.unit, type));
-  if (decl.name === 'FlatArray') return apply((type) => argumentAs(resolver, decl.unit, type, 'Array') ?? type);
+  if (decl.name === 'FlatArray') return apply((type) => resolver.argumentAs(decl.unit, type, 'Array') ?? type);
   if (decl.name === 'AwaitedEach') {
     return apply((list) => {
-      const whole = builtin(
-        resolver,
+      const whole = resolver.builtin(
         decl.unit,
         'Array',
-        awaited(resolver, decl.unit, argumentAs(resolver, decl.unit, list, 'Iterable') ?? UNKNOWN),
+        awaited(resolver, decl.unit, resolver.argumentAs(decl.unit, list, 'Iterable') ?? UNKNOWN),
       );
       return list.tag === 'tuple'
         ? { tag: 'tuple', items: list.items.map((item) => awaited(resolver, decl.unit, item)), whole }
@@ -99,8 +93,8 @@ function utilityType(resolver: Resolver, { decls: [decl], typeArguments }: Named
   }
   if (decl.name !== 'ReturnType' && decl.name !== 'InstanceType') return undefined;
   return apply((type) => {
-    const signature = signatureOf(resolver, type, decl.unit);
-    return signature ? resultOfNamed(resolver, signature) : UNKNOWN;
+    const signature = resolver.signatureOf(type, decl.unit);
+    return signature ? resolver.resultOfNamed(signature) : UNKNOWN;
   });
 }
 
@@ -111,9 +105,9 @@ function callResult(resolver: Resolver, call: Expr, { callee }: Choice): Type | 
     (written.text === 'bind' || written.text === 'call' || written.text === 'apply') &&
     callee.tag === 'external'
   ) {
-    const target = valueFrom(resolver, operand(written));
+    const target = resolver.valueFrom(operand(written));
     if (target.tag === 'named' && target.decls.some(isFunction))
-      return written.text === 'bind' ? target : resultOfNamed(resolver, target);
+      return written.text === 'bind' ? target : resolver.resultOfNamed(target);
   }
   return callee.tag === 'external' && call.kind === 'call' && LOCATOR.test(callee.origin)
     ? located(resolver, call, callee.typeArguments)
@@ -123,18 +117,18 @@ function callResult(resolver: Resolver, call: Expr, { callee }: Choice): Type | 
 /** A service locator that is asked for one type gives a value of it: `container.get(Service)`, `inject<Service>(id)`. */
 function located(resolver: Resolver, call: Expr, typeArguments: readonly Type[] | undefined): Type | undefined {
   const token = operand(call, 1);
-  const asked = !typeArguments && token.kind === 'name' ? evaluate(resolver, token) : undefined;
+  const asked = !typeArguments && token.kind === 'name' ? resolver.evaluate(token) : undefined;
   const isClass = asked?.tag === 'named' && asked.decls.some((decl) => decl.kind === 'class');
-  const [only, ...others] = isClass ? [asType(resolver, asked)] : (typeArguments ?? []);
+  const [only, ...others] = isClass ? [resolver.asType(asked)] : (typeArguments ?? []);
   if (only?.tag !== 'instance' || others.length > 0) return undefined;
-  resolver.doubt('located-service');
+  resolver.markInferred('located-service');
   return only;
 }
 
 function fit(resolver: Resolver, argument: Type, parameter: Type, expr: Expr): number | undefined {
   const wanted = parameter.tag === 'named' ? parameter.decls[0] : undefined;
   if (wanted?.has(PREDICATE))
-    return signatureOf(resolver, argument, expr.unit)?.decls[0]?.has(PREDICATE) ? Fit.Same : Fit.No;
+    return resolver.signatureOf(argument, expr.unit)?.decls[0]?.has(PREDICATE) ? Fit.Same : Fit.No;
   const [given, required] = [constantText(argument), constantText(parameter)];
   if (given && required) return given === required ? Fit.Same : Fit.No;
   // Types are structural: only a built-in type rules an argument out.
@@ -153,42 +147,42 @@ export const rules: Rules = {
   extensions: true,
   separateStatics: true,
   asType: (resolver, name) =>
-    name.decls[0]?.kind === 'function' && name.decls[0].members.length > 0
+    name.decls[0]?.kind === 'function' && resolver.project.allMembers(name.decls[0]).length > 0
       ? instance(name.decls[0])
       : utilityType(resolver, name),
   callResult,
   fit,
   asyncOf: (resolver, result, owner) =>
-    owner.type ? result : builtin(resolver, owner.unit, 'Promise', awaited(resolver, owner.unit, result)),
-  restOf: (resolver, element, owner) => builtin(resolver, owner.unit, 'Array', element),
+    owner.type ? result : resolver.builtin(owner.unit, 'Promise', awaited(resolver, owner.unit, result)),
+  restOf: (resolver, element, owner) => resolver.builtin(owner.unit, 'Array', element),
   undeclaredType(resolver, decl) {
-    const signature = decl.has(ANNOTATED) && !decl.has(DeclFlag.Async) ? expectedSignature(resolver, decl) : undefined;
-    return signature && resultOfNamed(resolver, signature);
+    const signature = decl.has(ANNOTATED) && !decl.has(DeclFlag.Async) ? resolver.expectedSignature(decl) : undefined;
+    return signature && resolver.resultOfNamed(signature);
   },
   missingMember(resolver, receiver, { text, unit }) {
     const maker = text === 'prototype' && receiver.tag === 'named' ? receiver.decls[0] : undefined;
-    if (maker) return isFunction(maker) ? instance(maker) : asType(resolver, named([maker]));
+    if (maker) return isFunction(maker) ? instance(maker) : resolver.asType(named([maker]));
     // A template unwraps a ref.
-    const held = unit.language === 'vue' ? argumentAs(resolver, unit, receiver, 'VueRef') : undefined;
-    if (held) return findMember(resolver, held, text, Space.Value, unit) ?? UNKNOWN;
+    const held = unit.language === 'vue' ? resolver.argumentAs(unit, receiver, 'VueRef') : undefined;
+    if (held) return resolver.findMember(held, text, Space.Value, unit) ?? UNKNOWN;
     // A record's entries can be read as members.
     const entry =
       receiver.tag === 'instance' && receiver.decl.kind === 'object'
-        ? findMember(resolver, receiver, '[]', Space.Any, unit)
+        ? resolver.findMember(receiver, '[]', Space.Any, unit)
         : undefined;
-    return entry && asValue(resolver, entry);
+    return entry && resolver.asValue(entry);
   },
   operators: {
-    primitive: (resolver, expr) => builtin(resolver, expr.unit, operand(expr).text),
-    array: (resolver, expr) => builtin(resolver, expr.unit, 'Array', typeFrom(resolver, operand(expr))),
-    promise: (resolver, expr) => builtin(resolver, expr.unit, 'Promise', valueFrom(resolver, operand(expr))),
-    await: (resolver, expr) => awaited(resolver, expr.unit, valueFrom(resolver, operand(expr))),
+    primitive: (resolver, expr) => resolver.builtin(expr.unit, operand(expr).text),
+    array: (resolver, expr) => resolver.builtin(expr.unit, 'Array', resolver.typeFrom(operand(expr))),
+    promise: (resolver, expr) => resolver.builtin(expr.unit, 'Promise', resolver.valueFrom(operand(expr))),
+    await: (resolver, expr) => awaited(resolver, expr.unit, resolver.valueFrom(operand(expr))),
     element: elementOf,
     unref: (resolver, expr) =>
-      mapOptions(valueFrom(resolver, operand(expr)), (type) => argumentAs(resolver, expr.unit, type, 'VueRef') ?? type),
+      mapOptions(resolver.valueFrom(operand(expr)), (type) => resolver.argumentAs(expr.unit, type, 'VueRef') ?? type),
     jsx: () => external('JSX.Element'),
     add(resolver, expr) {
-      const [left, right] = expr.operands.map((part) => valueFrom(resolver, part));
+      const [left, right] = expr.operands.map((part) => resolver.valueFrom(part));
       const [head, tail] = [left && constantText(left), right && constantText(right)];
       if (left?.tag !== 'instance') return UNKNOWN;
       return {
@@ -200,14 +194,13 @@ export const rules: Rules = {
       };
     },
     function(resolver, expr) {
-      const target = evaluate(resolver, operand(expr));
+      const target = resolver.evaluate(operand(expr));
       return target.tag === 'named' && target.decls.some(isFunction) ? target : NOTHING;
     },
-    is: (resolver, expr) =>
-      narrowed(resolver, valueFrom(resolver, operand(expr)), valueFrom(resolver, operand(expr, 1))),
+    is: (resolver, expr) => resolver.narrowed(resolver.valueFrom(operand(expr)), resolver.valueFrom(operand(expr, 1))),
     notIs: (resolver, expr) =>
-      excluded(resolver, valueFrom(resolver, operand(expr)), valueFrom(resolver, operand(expr, 1))),
-    guarded: (resolver, expr) => guarded(resolver, expr, narrowed),
-    notGuarded: (resolver, expr) => guarded(resolver, expr, excluded),
+      resolver.excluded(resolver.valueFrom(operand(expr)), resolver.valueFrom(operand(expr, 1))),
+    guarded: (resolver, expr) => guarded(resolver, expr, resolver.narrowed),
+    notGuarded: (resolver, expr) => guarded(resolver, expr, resolver.excluded),
   },
 };

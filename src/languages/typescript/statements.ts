@@ -1,6 +1,6 @@
 import type { SyntaxNode } from '../../extract/syntax.js';
 import { string } from '../../facts/expressions.js';
-import { type Decl, DeclFlag, UNKNOWN_EXPR } from '../../facts/vocabulary.js';
+import { DeclFlag, type Draft, UNKNOWN_EXPR } from '../../facts/vocabulary.js';
 import { lowerClass, lowerEnum, lowerInterface, lowerTypeAlias } from './classes.js';
 import { lowerExpression } from './expressions.js';
 import { ambientModuleKey } from './flags.js';
@@ -22,7 +22,7 @@ const DECLARED_KINDS = {
 } as const;
 
 /** Declares a function or a type before its block is walked. Overloads share a symbol, and like-named types merge. */
-function hoistDeclaration(walk: Walk, node: SyntaxNode, kind: Decl['kind'], flags: number): void {
+function hoistDeclaration(walk: Walk, node: SyntaxNode, kind: Draft['kind'], flags: number): void {
   const { facts, atTop } = walk;
   const name = node.get('name');
   if (!name) return;
@@ -35,7 +35,7 @@ function hoistDeclaration(walk: Walk, node: SyntaxNode, kind: Decl['kind'], flag
       : undefined;
   if (overload) decl.symbol = overload.symbol;
   if (!overload || !isSignature) facts.makeSymbol(decl, siteOf(name, node));
-  const merges = (other: Decl): boolean => other.kind === 'interface' || other.kind === 'class';
+  const merges = (other: Draft): boolean => other.kind === 'interface' || other.kind === 'class';
   const parts = merges(decl)
     ? earlier.filter((other) => merges(other) && (other.kind === 'interface' || kind === 'interface'))
     : [];
@@ -64,7 +64,7 @@ export function lowerStatements(walk: Walk, block: SyntaxNode): void {
   for (const statement of block.children) lowerStatement(walk, statement);
 }
 
-function lowerMembers(walk: Walk, container: Decl, body: SyntaxNode | undefined, isAmbient: boolean): void {
+function lowerMembers(walk: Walk, container: Draft, body: SyntaxNode | undefined, isAmbient: boolean): void {
   const { facts, memberDepth, functionDepth, unexported } = walk;
   facts.within(container, () => {
     walk.memberDepth = walk.functionDepth = facts.locals.depth;
@@ -81,7 +81,7 @@ function lowerNamespace(walk: Walk, node: SyntaxNode): void {
   const specifier = stringOf(name);
   const site = siteOf(name, node);
   const isExported = site.whole !== node && (site.whole as SyntaxNode).type === 'export_statement';
-  let module: Decl | undefined;
+  let module: Draft | undefined;
   for (const part of specifier === undefined ? name.text.split('.') : [`"${specifier}"`]) {
     const flags = isExported || module ? 0 : walk.unexported;
     module = facts.declare('module', part.trim(), { site, flags, parent: module, local: !module && !walk.atTop });

@@ -14,7 +14,7 @@ import {
   typeOf,
 } from '../../facts/expressions.js';
 import {
-  type Decl,
+  type Draft,
   type Expr,
   enclosing,
   isClassLike,
@@ -36,7 +36,7 @@ const PRIMITIVES = new Map([
 ]);
 const EMPTY_TYPES = new Set(['void', 'never', 'undefined']);
 
-export function lowerTypeParameters(walk: Walk, owner: Decl, node: SyntaxNode): void {
+export function lowerTypeParameters(walk: Walk, owner: Draft, node: SyntaxNode): void {
   const written = node.get('type_parameters')?.children;
   if (!written) return;
   const decls = written.map((parameter) => walk.facts.typeParameter(owner, parameter.get('name')?.text ?? ''));

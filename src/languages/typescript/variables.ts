@@ -1,6 +1,6 @@
 import type { SyntaxNode } from '../../extract/syntax.js';
 import { either, index, integer, local, member, typed } from '../../facts/expressions.js';
-import { type Decl, type Expr, LiteralKind, UNKNOWN_EXPR } from '../../facts/vocabulary.js';
+import { type Draft, type Expr, LiteralKind, UNKNOWN_EXPR } from '../../facts/vocabulary.js';
 import { lowerClass } from './classes.js';
 import { lowerExpression } from './expressions.js';
 import { ANNOTATED } from './flags.js';
@@ -146,7 +146,7 @@ export function isVacant(value: Expr | undefined): boolean {
 }
 
 /** The type and the value of a variable, a field or a function that is declared as one. */
-export function lowerInitialised(walk: Walk, decl: Decl, declaration: SyntaxNode): void {
+export function lowerInitialised(walk: Walk, decl: Draft, declaration: SyntaxNode): void {
   const { facts } = walk;
   const value = declaration.get('value');
   const type = facts.within(decl, () => writtenType(walk, declaration));

@@ -1,7 +1,8 @@
 import type { Parse } from '../../extract/parser.js';
 import type { SyntaxNode } from '../../extract/syntax.js';
 import type { FactsBuilder, Site } from '../../facts/builder.js';
-import { type Decl, DeclFlag, type Expr, isNamespace, UNKNOWN_EXPR } from '../../facts/vocabulary.js';
+import { draftOf } from '../../facts/builder.js';
+import { DeclFlag, type Draft, type Expr, isNamespace, UNKNOWN_EXPR } from '../../facts/vocabulary.js';
 
 /** The state of one file's walk. */
 export class Walk {
@@ -18,14 +19,14 @@ export class Walk {
   typeMembers: 'all' | 'callable' | 'none' = 'callable';
   /** Whether a path such as `this.a` has been narrowed: until then, looking paths up is wasted. */
   hasNarrowedPaths = false;
-  readonly hoisted = new Map<SyntaxNode, Decl>();
+  readonly hoisted = new Map<SyntaxNode, Draft>();
   /** Calls that may be type guards. */
   readonly tests = new Map<SyntaxNode, Expr>();
   /** Locals and variables whose type is whatever is assigned to them. */
-  readonly untyped = new Set<Expr | Decl>();
+  readonly untyped = new Set<Expr | Draft>();
   /** Top-level names that a later statement exports. */
   readonly exportedNames = new Set<string>();
-  private readonly indexes = new Map<Decl, { seen: number; byName: Map<string, Decl[]> }>();
+  private readonly indexes = new Map<Draft, { seen: number; byName: Map<string, Draft[]> }>();
 
   constructor(
     readonly facts: FactsBuilder,
@@ -40,8 +41,8 @@ export class Walk {
   }
 
   /** The members that `container` has so far under `name`. */
-  membersNamed(container: Decl, name: string): readonly Decl[] {
-    const index = this.indexes.get(container) ?? { seen: 0, byName: new Map<string, Decl[]>() };
+  membersNamed(container: Draft, name: string): readonly Draft[] {
+    const index = this.indexes.get(container) ?? { seen: 0, byName: new Map<string, Draft[]>() };
     this.indexes.set(container, index);
     for (const member of container.members.slice(index.seen))
       index.byName.set(member.name, [...(index.byName.get(member.name) ?? []), member]);
@@ -50,16 +51,11 @@ export class Walk {
   }
 
   /** The function, class, variable or object literal of this file that a name stands for. */
-  declNamed(name: string): Decl | undefined {
+  declNamed(name: string): Draft | undefined {
     const bound = this.facts.locals.find(name);
-    if (bound)
-      return bound.kind === 'local'
-        ? bound.operands.find((value) => value.kind === 'decl')?.decl
-        : bound.kind === 'decl'
-          ? bound.decl
-          : undefined;
-    for (let scope: Decl | undefined = this.facts.scope; scope; scope = scope.parent) {
-      const isValue = (decl: Decl): boolean =>
+    if (bound) return draftOf((bound.kind === 'local' ? bound.operands : [bound]).find(({ kind }) => kind === 'decl'));
+    for (let scope: Draft | undefined = this.facts.scope; scope; scope = scope.parent) {
+      const isValue = (decl: Draft): boolean =>
         decl.kind !== 'alias' && decl.kind !== 'interface' && decl.kind !== 'type' && !decl.has(DeclFlag.ExportOnly);
       const found = isNamespace(scope) ? this.membersNamed(scope, name).find(isValue) : undefined;
       if (found) return found;

@@ -1,8 +1,9 @@
 import type { FrontEnd } from '../../extract/front-end.js';
 import type { FactsBuilder } from '../../facts/builder.js';
+import { draftOf } from '../../facts/builder.js';
 import { declared, typeOf } from '../../facts/expressions.js';
 import type { Span } from '../../facts/source-text.js';
-import { type Decl, UNKNOWN_EXPR } from '../../facts/vocabulary.js';
+import { type Draft, UNKNOWN_EXPR } from '../../facts/vocabulary.js';
 import { Component, pascalCase } from '../markup/component.js';
 import { type Attribute, type Element, readMarkup } from '../markup/markup.js';
 import { autoImportKey } from '../typescript/flags.js';
@@ -57,11 +58,11 @@ function lowerElement(component: Component, element: Element): void {
 /** With the options API, `this` and the template see the members of these sections. */
 function adoptOptions({ facts, options }: Component): void {
   const value = options?.decl?.value;
-  const root = (value?.kind === 'call' ? value.operands[1] : value)?.decl;
+  const root = draftOf(value?.kind === 'call' ? value.operands[1] : value);
   if (root?.kind !== 'object') return;
-  const section = (name: string): Decl[] =>
+  const section = (name: string): Draft[] =>
     root.members.flatMap((member) =>
-      member.name === name && member.value?.decl?.kind === 'object' ? [member.value.decl] : [],
+      member.name === name && member.value?.decl?.kind === 'object' ? [member.value.decl as Draft] : [],
     );
   const methods = section('methods');
   const callable = [...methods, ...section('computed')];

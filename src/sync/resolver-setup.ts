@@ -1,0 +1,23 @@
+// Hands the resolver what it must not import: the languages, their preludes and the frameworks.
+import { existsSync, readFileSync } from 'node:fs';
+import { builtFile } from '../assets.js';
+import { findFragments } from '../frameworks/index.js';
+import { LANGUAGES, languageNamed } from '../languages/registry.js';
+import { createResolver, type ProjectResolver } from '../resolve/index.js';
+import type { Workspace } from '../resolve/workspace.js';
+
+export function startResolver(workspace: Workspace): Promise<ProjectResolver> {
+  return createResolver(workspace, {
+    languages: LANGUAGES,
+    prelude(language) {
+      const path = builtFile(`preludes/${language}.facts`);
+      return existsSync(path) ? readFileSync(path) : undefined;
+    },
+    findFragments(resolver, unit, body, links) {
+      const language = languageNamed(unit.language);
+      // Tests declare routes that are no part of the product.
+      if (!language || language.testPaths.test(unit.path)) return [];
+      return findFragments(language.family, resolver, unit, body, links);
+    },
+  });
+}
