@@ -1,78 +1,15 @@
-import { isUtf8 } from 'node:buffer';
+import { decodeCharacters, SAMPLE_SIZE } from './encoding.js';
 
-/** How much of a file's start decides what kind of file it is. */
-const SAMPLE_SIZE = 8192;
 /** People rarely write longer lines; minifiers rarely write shorter ones. */
 const LONG_LINE = 400;
 const MIN_MINIFIED_LENGTH = 2000;
-/** Python's names for encodings that the web knows under others. */
-const ENCODING_ALIASES = new Map([
-  ['cp932', 'shift_jis'],
-  ['cp936', 'gbk'],
-  ['cp949', 'euc-kr'],
-  ['cp950', 'big5'],
-  ['latin-1', 'latin1'],
-]);
 
 function asBuffer(bytes: Uint8Array): Buffer {
   return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
 }
 
-/** By its byte-order mark or, since source is mostly ASCII, by a zero in every other byte. */
-function wideEncodingOf(bytes: Buffer): 'utf-16le' | 'utf-16be' | undefined {
-  if (bytes[0] === 0xff && bytes[1] === 0xfe) return 'utf-16le';
-  if (bytes[0] === 0xfe && bytes[1] === 0xff) return 'utf-16be';
-  const sample = bytes.subarray(0, SAMPLE_SIZE);
-  if (!sample.includes(0)) return undefined;
-  let even = 0;
-  let odd = 0;
-  for (let at = 0; at + 1 < sample.length; at += 2) {
-    if (sample[at] === 0) even++;
-    if (sample[at + 1] === 0) odd++;
-  }
-  if (Math.max(even, odd) < sample.length / 4 || Math.min(even, odd) > sample.length / 40) return undefined;
-  return odd > even ? 'utf-16le' : 'utf-16be';
-}
-
-function decodeStrictly(bytes: Buffer, encoding: string): string | undefined {
-  try {
-    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
-  } catch {
-    return undefined;
-  }
-}
-
 function count(text: string, pattern: RegExp): number {
   return text.length - text.replace(pattern, '').length;
-}
-
-/** Decodes as a `coding:` comment in the first two lines says. */
-function decodeAsDeclared(bytes: Buffer): string | undefined {
-  const head = bytes.toString('latin1', 0, 400).split(/\r\n?|\n/, 2);
-  const name = /coding[:=][ \t]*([\w-]+)/.exec(head.join('\n'))?.[1]?.toLowerCase().replaceAll('_', '-');
-  return name && !name.startsWith('utf') ? decodeStrictly(bytes, ENCODING_ALIASES.get(name) ?? name) : undefined;
-}
-
-/** A wrong guess garbles comments and strings, but keeps every line and the ASCII around them. */
-function decodeByGuess(bytes: Buffer): string {
-  const lossy = bytes.toString('utf8');
-  if (count(lossy, /\uFFFD/g) * 2 <= count(lossy, /[\u0080-\uFFFC]/g)) return lossy;
-  const western = bytes.toString('latin1');
-  // Accented letters stand alone among ASCII ones; other scripts come in runs.
-  const inRuns = count(western, /[\x80-\xff]{3,}/g) * 2 > count(western, /[\x80-\xff]/g);
-  const japanese = decodeStrictly(bytes, 'shift_jis');
-  // The second byte of a Shift JIS character can be a backslash, which would swallow a closing quote.
-  if (japanese && (inRuns ? /[\u3041-\u30ff]/ : /[\u3041-\u30ff]{2}/).test(japanese)) return japanese;
-  if (!inRuns) return western;
-  return decodeStrictly(bytes, 'gb18030') ?? decodeStrictly(bytes, 'windows-1251') ?? western;
-}
-
-function decodeCharacters(bytes: Buffer): string {
-  const wide = wideEncodingOf(bytes);
-  if (wide) return new TextDecoder(wide).decode(bytes);
-  const marked = bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf;
-  if (marked || isUtf8(bytes)) return bytes.toString('utf8', marked ? 3 : 0);
-  return decodeAsDeclared(bytes) ?? decodeByGuess(bytes);
 }
 
 /** The text of a file as people save them, without a byte-order mark and with `\n` for every line end. */
@@ -85,8 +22,7 @@ export function decodeText(bytes: Uint8Array): string {
 export function isBinary(bytes: Uint8Array): boolean {
   const sample = asBuffer(bytes).subarray(0, SAMPLE_SIZE);
   if (!sample.includes(0)) return false;
-  const wide = wideEncodingOf(sample);
-  const text = wide ? new TextDecoder(wide).decode(sample) : sample.toString('latin1');
+  const text = decodeCharacters(sample);
   const controls = count(text, /[^\t-\r -\uffff]/g);
   return controls >= 4 && controls > text.length / 50;
 }

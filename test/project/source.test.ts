@@ -10,17 +10,20 @@ useSandbox();
 const bytes = (text) => Buffer.from(text, 'latin1');
 const wide = (text) => Buffer.from(text, 'utf16le');
 const read = (content, limit) => readSource(folder({ 'a.ts': content }), 'a.ts', limit);
+const inCode = (comment) => `class Price {\n  // ${comment}\n  show(amount) { return format(amount); }\n}\n`;
 
 const SAVED = [
   ['UTF-8 with a mark', Buffer.from('\uFEFFé\r\nb\rc\n'), 'é\nb\nc\n'],
   ['UTF-16 LE', wide('\uFEFF计 = 1\r\n'), '计 = 1\n'],
   ['UTF-16 BE', wide('\uFEFF计 = 1\n').swap16(), '计 = 1\n'],
   ['UTF-16 without a mark', wide('let a = 1;\n'), 'let a = 1;\n'],
-  ['Latin-1', bytes('// d\xe9j\xe0 vu, cr\xe9\xe9'), '// déjà vu, créé'],
+  ['Latin-1', bytes(inCode('d\xe9j\xe0 vu, cr\xe9\xe9')), inCode('déjà vu, créé')],
+  ['Windows-1252', bytes(inCode('Don\x92t pay \x805, man\x9cuvre')), inCode('Don’t pay €5, manœuvre')],
+  ['Windows-1251', bytes(inCode('\xd1\xf7\xe8\xf2\xe0\xe5\xf2 \xf1\xf3\xec\xec\xf3')), inCode('Считает сумму')],
   ['GBK', bytes('// \xd6\xd0\xce\xc4'), '// 中文'],
   ['a declared encoding', bytes('# -*- coding: koi8-r -*-\n# \xc4\xc1'), '# -*- coding: koi8-r -*-\n# да'],
   ['Shift JIS that ends in a backslash byte', bytes('"\x82\xb1\x82\xcc\x95\x5c"'), '"この表"'],
-  ['UTF-8 with a stray byte', Buffer.concat([Buffer.from('größe '), bytes('\xff')]), 'größe \uFFFD'],
+  ['UTF-8 with a stray byte', Buffer.concat([Buffer.from('größe\nhöhe\n'), bytes('\xff')]), 'größe\nhöhe\n\uFFFD'],
   ['a NUL in a string', Buffer.from('const separator = "\0";'), 'const separator = "\0";'],
   ['nothing', Buffer.alloc(0), ''],
 ];
