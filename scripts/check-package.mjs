@@ -85,7 +85,7 @@ let packed;
 function tarball() {
   if (packed) return packed;
   exec('git', ['clone', '--quiet', project, checkout]);
-  for (const args of [['ci'], ['run', 'package']]) exec('npm', args, { cwd: checkout });
+  for (const args of [['ci'], ['pack']]) exec('npm', args, { cwd: checkout });
   packed = join(
     checkout,
     fs.readdirSync(checkout).find((file) => file.endsWith('.tgz')),

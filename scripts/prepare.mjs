@@ -1,4 +1,4 @@
-// Builds the package when it is installed from git. A global install runs this in a clone that has no dependencies.
+// Builds the package before it is packed, published or installed from git. The clone may have no dependencies yet.
 import { execFileSync, execSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';

@@ -42,7 +42,7 @@ jobs:
       - uses: actions/setup-node@v4
         with:
           node-version: 24
-      - run: npm ci && npm run build && node scripts/archive.mjs
+      - run: npm ci --ignore-scripts && npm run build && node scripts/archive.mjs
       - if: runner.os != 'Windows'
         run: CODEGRAPH_DOWNLOAD_URL=release sh install.sh && ~/.local/bin/codegraph doctor
       - if: runner.os == 'Windows'
