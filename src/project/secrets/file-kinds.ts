@@ -22,9 +22,10 @@ export function baseName(path: string): string {
 
 export function kindOf(path: string): FileKind {
   const name = baseName(path).replace(COPY, '');
-  if ((ENVIRONMENT.test(name) && !PROGRAM.test(name)) || /(?:^|\/)\.envs\//.test(path)) return 'environment';
+  const isProgram = PROGRAM.test(name) && !/^\.env\b.*\.ya?ml$/.test(name);
+  if ((ENVIRONMENT.test(name) && !isProgram) || /(?:^|\/)\.envs\//.test(path)) return 'environment';
   if (SETTINGS.test(name)) return 'settings';
-  if (SHELL.test(name) && !PROGRAM.test(name)) return 'shell';
+  if (SHELL.test(name) && !isProgram) return 'shell';
   return PROSE.test(name) && !/^(?:gem|rake|pod|vagrant|jenkins|fast)file$/.test(name) ? 'prose' : 'code';
 }
 

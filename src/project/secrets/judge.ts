@@ -14,9 +14,13 @@ const KEY_OWNER =
   'api|secret|access|private|signing|encryption|encrypt|crypto|cipher|auth|master|app|licen[cs]e|client|account|shared|hmac|jwt|aes|subscription|admin|deploy|webhook';
 const TOKEN_OWNER =
   'api|access|auth|oauth|bearer|refresh|secret|private|session|bot|admin|deploy|github|gitlab|slack|npm';
-const VARIANT = '(?: (?:\\d+|value|base|data|hash|b|prod|production|dev|test|staging|live|default|old|new|plain))*$';
+const VARIANT =
+  '(?: (?:\\d+|value|base|data|hash|b|prod|production|dev|test|staging|live|default|old|new|plain|confirm(?:ation)?|admin|root))*$';
 const SECRET_NAME = new RegExp(`(?:^| )(?:${PASSWORD}|(?:${KEY_OWNER}) ?key|(?:${TOKEN_OWNER}) ?token)${VARIANT}`);
 const TOKEN_NAME = new RegExp(`(?:token|(?:^| )(?:credentials?|authorization|salt))${VARIANT}`);
+const SECRETS_NAME = /(?:^| )(?:passwords?|secrets?)(?: |$)|(?:^| )(?:auth|tokens|api ?keys)$/;
+const ABOUT_A_SECRET =
+  / (?:file|path|dir|name|id|ref|arn|ur[il]|type|version|algorithm|hasher|encoder|encryption|method|regex|pattern)$/;
 const RELATED_NAME = /passw|secret|token|credential|(?:^| )(?:(?:api)?keys?|auth|pwd|pass)(?: |$)/;
 /** A compiler's or a renderer's pass, and a working directory, go by a password's short names. */
 const SHORT_NAME = /(?:^| )(?:pass|pwd|pw)$/;
@@ -35,6 +39,7 @@ export function evidenceFor(name: string, inCode: boolean): Evidence | undefined
   }
   // In code, tokens are also what lexers and injection containers handle.
   if (TOKEN_NAME.test(words)) return inCode ? Evidence.NotWords : Evidence.Any;
+  if (!inCode && SECRETS_NAME.test(words) && !ABOUT_A_SECRET.test(words)) return Evidence.NotWords;
   return RELATED_NAME.test(words) ? Evidence.Random : undefined;
 }
 
@@ -59,7 +64,7 @@ const KEYWORD =
 const PLACEHOLDER = /^(?:<[\w .-]+>|\[[\w .-]+\]|@[\w.]+@|(?:your|insert|enter)[ _-][a-z _-]+|x+|[^\p{L}\d]*)$/iu;
 /** Paths, addresses, versions, names of environment variables and of routes' handlers, and rules of validation. */
 const NO_SECRET =
-  /^(?:(?:\.{0,2}|~)\/[\w./:{}*<>-]*|[\w./-]+\.(?:[cm]?[jt]sx?|json|py|rb|php|html|pem|key|txt|ya?ml)|[a-z][\w+.-]*:\/\/.*|(?:workspace|npm|file|link|catalog|classpath|env|arn):.*|(?:[\^~=<>v]+ ?\d+|\d+\.[\dx*]+)(?:[.-][\w.*-]+)?(?:[ ,|].*)?|[A-Z]+\d?(?:_[A-Z]+\d?)+|[a-z_/]+#[a-z_]+|\w+Controller@\w+|(?:required|nullable|sometimes)\|.*)$/;
+  /^(?:(?!\/\w*\d\w*$)(?:\.{0,2}|~)\/[\w./:{}*<>-]*|[\w./-]+\.(?:[cm]?[jt]sx?|json|py|rb|php|html|pem|key|txt|ya?ml)|[a-z][\w+.-]*:\/\/.*|(?:workspace|npm|file|link|catalog|classpath|env|arn):.*|(?:[\^~=<>v]+ ?\d+|\d+\.[\dx*]+)(?:[.-][\w.*-]+)?(?:[ ,|].*)?|[A-Z]+\d?(?:_[A-Z]+\d?)+|[a-z_/]+#[a-z_]+|\w+Controller@\w+|(?:required|nullable|sometimes)\|.*)$/;
 
 function isWords(value: string): boolean {
   return value.length < 6 || !/\d|[A-Za-z][!@#$%^&*]+(?:[A-Za-z]|$)|[a-z]{15}/.test(value) || /\s/.test(value);

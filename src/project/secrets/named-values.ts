@@ -10,7 +10,10 @@ const NAME_REST = /[\w-]{0,80}/y;
 const NAME_END = /(?:\\?["'`]|\*\*)?(?:\]|\[\w*\])?/y;
 const TYPED_ASSIGNMENT = /(?:\??: ?[\w&'.<>[\]|?][\w&'.<>[\]|? ]{0,40}| string ?| \{ get;[\w; ]{0,20}\} )=(?![=>])/y;
 const ASSIGNMENT = /[ \t]*(?:=>|[:?]?=(?!=)|:(?!:)(?:\*\*(?= ))?|<-)/y;
-const FALLBACK = /\)?\s{0,40}(?:\|\||\?\?|\?:|or\b)=?/y;
+const FALLBACK = /\)?\s{0,40}(?:\|\||\?\?|\?:|or\b|(?<=\) )\{)=?/y;
+/** The default in an expression that looks the value up. */
+const LATER_FALLBACK =
+  /[ \t]*(?:[\w.$[\]()'"]{1,100}\s{1,40}(?:\|\||\?\?|\?:|or\b)|[\w.:]{1,60}\(default=|[\w.:]{0,60}(?:env|environ\.get|ENV\.fetch)\(["']\w+["'],)/iy;
 const COMPARISON = /[ \t]*[=!]==?(?!\n)/y;
 /** Calls and brackets around a literal, as in `[]byte("...")`. */
 const WRAPPER = /\s{0,200}(?:(?:new )?[\w.:[\]]{0,40}\(|[[{])/y;
@@ -65,7 +68,10 @@ class Finder {
       const joiner = this.kind === 'settings' ? /[\w.-]/ : /[\w-]/;
       while (start > 0 && hint.index - start < MAX_NAME_LENGTH && joiner.test(text.charAt(start - 1))) start--;
       const name = text.slice(start, end);
-      const evidence = evidenceFor(name, this.kind === 'code' || (this.kind === 'prose' && name === 'pass'));
+      const evidence = evidenceFor(
+        name,
+        this.kind === 'prose' ? name === 'pass' : this.kind === 'code' && !this.isJson,
+      );
       // Base64 spells short words by chance.
       if (evidence === undefined || (name.length > 24 && looksRandom(name))) continue;
       for (const span of this.valueOf(atLeast({ text: name, start, end, evidence }, this.leastEvidence))) {
@@ -100,10 +106,10 @@ class Finder {
     }
     const end = this.after(NAME_END, name.end) ?? name.end;
     const typed = kind === 'code' || kind === 'prose' ? this.after(TYPED_ASSIGNMENT, end) : undefined;
-    const declared = typed && this.quoted(name, typed);
+    const declared = typed && this.assigned(name, typed);
     if (declared) return declared;
     const assigned = this.after(ASSIGNMENT, end);
-    if (assigned) return this.quoted(name, assigned) ?? this.wrapped(name, assigned) ?? this.unquoted(name, assigned);
+    if (assigned) return this.assigned(name, assigned) ?? this.unquoted(name, assigned);
     const fallback = this.after(FALLBACK, end);
     if (fallback) return this.quoted(name, fallback) ?? [];
     const compared = this.after(COMPARISON, end) ?? this.after(/\(/y, name.end);
@@ -113,6 +119,7 @@ class Finder {
       );
     // `getenv("DB_PASSWORD", "default")` and `put("password", "value")`.
     const argument = end > name.end ? this.after(/,(?: default=)?/y, end) : undefined;
+    if (argument && name.text.startsWith('--')) return this.quoted(atLeast(name, Evidence.NotWords), argument) ?? [];
     if (argument && /\(\s*["'][\w.]*$|^\s*["']$/.test(this.before(name))) {
       const isVariable = /(?:env\w*|fetch|define|get|put|property|config)\(["'][\w.]*$/i.test(this.before(name));
       return this.quoted(isVariable ? name : atLeast(name, Evidence.Random), argument) ?? [];
@@ -130,7 +137,13 @@ class Finder {
     const isSql = /^password$/i.test(name.text) && /\b(?:with|encrypted|login|user \w+|role \w+) $/i.test(before);
     const at = this.after(/[ \t]+(?=[^\s-])/y, name.end);
     if (!at) return [];
-    const quoted = this.quoted(isStatement || isSql ? name : atLeast(name, Evidence.Random), at);
+    // In prose: a table's row, or "the password is `x`".
+    const shown =
+      this.kind === 'prose' && matchAt(/(?:\| +`?|is `)([^\s|`]+)(?:`| +\|)/dy, this.text, at)?.indices?.[1];
+    if (shown) return this.judge(atLeast(name, Evidence.NotWords), shown);
+    // Gradle and Ruby call without brackets.
+    const isCall = /^\s*$/.test(before) && !/^pass$/i.test(name.text);
+    const quoted = this.quoted(isStatement || isSql || isCall ? name : atLeast(name, Evidence.Random), at);
     if (quoted) return quoted;
     if (!isStatement) return [];
     // A help text goes on after an option with words.
@@ -138,6 +151,12 @@ class Finder {
       name.text.startsWith('--') && this.kind !== 'shell' ? atLeast(name, Evidence.NotWords) : name,
       at,
     );
+  }
+
+  /** The literal in the expression at `at`: itself, its default, or what a call or brackets wrap. */
+  private assigned(name: Name, at: number): Span[] | undefined {
+    const fallback = this.after(LATER_FALLBACK, at);
+    return this.quoted(name, at) ?? (fallback ? this.quoted(name, fallback) : undefined) ?? this.wrapped(name, at);
   }
 
   private wrapped(name: Name, at: number): Span[] | undefined {
@@ -245,7 +264,9 @@ class Finder {
     const value = (isProperties ? line : line.replace(this.isYaml ? /(?:^|[ \t])#.*/ : /[ \t][#;].*/, '')).trimEnd();
     if (!this.isYaml)
       return /^[[{]/.test(value) && /\.toml\b/i.test(this.path) ? [] : this.judge(name, [start, start + value.length]);
-    if (/^[*![{]/.test(value)) return [];
+    // An alias or a tag, unless it is a password that lacks its quotes.
+    if (/^[*!]/.test(value)) return this.judge(atLeast(name, Evidence.NotWords), [start, start + value.length]);
+    if (/^[[{]/.test(value)) return [];
     if (value && !/^[|>][+\d-]*$/.test(value)) return this.judge(name, [start, start + value.length]);
     const first = this.after(/[^\n]*\n\s*/y, start);
     if (!first || (!value && this.after(/[-#]|[^\n:]*:(?:\s|$)/y, first))) return [];

@@ -1,6 +1,6 @@
 // Secrets that are known by where they stand: in an address, a command, or a file that is there to hold them.
 import { baseName } from './file-kinds.js';
-import { Evidence, evidenceFor, INTERPOLATION, isSecret, looksRandom } from './judge.js';
+import { Evidence, evidenceFor, INTERPOLATION, isSecret } from './judge.js';
 import { blockBelow, lineEnd, matchAt, type Span } from './spans.js';
 
 /** Each pattern's one group is a password. It is tried only on a text that holds the clue. */
@@ -18,8 +18,8 @@ const PASSWORDS: [clue: string, pattern: RegExp][] = [
 ];
 /** The same for tokens, which must look like one. */
 const TOKENS: typeof PASSWORDS = [
-  ['://', /:\/\/([\w-]{16,200})@/dg],
-  ['Bearer ', /Bearer ([\w.+/=~-]{12,})/dg],
+  ['://', /:\/\/([\w-]{20,200})@/dg],
+  ['Bearer ', /Bearer ([\w.+/=~-]{6,})/dg],
   ['Basic ', /Basic ([A-Za-z\d+/]{12,}=*)/dg],
 ];
 
@@ -33,6 +33,26 @@ function isPassword(value: string): boolean {
   return !INTERPOLATION.test(value) && !/^(?:<.*>|\[.*\]|\*+|pass(?:word)?)$/i.test(value);
 }
 
+/** The literal values in a block of YAML. */
+function* valuesIn(text: string, [start, end]: Span): Generator<Span> {
+  for (const entry of text.slice(start, end).matchAll(/^ *(?:- +)?(?:[\w.-]+:(?: +|$))?["']?(.*?)["']?(?: #.*)?$/dgm)) {
+    const [from = 0, to = 0] = entry.indices?.[1] ?? [];
+    if (!/^[#|>]|\{\{|\$\{/.test(entry[1] ?? '')) yield [start + from, start + to];
+  }
+}
+
+/** The members of a YAML list or mapping under a name such as `passwords`. */
+function* collections(text: string): Generator<Span> {
+  const headings = /^( *)([\w-]{0,40}(?:passwords|secrets|tokens|api[_-]?keys)): *(?:\[(.*)\])?$/dgim;
+  for (const { 1: indent = '', 2: name = '', 3: list, index, indices } of text.matchAll(headings)) {
+    const at = indices?.[3]?.[0] ?? 0;
+    const members: Iterable<Span> = list
+      ? Array.from(list.matchAll(/[^\s,"']+/g), (item): Span => [at + item.index, at + item.index + item[0].length])
+      : valuesIn(text, blockBelow(text, index, indent.length));
+    for (const span of members) if (isSecret(text.slice(...span), name, Evidence.NotWords)) yield span;
+  }
+}
+
 /** The values under `data` and `stringData` in each Kubernetes Secret. */
 function* kubernetesSecrets(text: string): Generator<Span> {
   let offset = 0;
@@ -41,10 +61,8 @@ function* kubernetesSecrets(text: string): Generator<Span> {
     const sections =
       indent === undefined ? [] : document.matchAll(new RegExp(`^${indent}(?:data|stringData): *$`, 'gm'));
     for (const { index } of sections) {
-      const [start, end] = blockBelow(document, index, indent?.length ?? 0);
-      for (const entry of document.slice(start, end).matchAll(/^ *(?:[\w.-]+:(?: +|$))?["']?(.*?)["']?$/dgm)) {
-        const [from = 0, to = 0] = entry.indices?.[1] ?? [];
-        if (!/^[#|>]|\{\{|\$\{/.test(entry[1] ?? '')) yield [offset + start + from, offset + start + to];
+      for (const [from, to] of valuesIn(document, blockBelow(document, index, indent?.length ?? 0))) {
+        yield [offset + from, offset + to];
       }
     }
     offset += document.length;
@@ -68,14 +86,15 @@ function secretFile(text: string, path: string): Span[] {
 export function placedValues(text: string, path: string): Span[] {
   return [
     ...groupsOf(text, PASSWORDS, isPassword),
-    ...groupsOf(text, TOKENS, looksRandom),
+    ...groupsOf(text, TOKENS, (value) => isSecret(value, '', Evidence.NotWords)),
     ...(/\.(?:ya?ml|md)\b/i.test(path) && text.includes('Secret') ? kubernetesSecrets(text) : []),
+    ...(/\.ya?ml\b/i.test(path) ? collections(text) : []),
     ...secretFile(text, path),
   ].sort(([a], [b]) => a - b);
 }
 
 const VARIABLE =
-  /[ \t]*(?:(?:export|set)[ \t]+)?[\w.-]+[ \t]*(?:=|:(?= ))[ \t]*|[ \t]*#[# \t]*(?:export )?[\w.-]+[ \t]*=[ \t]*/y;
+  /[ \t]*(?:(?:export|set)[ \t]+)?[\w.-]+[ \t]*(?:=|:(?!\S))[ \t]*|[ \t]*#[# \t]*(?:export )?[\w.-]+[ \t]*=[ \t]*/y;
 const QUOTED = /"(?:[^"\\]|\\[\s\S]){0,20000}"|'[^']{0,20000}'|`[^`]{0,20000}`/y;
 
 /** All of a `.env` file but its names and comments. An assignment that is commented out still holds a value. */
