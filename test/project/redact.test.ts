@@ -193,6 +193,8 @@ test.each(
   samples({
     'a.ts': [
       'password = form.password;',
+      "const password = require('argon2');",
+      '// A name such as `secret` or `other`.',
       'log("password: " + password + " token=" + token + "&");',
       'if (typeof password === "string") token = "identifier";',
       'const RESET_PASSWORD = "/reset-password", ACCESS_TOKEN = "access_token";',
@@ -203,6 +205,7 @@ test.each(
       'interface Login { password: string; token: Token2 }',
     ],
     'a.py': ['login(password=password1, token=form.token)', 'password = request.form.get("pass_field")'],
+    'a.go': ['import (\n\tsecret "example.invalid/vault/v2"\n)'],
     'routes.rb': ['post "/reset_password" => "login#reset_password"'],
     'b.py': ['class Password:\n    """salted and hashed"""'],
     'package.json': [

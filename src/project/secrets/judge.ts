@@ -64,7 +64,7 @@ const KEYWORD =
 const PLACEHOLDER = /^(?:<[\w .-]+>|\[[\w .-]+\]|@[\w.]+@|(?:your|insert|enter)[ _-][a-z _-]+|x+|[^\p{L}\d]*)$/iu;
 /** Paths, addresses, versions, names of environment variables and of routes' handlers, and rules of validation. */
 const NO_SECRET =
-  /^(?:(?!\/\w*\d\w*$)(?:\.{0,2}|~)\/[\w./:{}*<>-]*|[\w./-]+\.(?:[cm]?[jt]sx?|json|py|rb|php|html|pem|key|txt|ya?ml)|[a-z][\w+.-]*:\/\/.*|(?:workspace|npm|file|link|catalog|classpath|env|arn):.*|(?:[\^~=<>v]+ ?\d+|\d+\.[\dx*]+)(?:[.-][\w.*-]+)?(?:[ ,|].*)?|[A-Z]+\d?(?:_[A-Z]+\d?)+|[a-z_/]+#[a-z_]+|\w+Controller@\w+|(?:required|nullable|sometimes)\|.*)$/;
+  /^(?:(?!\/\w*\d\w*$)(?:\.{0,2}|~)\/[\w./:{}*<>-]*|[\w./-]+\.(?:[cm]?[jt]sx?|json|py|rb|php|html|pem|key|txt|ya?ml)|[a-z][\w+.-]*:\/\/.*|(?:workspace|npm|file|link|catalog|classpath|env|arn):.*|(?:[\^~=<>v]+ ?\d+|\d+\.[\dx*]+)(?:[.-][\w.*-]+)?(?:[ ,|].*)?|[A-Z]+\d?(?:_[A-Z]+\d?)+|[a-z_/]+#[a-z_]+|[\w\\]+Controller@\w+|(?:required|nullable|sometimes)\|.*)$/;
 
 function isWords(value: string): boolean {
   return value.length < 6 || !/\d|[A-Za-z][!@#$%^&*]+(?:[A-Za-z]|$)|[a-z]{15}/.test(value) || /\s/.test(value);

@@ -1,8 +1,8 @@
 // Secrets that are known by the name that they are given. This runs before any parser, and on files that have none.
 import { type FileKind, holdsTranslations } from './file-kinds.js';
-import { Evidence, evidenceFor, INTERPOLATION, isSecret, looksRandom, NAME_HINT } from './judge.js';
-import { Quoting } from './quoting.js';
-import { blockBelow, lineEnd, matchAt, type Span } from './spans.js';
+import { Evidence, evidenceFor, looksRandom, NAME_HINT } from './judge.js';
+import { matchAt, type Span } from './spans.js';
+import { atLeast, type Name, ValueReader } from './value-reader.js';
 
 const MAX_NAME_LENGTH = 80;
 const NAME_REST = /[\w-]{0,80}/y;
@@ -17,41 +17,19 @@ const LATER_FALLBACK =
 const COMPARISON = /[ \t]*[=!]==?(?!\n)/y;
 /** Calls and brackets around a literal, as in `[]byte("...")`. */
 const WRAPPER = /\s{0,200}(?:(?:new )?[\w.:[\]]{0,40}\(|[[{])/y;
-const OPENING_QUOTE = /\s{0,200}(?:(?:\/\/|#) [^\n]{0,200}\n\s{0,200})?(?:[bruRLNf@]{1,2}#?)?("""|'''|\\?["']|`)/y;
-const CONTINUATION = /[ \t]*[+.\\]?[ \t]*\n?[ \t]*\+?/y;
 /** The value of a pair such as `name: X` and `value: Y`, in YAML, JSON, XML and HCL. */
 const PAIRED_VALUE =
   /["']?(?:,?\s{1,200}|,|\s*\{[^{}]{0,300}?\s)["']?(?:value|Value|ParameterValue|default)["']?[ \t]*[:=]/y;
 const ELEMENT_TEXT =
   /(?:["']?(?: [\w:]+="[^"<>\n]*")*>|<\/(?:key|name|param-name)>(?=\s*<(?:string|value|param-value)>))\s*(?:<(?:string|value|param-value)>\s*)?(?:<!\[CDATA\[([^\n]{1,2000}?)\]\]>|([^<>\s][^<>\n]{0,2000}))\s*<\//dy;
-const SCHEME = /^(?:Bearer|Basic|Token|Bot) +(?=\S+$)/i;
 
-interface Name {
-  text: string;
-  start: number;
-  end: number;
-  evidence: Evidence;
-}
-
-function atLeast(name: Name, evidence: Evidence): Name {
-  return evidence > name.evidence ? { ...name, evidence } : name;
-}
-
-class Finder {
-  private readonly quoting: Quoting;
-  private readonly isYaml: boolean;
+/** Finds the names of secrets, and the place where each one's value starts. */
+class Finder extends ValueReader {
   private readonly isMarkup: boolean;
-  private readonly isJson: boolean;
   private readonly leastEvidence: Evidence;
 
-  constructor(
-    private readonly text: string,
-    private readonly path: string,
-    private readonly kind: FileKind,
-  ) {
-    this.quoting = new Quoting(text);
-    this.isYaml = /\.ya?ml\b/i.test(path);
-    this.isJson = /\.json[c5]?\b/i.test(path);
+  constructor(text: string, path: string, kind: FileKind) {
+    super(text, path, kind);
     this.isMarkup = kind === 'prose' || /^\s*<(?!\?php|script|template|!doctype html|html)/i.test(text.slice(0, 200));
     this.leastEvidence = holdsTranslations(path) ? Evidence.Random : Evidence.Any;
   }
@@ -74,23 +52,14 @@ class Finder {
       );
       // Base64 spells short words by chance.
       if (evidence === undefined || (name.length > 24 && looksRandom(name))) continue;
-      for (const span of this.valueOf(atLeast({ text: name, start, end, evidence }, this.leastEvidence))) {
+      for (const span of this.secretsOf(atLeast({ text: name, start, end, evidence }, this.leastEvidence))) {
         yield span;
         hints.lastIndex = Math.max(hints.lastIndex, span[1]);
       }
     }
   }
 
-  private after(pattern: RegExp, at: number): number | undefined {
-    return matchAt(pattern, this.text, at) ? pattern.lastIndex : undefined;
-  }
-
-  private before(name: Name): string {
-    const text = this.text.slice(Math.max(0, name.start - 200), name.start);
-    return text.slice(text.lastIndexOf('\n') + 1);
-  }
-
-  private valueOf(name: Name): Span[] {
+  private secretsOf(name: Name): Span[] {
     const { text, kind } = this;
     const paired = this.after(PAIRED_VALUE, name.end);
     if (paired && /(?:name|key|variable)["']?[\s:=]+["']?[\w.:]*$/i.test(this.before(name))) {
@@ -110,7 +79,8 @@ class Finder {
     if (declared) return declared;
     const assigned = this.after(ASSIGNMENT, end);
     if (assigned) return this.assigned(name, assigned) ?? this.unquoted(name, assigned);
-    const fallback = this.after(FALLBACK, end);
+    // Backticks around a name mark it in a sentence.
+    const fallback = text[name.end] === '`' ? undefined : this.after(FALLBACK, end);
     if (fallback) return this.quoted(name, fallback) ?? [];
     const compared = this.after(COMPARISON, end) ?? this.after(/\(/y, name.end);
     if (compared)
@@ -142,7 +112,7 @@ class Finder {
       this.kind === 'prose' && matchAt(/(?:\| +`?|is `)([^\s|`]+)(?:`| +\|)/dy, this.text, at)?.indices?.[1];
     if (shown) return this.judge(atLeast(name, Evidence.NotWords), shown);
     // Gradle and Ruby call without brackets.
-    const isCall = /^\s*$/.test(before) && !/^pass$/i.test(name.text);
+    const isCall = /^\s*$/.test(before) && /\.(?:gradle|groovy|rb)$/.test(this.path);
     const quoted = this.quoted(isStatement || isSql || isCall ? name : atLeast(name, Evidence.Random), at);
     if (quoted) return quoted;
     if (!isStatement) return [];
@@ -163,6 +133,7 @@ class Finder {
     const inner = this.after(WRAPPER, at);
     if (!inner) return undefined;
     const opening = this.text.slice(at, inner).trim();
+    if (opening === 'require(' || opening === 'import(') return [];
     if (opening === '(') return this.quoted(name, inner);
     // Braces hold a value in JSX, and a first key anywhere else.
     if (opening === '{')
@@ -171,119 +142,6 @@ class Finder {
         : [];
     // A call may look the secret up, by a key that is none.
     return this.quoted(atLeast(name, Evidence.NotWords), inner, opening === '[');
-  }
-
-  /** Undefined if no literal starts at `at`. Literals that continue it are taken with it. */
-  private quoted(name: Name, at: number, isList = false): Span[] | undefined {
-    let literal = this.literalAt(at);
-    if (!literal) return undefined;
-    const lead = this.text.slice(at, literal.span[0]);
-    const isNextKey = lead.includes('\n') && this.after(/[:=]| =/y, literal.next);
-    const isDocstring = this.text[at - 1] === ':' && /\n\s*r?(?:"""|''')$/.test(lead);
-    if (isNextKey || isDocstring) return undefined;
-    const spans: Span[] = [];
-    while (literal) {
-      const found = this.judge(name, literal.span);
-      if (found.length === 0 && !isList) break;
-      spans.push(...found);
-      const next = this.after(isList ? /\s*,/y : CONTINUATION, literal.next);
-      literal = next !== undefined && (isList || this.kind === 'code') ? this.literalAt(next) : undefined;
-    }
-    return spans;
-  }
-
-  private literalAt(at: number): { span: Span; next: number } | undefined {
-    const { text } = this;
-    const quote = matchAt(OPENING_QUOTE, text, at)?.[1];
-    const start = OPENING_QUOTE.lastIndex;
-    // In `"password: " + value`, the quote closes a string.
-    if (!quote || this.quoting.at(start - quote.length) === quote) return undefined;
-    const spansLines = quote.length === 3 || this.kind === 'settings';
-    const limit = Math.min(text.length, start + 8000);
-    for (let end = start; end < limit && (spansLines || text[end] !== '\n'); end++) {
-      if (text.startsWith(quote, end)) {
-        if (this.isYaml && text.startsWith("''", end) && quote === "'") end++;
-        else
-          return /^\s*[+,.)]\s|^\s+[+.]/.test(text.slice(start, start + 4))
-            ? undefined
-            : { span: [start, end], next: end + quote.length };
-      } else if (text[end] === '\\' && (quote !== "'" || this.kind === 'code')) end++;
-    }
-    return undefined;
-  }
-
-  private unquoted(name: Name, at: number): Span[] {
-    const { text, kind } = this;
-    const before = this.before(name);
-    const start = this.after(this.isYaml ? /[ \t]*(?:(?:&[\w-]+|!!\w+) +)?/y : /[ \t]*/y, at) ?? at;
-    // `${PASSWORD:-default}`, and Spring's `${password:default}`.
-    if (/\$\{[\w.]*$/.test(before) && (kind !== 'code' || this.quoting.at(start) !== undefined)) {
-      const span = matchAt(/[-=]?([^?+}\n][^}\n]{0,200})\}/dy, text, at)?.indices?.[1];
-      return span ? this.judge(name, span) : [];
-    }
-    const opensLine = /^[\s#;>*-]*["']?$|^\/\/\S*$/.test(before) || /value["']?\s*:$/i.test(text.slice(name.end, at));
-    if (kind === 'settings' && opensLine && !/^[\s-]*["']$/.test(text[name.end] === '=' ? before : '')) {
-      return this.toLineEnd(name, start, before.length);
-    }
-    const quote = this.quoting.at(start);
-    const pattern = kind === 'shell' && !quote ? /[^\s;&|"'`<>()]{1,2000}/y : /[^\s;&,"'`<>\\]{1,2000}/y;
-    const word = matchAt(pattern, text, start)?.[0].replace(/[)\]}.]+$/, (end) =>
-      /[({[]/.test(text.slice(start, pattern.lastIndex)) ? end : '',
-    );
-    if (!word) return [];
-    const span: Span = [start, start + word.length];
-    const isTight = start === at && text[at - 1] === '=';
-    if (kind === 'code' && !quote) {
-      if (this.isJson) return /^\d+$/.test(word) ? this.judge(name, span) : [];
-      // Only in a string of several lines is this a value, and only its looks can tell.
-      return /^[\w+/=-]+$/.test(word) && looksRandom(word) && this.after(/[ \t]*(?:\n|$)/y, span[1]) ? [span] : [];
-    }
-    const isExpression = /^[\w$]+(?:(?:\.|->|::)[A-Za-z_]+)+$|^[\w$.:>-]*[([{]/.test(word);
-    if (isExpression && kind !== 'shell') return [];
-    const isVariable = isTight && (kind !== 'prose' || !/[a-z]/.test(name.text) || /[?&;]$/.test(before));
-    const standsAlone =
-      kind !== 'code' &&
-      this.after(/`?[ \t]*(?:\n|$|\\\n)/y, span[1]) &&
-      !/^[a-z]+(?:_[a-z]+|[A-Z][a-z]+)+$/.test(word);
-    const isPlain =
-      (kind === 'shell' && name.text.startsWith('--')) ||
-      (isVariable && quote !== 'comment') ||
-      (standsAlone && (opensLine || /^\s*ENV /.test(before) || name.text.startsWith('--')));
-    return this.judge(
-      isPlain || (kind === 'settings' && /[{,] ?$/.test(before)) ? name : atLeast(name, Evidence.NotWords),
-      span,
-    );
-  }
-
-  private toLineEnd(name: Name, start: number, indent: number): Span[] {
-    const { text } = this;
-    let end = lineEnd(text, start);
-    const isProperties = /\.properties\b/i.test(this.path);
-    while (isProperties && text[end - 1] === '\\' && end < text.length) end = lineEnd(text, end + 1);
-    const line = text.slice(start, end);
-    const value = (isProperties ? line : line.replace(this.isYaml ? /(?:^|[ \t])#.*/ : /[ \t][#;].*/, '')).trimEnd();
-    if (!this.isYaml)
-      return /^[[{]/.test(value) && /\.toml\b/i.test(this.path) ? [] : this.judge(name, [start, start + value.length]);
-    // An alias or a tag, unless it is a password that lacks its quotes.
-    if (/^[*!]/.test(value)) return this.judge(atLeast(name, Evidence.NotWords), [start, start + value.length]);
-    if (/^[[{]/.test(value)) return [];
-    if (value && !/^[|>][+\d-]*$/.test(value)) return this.judge(name, [start, start + value.length]);
-    const first = this.after(/[^\n]*\n\s*/y, start);
-    if (!first || (!value && this.after(/[-#]|[^\n:]*:(?:\s|$)/y, first))) return [];
-    const [, last] = blockBelow(text, start, indent);
-    return last > first ? this.judge(name, [first, last]) : [];
-  }
-
-  /** The secret parts of a value. What a program fills in stays, and so does the scheme of an HTTP header. */
-  private judge(name: Name, [from, end]: Span): Span[] {
-    const start = from + (SCHEME.exec(this.text.slice(from, end))?.[0].length ?? 0);
-    const value = this.text.slice(start, end);
-    if (!INTERPOLATION.test(value)) return isSecret(value, name.text, name.evidence) ? [[start, end]] : [];
-    const fallback = /^\$\{[\w.]+:[-=]?([^?+{}][^{}]*)\}$/d.exec(value)?.indices?.[1];
-    if (fallback) return this.judge(name, [start + fallback[0], start + fallback[1]]);
-    return [...value.matchAll(/[\w+/=-]{12,}/g)]
-      .filter(([run]) => looksRandom(run))
-      .map(({ 0: run, index }): Span => [start + index, start + index + run.length]);
   }
 }
 
