@@ -5,7 +5,7 @@ import { required, text } from './arguments.js';
 import { question } from './question.js';
 
 export default question({
-  about: 'how something works: the flow in order, then its source',
+  about: 'how something works: the steps in order, each with the line that hands on',
   tool: {
     description: 'How does X work? The flow in order, with source. Takes a question or symbol names.',
     listed: ['query'],

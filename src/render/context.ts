@@ -1,5 +1,6 @@
 import { isCall } from '../query/symbols.js';
-import type { ContextResult, Place, Reading } from '../search/context.js';
+import type { ContextResult, Place } from '../search/context.js';
+import type { Reading } from '../search/reading.js';
 import { quote } from './excerpts.js';
 import { symbolsNote, userName } from './rows.js';
 import { clip, count, join, type Optional, some } from './text.js';
@@ -13,6 +14,8 @@ const EXPLAINED = 3;
 const LINKED = 4;
 /** The share of the budget that names the places whose code did not fit. */
 const LEFT_OUT_SHARE = 0.03;
+
+const WHY = { named: 'named', frame: 'in the stack trace' };
 
 export function titleOf(question: string): string {
   return `"${clip(question.trim().replace(/\s+/g, ' '), 100)}"`;
@@ -34,7 +37,7 @@ export function renderNoMatch(head: string, reading: Reading, view: View): strin
 }
 
 function headingOf(view: View, place: Place, position: number): string {
-  const { symbol, link, matched, isNamed } = place;
+  const { symbol, link, matched } = place;
   const verb =
     link &&
     (isCall(link)
@@ -48,8 +51,8 @@ function headingOf(view: View, place: Place, position: number): string {
     (link.from === symbol
       ? `${verb[0]} ${link.to.name} at ${link.line}`
       : `${verb[1]} ${link.from.name} at ${link.line}`);
-  const why = isNamed
-    ? 'named'
+  const why = place.why
+    ? WHY[place.why]
     : position < EXPLAINED && matched.length > 0 && `matched ${some(matched, 60, (word) => word)}`;
   const notes = join([why, linked && position < LINKED && `${linked}, ${link.confidence}`], '; ');
   const first = place.passages[0]?.source.startLine ?? 1;

@@ -1,15 +1,13 @@
 // Spends a budget on the statements, among many places, that are most likely to matter.
 
+import type { Excerpt } from '../query/node.js';
 import { enclosingLines, statementsOf } from '../query/statements.js';
 import type { Source } from '../search/context.js';
+import { commentsAmong, isPunctuation } from '../search/line-kinds.js';
 import type { GraphSymbol } from '../store/rows.js';
 import { numberedLines } from './source.js';
+import { sizeOf } from './view.js';
 
-const COMMENT = /^\s*(\/\/|\/\*|\*( |\/|$)|#( |$)|-- |"""|:\w+[^:]*:)/;
-/** Names words without doing anything with them, as a comment does. */
-const IMPORT = /^(import|from|use|using|#include) /;
-/** A line that only closes or continues what is around it. */
-const PUNCTUATION = /^[\s()[\]{};,<>/]*(end|else)?[\s{};]*$/;
 /** How many lines away a match still lends interest. */
 const REACH = 6;
 /** The interest of any line, of one near a match, and the share left to a comment, against 1 for the best match. */
@@ -17,11 +15,18 @@ const INTEREST = { plain: 0.3, near: 0.3, comment: 0.15 };
 /** Exponents below 1, so that a likely place does not take the whole budget and a short one is not always preferred. */
 const SPREAD = { odds: 0.65, length: 0.3 };
 
+/** The share of the budget that the best place may take to be whole, and that all whole places may take together. */
+const WHOLE = { best: 0.6, all: 0.45 };
+/** A longer comment in a whole function is a manual, of which the first lines are enough. */
+const LONGEST_COMMENT = 6;
+
 export interface Quotable {
   symbol: GraphSymbol;
   /** The line that declares the symbol. It is shown whenever anything is. */
   opening: string;
   passages: readonly { score: number; source: Source }[];
+  whole?: Excerpt;
+  score: number;
   /** What showing any of it costs besides its lines, such as a heading. */
   overhead: number;
 }
@@ -42,9 +47,9 @@ interface Quoting {
 }
 
 function prepare(quotable: Quotable): Quoting {
-  const { symbol, opening, passages } = quotable;
+  const { symbol, opening, passages, whole } = quotable;
   const raw = new Map<number, string>();
-  for (const { source } of passages)
+  for (const source of [...passages.map((passage) => passage.source), ...(whole ? [whole] : [])])
     for (const [i, line] of source.lines.entries()) raw.set(source.startLine + i, line);
   const numbers = [...raw.keys()];
   const numbered = numberedLines(numbers, [...raw.values()]);
@@ -57,12 +62,7 @@ function piecesOf(owner: Quoting): Piece[] {
   const { passages, symbol } = owner.quotable;
   const strongest = Math.max(1, ...passages.flatMap(({ source }) => source.matches));
   return passages.flatMap(({ score, source: { startLine, lines, matches } }) => {
-    let isInDoc = false;
-    const isComment = lines.map((line) => {
-      const wasInDoc = isInDoc;
-      if (line.split('"""').length === 2) isInDoc = wasInDoc ? false : /^\s*r?"""/.test(line);
-      return wasInDoc || COMMENT.test(line) || IMPORT.test(line);
-    });
+    const isComment = commentsAmong(lines);
     const interest = matches.map((own, i) => {
       let near = 0;
       for (let d = 1; d <= REACH; d++)
@@ -73,7 +73,7 @@ function piecesOf(owner: Quoting): Piece[] {
     });
     const runs = statementsOf(lines.map((line, i) => (isComment[i] ? '' : line)));
     return runs
-      .filter(([first]) => lines[first]?.trim() && !PUNCTUATION.test(lines[first] ?? ''))
+      .filter(([first]) => lines[first]?.trim() && !isPunctuation(lines[first] ?? ''))
       .map(([first, last]) => {
         const around = enclosingLines(lines, first, Math.max(0, symbol.line - startLine)).slice(0, 2);
         const peak = Math.max(...interest.slice(first, last + 1));
@@ -102,18 +102,41 @@ function finish({ text, raw, chosen }: Quoting): string[] {
   return shown.filter(Boolean);
 }
 
+/** Every line of a function's code. */
+function wholeLines({ startLine, lines }: Excerpt): number[] {
+  const isComment = commentsAmong(lines);
+  const isManual = (at: number): boolean => {
+    const end = isComment.indexOf(false, at);
+    const start = isComment.lastIndexOf(false, at) + 1;
+    return (end < 0 ? lines.length : end) - start > LONGEST_COMMENT && at - start > 1;
+  };
+  return lines.flatMap((_, at) => (isComment[at] && isManual(at) ? [] : [startLine + at]));
+}
+
+/** Takes the best places whole, in order, until one does not fit. Gives the bytes spent. */
+function takeWhole(owners: readonly Quoting[], budget: number): number {
+  let spent = 0;
+  for (const [i, owner] of owners.entries()) {
+    const { whole, overhead } = owner.quotable;
+    if (!whole) continue;
+    const chosen = new Set(wholeLines(whole));
+    const cost = overhead + sizeOf(finish({ ...owner, chosen }));
+    if (spent + cost > budget * (i === 0 ? WHOLE.best : WHOLE.all)) break;
+    owner.chosen = chosen;
+    spent += cost;
+  }
+  return spent;
+}
+
 /** The lines to show of each place, numbered, in at most `budget` bytes in all. A place may get none. */
-export function quote(quotables: readonly Quotable[], budget: number, least = 0): string[][] {
+export function quote(quotables: readonly Quotable[], budget: number): string[][] {
   const owners = quotables.map(prepare);
-  const pieces = owners
-    .flatMap(piecesOf)
-    .filter(({ worth }) => worth >= least)
-    .sort((a, b) => b.worth - a.worth);
-  let room = budget;
+  const pieces = owners.flatMap(piecesOf).sort((a, b) => b.worth - a.worth);
+  let room = budget - takeWhole(owners, budget);
   for (const { owner, lines, around } of pieces) {
     const { chosen, text, raw, quotable } = owner;
     const wanted = new Set([...lines, ...around, ...(quotable.opening ? [quotable.symbol.line] : [])]);
-    for (let next = (lines.at(-1) ?? 0) + 1; raw.has(next) && PUNCTUATION.test(raw.get(next) ?? ''); next++)
+    for (let next = (lines.at(-1) ?? 0) + 1; raw.has(next) && isPunctuation(raw.get(next) ?? ''); next++)
       wanted.add(next);
     const fresh = [...wanted].filter((line) => !chosen.has(line));
     const isShown = (line: number): boolean => chosen.has(line) || wanted.has(line);

@@ -1,87 +1,202 @@
 import type { EdgeKind } from '../facts/graph.js';
 import { groupBy } from '../query/symbols.js';
-import type { ExploreResult, Shown, Step } from '../search/explore.js';
+import type { Entry, ExploreResult, Onward, Quote, Step } from '../search/explore.js';
+import type { GraphSymbol } from '../store/rows.js';
 import { renderNoMatch, titleOf, unmatchedNote, WEAK_BUDGET } from './context.js';
-import { quote } from './excerpts.js';
-import { hopSureness, unknownCallsNote } from './rows.js';
-import { count, join, some } from './text.js';
+import { LINE_LENGTH, userName } from './rows.js';
+import { clip, count, join, type Optional, some } from './text.js';
 import { CODE_BUDGET, sizeOf, type View } from './view.js';
 
+const RELATED = 'Related, by file:';
+/** What a function's name is worth to the reader, against 1 for the line that it is wanted for. */
+const NAME_WORTH = 0.4;
+const LONGEST_GUARD = 70;
+/** The share of the budget that the list of entries may take. */
+const ENTRIES_SHARE = 0.4;
 /** Kept for the line that says what was cut. */
-const CUT_NOTE = 220;
-/** The budget is a ceiling: a long step of little relevance gives only the lines that bear on the question. */
-const LEAST_WORTH = 0.085;
+const CUT_NOTE = 70;
 
-const VERBS: Partial<Record<EdgeKind, string>> = {
-  references: 'passed',
-  renders: 'rendered',
-  handles: 'bound',
-  bridges: 'triggered',
-  dispatches: 'stands in',
+const MANNERS: Partial<Record<EdgeKind, string>> = {
+  references: 'passed as a value',
+  dispatches: 'may run instead',
 };
 
-/** `3 queueShipment src/ship.ts:11  called by 2 at src/checkout.ts:110, exact` */
-function stepRow(view: View, step: Step, steps: readonly Step[]): string {
-  const { symbol, hop } = step;
-  const number = steps.indexOf(step) + 1;
-  if (!hop) return `${number} ${view.named(symbol)}  ${symbol.kind === 'route' ? 'entry: a route' : 'start'}`;
-  const caller = steps.findLastIndex((other, i) => i < number && other.symbol === hop.from) + 1;
-  const how = hop.kind === 'dispatches' ? `for ${caller}` : `by ${caller} at ${view.at(hop)}`;
-  return `${number} ${view.named(symbol)}  ${VERBS[hop.kind] ?? 'called'} ${how}, ${hopSureness(hop)}`;
+/** `Cart.total`, without the namespaces around it. */
+function shortName(symbol: GraphSymbol): string {
+  if (symbol.kind === 'route' || symbol.kind === 'file') return userName(symbol);
+  const owner = symbol.qualifiedName.slice(0, -symbol.name.length).match(/[^.:\\]+(\.|::|:|\\)$/)?.[0] ?? '';
+  return owner + symbol.name;
+}
+
+/** `-> 4 (1 of 2 implementations)`. An exact call needs no remark. */
+function arrow({ step, kind, confidence, rule, through }: Onward): string {
+  const why = rule.replaceAll('-', ' ');
+  const remark = join(
+    [
+      MANNERS[kind],
+      kind !== 'dispatches' && confidence !== 'exact' && (confidence === 'guess' ? 'guess' : `inferred: ${why}`),
+      through && (through.implementations > 1 ? `1 of ${through.implementations} implementations` : 'implementation'),
+    ],
+    '; ',
+  );
+  return `-> ${step}${remark && ` (${remark})`}`;
+}
+
+function quoteRow({ line, text }: Quote): string {
+  return `  ${line} ${clip(text, LINE_LENGTH)}`;
+}
+
+/** What of the answer is shown. */
+type Shown = Set<Entry | Quote>;
+
+function stepRows(view: View, steps: readonly Step[], at: number, shown: Shown): string[] {
+  const { symbol, quotes, onward, shared } = steps[at] as Step;
+  const isSameFile = steps[at - 1]?.symbol.file === symbol.file && !view.options.anchors;
+  const isQuoted = (line: number | undefined): boolean => quotes.some((one) => one.line === line && shown.has(one));
+  const where = symbol.kind === 'file' ? symbol.file : isSameFile ? `:${symbol.line}` : view.at(symbol);
+  const heading = join(
+    [`${at + 1} ${shortName(symbol)} ${where}`, ...onward.filter(({ line }) => !isQuoted(line)).map(arrow)],
+    '  ',
+  );
+  let lastGuard: string | undefined;
+  const rows = quotes
+    .filter((quote) => shown.has(quote))
+    .map((quote) => {
+      const here = onward.filter(({ line }) => line === quote.line);
+      const guard = here[0]?.guard;
+      const isSaid = !guard || guard === lastGuard || quotes.some((one) => shown.has(one) && one.text.includes(guard));
+      lastGuard = guard;
+      const fields = shared.filter(({ line }) => line === quote.line);
+      return join(
+        [
+          quoteRow(quote),
+          !isSaid && `[${clip(guard, LONGEST_GUARD)}]`,
+          ...here.map(arrow),
+          ...fields.map(({ name, steps: others }) => `(shares ${name} with ${others.join(', ')})`),
+        ],
+        '  ',
+      );
+    });
+  return [heading, ...rows];
+}
+
+function relatedRows(view: View, related: readonly Entry[], shown: Shown): string[] {
+  const label = ({ symbol }: Entry): string =>
+    view.options.anchors ? `${shortName(symbol)} ${view.at(symbol)}` : `${shortName(symbol)}:${symbol.line}`;
+  const quotesOf = ({ quotes }: Entry): string[] => quotes.filter((quote) => shown.has(quote)).map(quoteRow);
+  const files = groupBy(
+    related.filter((entry) => shown.has(entry)),
+    ({ symbol }) => symbol.file,
+  );
+  return [...files].flatMap(([file, entries]) => [
+    join([file, entries.flatMap((entry) => (quotesOf(entry).length === 0 ? [label(entry)] : [])).join(', ')], '  '),
+    ...entries.flatMap((entry) => (quotesOf(entry).length > 0 ? [` ${label(entry)}`, ...quotesOf(entry)] : [])),
+  ]);
+}
+
+/** Every way in, routes first, each with the step at which it joins the rest. */
+function entryRows({ entries, steps, isCut }: ExploreResult, view: View, room: number): string[] {
+  const numberOf = (symbol: GraphSymbol): number => steps.findIndex((step) => step.symbol === symbol) + 1;
+  const rows = entries
+    .toSorted((a, b) => Number(b.symbol.kind === 'route') - Number(a.symbol.kind === 'route'))
+    .map(({ symbol, way }) => {
+      if (numberOf(symbol) > 0) return ` ${shortName(symbol)}: step ${numberOf(symbol)}`;
+      const joins = way.findIndex((one) => numberOf(one) > 0);
+      const between = way.slice(0, Math.max(0, joins)).map(shortName);
+      const shortened = between.length > 2 ? [between[0], '..', between.at(-1)] : between;
+      return ` ${join([`${shortName(symbol)} ${view.at(symbol)}`, ...shortened, way[joins] && String(numberOf(way[joins]))], ' -> ')}`;
+    });
+  const fitting = rows.filter((_, i) => sizeOf(rows.slice(0, i + 1)) <= room);
+  const rest = rows.length - fitting.length;
+  const cut = rest > 0 ? [` ${rest} more: ${view.moreTokens(CODE_BUDGET)}`] : [];
+  const total = `${isCut ? 'at least ' : ''}${rows.length}`;
+  return rows.length > 0 ? [`Ways in (routes, and code that nothing here calls), ${total}:`, ...fitting, ...cut] : [];
+}
+
+/** Adds names and lines, those worth most for their length first, while they fit. */
+function fill(view: View, { steps, related }: ExploreResult, shown: Shown, room: number): void {
+  const files = new Set<string>();
+  const nameCost = ({ symbol }: Entry): number =>
+    sizeOf([`${shortName(symbol)}:${symbol.line}, `, ...(view.options.anchors ? [view.at(symbol)] : [])]) -
+    1 +
+    (files.has(symbol.file) ? 0 : sizeOf([symbol.file]));
+  const offers = [...steps, ...related].flatMap((entry) => [entry, ...entry.quotes].map((item) => ({ entry, item })));
+  for (let left = room; ; ) {
+    let best: { entry: Entry; item: Entry | Quote; cost: number; worth: number } | undefined;
+    for (const { entry, item } of offers) {
+      if (shown.has(item)) continue;
+      const isNew = !shown.has(entry);
+      const cost = (isNew ? nameCost(entry) : 0) + ('text' in item ? sizeOf([quoteRow(item)]) : 0);
+      const worth = ((isNew ? NAME_WORTH * entry.score : 0) + ('text' in item ? item.score : 0)) / cost;
+      if (cost <= left && (!best || worth > best.worth)) best = { entry, item, cost, worth };
+    }
+    if (!best) return;
+    if (!shown.has(best.entry)) files.add(best.entry.symbol.file);
+    shown.add(best.entry).add(best.item);
+    left -= best.cost;
+  }
+}
+
+function notesOf(result: ExploreResult, view: View): string[] {
+  const { steps, apart, unresolved, isBackward } = result;
+  const best = steps.filter(({ symbol }) => symbol.kind !== 'route').sort((a, b) => b.score - a.score)[0];
+  const whole = best && view.voice.call('node', best.selector);
+  const notes: Optional[] = [
+    apart.length > 0 && `No call or field was found that joins ${some(apart, 120, shortName)} to the rest.`,
+    unresolved.length > 0 && `Calls of a value, target unknown: ${some(unresolved, 110, (site) => view.at(site))}`,
+    join(
+      [
+        unmatchedNote(result),
+        isBackward && steps.length > 0 && 'If step 1 is not the effect, ask again with its name.',
+        whole && `Whole source: ${whole}`,
+      ],
+      ' ',
+    ),
+  ];
+  return notes.filter((note): note is string => Boolean(note));
 }
 
 export function renderExplore(result: ExploreResult, view: View): string {
-  const { query, flows, others, anotherReading, isWeak } = result;
+  const { query, steps, related, isWeak, isBackward, hasMore } = result;
   const title = `explore ${titleOf(query)}`;
-  const steps = flows.flat();
-  if (steps.length + others.length === 0)
+  if (steps.length + related.length === 0)
     return view.page > 1 ? view.text(title, [`No page ${view.page}.`]) : renderNoMatch(title, result, view);
-  const found = [
-    flows.length > 0 ? `${count(flows.length, 'flow')}, ${count(steps.length, 'step')}` : 'no flow found',
-    others.length > 0 && `${count(others.length, 'symbol')} apart`,
-  ];
-  const head = `${title}: ${isWeak ? 'only weak matches, ' : ''}${join(found, ', ')}`;
   const budget = view.budget(isWeak ? WEAK_BUDGET : CODE_BUDGET);
-  const rows = flows.flatMap((flow, i) => [
-    ...(i > 0 ? ['Another flow:'] : []),
-    ...flow.map((step) => stepRow(view, step, steps)),
-  ]);
-  const next =
-    anotherReading && `Another reading: ${view.named(anotherReading)} (${view.voice.option('page', view.page + 1)}).`;
-  const waysIn = some(
-    result.otherWaysIn,
-    300,
-    (edge) =>
-      `${edge.from.qualifiedName} ${view.at(edge)} -> ${edge.to.name}${edge.confidence === 'guess' ? ' (guess)' : ''}`,
-  );
-  const notes = [
-    waysIn && `Other ways in: ${waysIn}`,
-    unknownCallsNote(view, result.unresolved, 260),
-    join([unmatchedNote(result), next], ' '),
-  ].filter((note): note is string => Boolean(note));
-  let room = budget - CUT_NOTE - sizeOf([...view.heading(head), ...rows, ...notes]);
-  while (room < 0 && notes.length + rows.length > 1) room += sizeOf([notes.pop() ?? rows.pop() ?? '']);
+  const shown: Shown = new Set(steps);
+  const head = (): string => {
+    const others = related.filter((entry) => shown.has(entry)).length;
+    const told = steps.length > 0 && `${count(steps.length, 'step')}${isBackward ? ', from the effect back' : ''}`;
+    return `${title}: ${join([isWeak && 'only weak matches', told, others > 0 && `${others} related`], ', ')}`;
+  };
+  const entries = entryRows(result, view, budget * ENTRIES_SHARE);
+  const notes = budget < WEAK_BUDGET ? [] : notesOf(result, view);
+  const told = (): string[] => [...steps.flatMap((_, at) => stepRows(view, steps, at, shown)), ...entries];
+  const left = (): number => budget - CUT_NOTE - sizeOf([...view.heading(head()), ...told(), RELATED, ...notes]);
 
-  // The source of each file stands together, in the order of the steps.
-  const distinct = [...groupBy([...steps, ...others], ({ symbol }) => symbol).values()].flatMap((same) =>
-    same.slice(0, 1),
+  // The lines that join the steps come before all else, and then a line for each step that has none.
+  const joining = steps.flatMap(({ quotes, onward, shared }) =>
+    quotes.filter(({ line }) => [...onward, ...shared].some((site) => site.line === line)),
   );
-  const sources = [...groupBy(distinct, ({ symbol }) => symbol.file).values()]
-    .flat()
-    .filter(({ symbol }) => symbol.kind !== 'route');
-  const headingOf = ({ symbol }: Shown): string =>
-    `${view.at({ file: symbol.file, line: symbol.startLine }, symbol.endLine)} ${symbol.qualifiedName}`;
-  const code = quote(
-    sources.map((one) => ({ ...one, overhead: sizeOf([headingOf(one)]) })),
-    room,
-    LEAST_WORTH,
+  const likeliest = steps.flatMap(({ quotes }) =>
+    quotes.some((quote) => joining.includes(quote)) ? [] : quotes.toSorted((a, b) => b.score - a.score).slice(0, 1),
   );
-  const missing = sources.filter((_, i) => code[i]?.length === 0);
-  const whole = view.voice.call('node', (missing[0] ?? sources[0])?.selector ?? '');
-  const cutNote = [
-    missing.length > 0 && `No room for the source of ${some(missing, 70, ({ symbol }) => symbol.qualifiedName)}`,
-    `Indentation is shortened and .. marks a cut${whole ? `; for a whole symbol: ${whole}` : ''}`,
-  ];
-  const body = sources.flatMap((one, i) => (code[i]?.length ? [headingOf(one), ...code[i]] : []));
-  return view.text(head, [...rows, ...body, join(cutNote, '. '), ...notes]);
+  for (const quote of [...joining, ...likeliest]) {
+    shown.add(quote);
+    if (left() < 0) shown.delete(quote);
+  }
+  fill(view, result, shown, left());
+
+  const others = relatedRows(view, related, shown);
+  const rows = [...told(), ...(others.length > 0 ? [RELATED, ...others] : [])];
+  const room = budget - CUT_NOTE / 2 - sizeOf([...view.heading(head()), ...notes]);
+  const whole = rows.length;
+  while (rows.length > 1 && sizeOf(rows) > room) rows.pop();
+  const cut = related.filter((entry) => !shown.has(entry)).length;
+  const more =
+    rows.length < whole
+      ? `Cut: ${view.moreTokens(CODE_BUDGET)}`
+      : cut > 0
+        ? `${cut} more related: ${view.moreTokens(CODE_BUDGET)}`
+        : hasMore && `More related: ${view.voice.option('page', view.page + 1)}`;
+  return view.text(head(), [...rows, ...(more ? [more] : []), ...notes]);
 }

@@ -1,206 +1,184 @@
-import { partsOf } from '../facts/word-parts.js';
+// How something works: the steps in order, each with the lines that hand on, and then what is related.
+import type { Confidence, EdgeKind } from '../facts/graph.js';
+import { SymbolFlag } from '../facts/graph.js';
 import type { Graph } from '../query/ask.js';
-import { type Hop, hopOf, runs } from '../query/flow.js';
-import { candidatesFor, selectorOf } from '../query/select.js';
-import { productFirst, standing } from '../query/symbols.js';
-import { shortestPath } from '../query/trace.js';
-import { type UnknownCall, unknownCallsIn } from '../query/uses.js';
-import { compareSites, type GraphEdge, type GraphSymbol } from '../store/rows.js';
-import { namedIn, type Reading, readingOf, type Source, sourceOf } from './context.js';
-import { type Flow, FlowSearch } from './flow-search.js';
-import type { QueryTerm } from './question-terms.js';
-import { rank } from './rank.js';
+import { hopOf } from '../query/flow.js';
+import { selectorOf } from '../query/select.js';
+import { isCall } from '../query/symbols.js';
+import type { GraphSymbol, Site } from '../store/rows.js';
+import { readFlowQuestion } from './flow-question.js';
+import { keyLines } from './key-lines.js';
+import { rounded } from './model.js';
+import { type Reading, readingOf } from './reading.js';
 import { Relevance } from './relevance.js';
+import { causesOf, connectedPart, type Handover, handoversOf, inRunningOrder, targetOf } from './steps.js';
+import type { Vertex } from './subgraph.js';
 
-const CANDIDATES = 400;
-const FLOWS_A_PAGE = 3;
-/** A third flow is told only within this many steps. A second always is: a question often has two halves. */
-const STEPS_A_PAGE = 20;
-/** A further flow must promise this share of what the first did. */
-const FURTHER_FLOW = 0.14;
-/** What a match in a name adds to one in a body. */
-const NAME_WEIGHT = 0.7;
-const MOST_NAMED = 12;
-/** Of a longer function, only the lines around its call of the next step are read. */
-const LONGEST_STEP = 150;
-/** The call of the next step counts as a match this many times stronger than any word. */
-const NEXT_CALL = 1.5;
+const RELATED_A_PAGE = 45;
+/** A function or a line that is less likely than this to be wanted is not worth its characters. */
+const LEAST_BELIEF = 0.004;
+const MOST_LINES = 8;
+const WEAK_STEPS = 4;
 
-export interface Shown {
-  symbol: GraphSymbol;
-  selector: string;
-  opening: string;
-  passages: { score: number; source: Source }[];
+export interface Quote {
+  line: number;
+  text: string;
+  /** From 0 to 1: how likely it is that an answer needs this line. */
+  score: number;
 }
 
-export interface Step extends Shown {
-  /** How an earlier step leads here. */
-  hop?: Hop;
+/** How one step leads to another. */
+export interface Onward {
+  /** The other step's number, from 1. */
+  step: number;
+  /** Absent if no line of this step does it, as when it is overridden. */
+  line?: number;
+  kind: EdgeKind;
+  confidence: Confidence;
+  rule: string;
+  /** The condition under which the line runs. */
+  guard?: string;
+  /** The method that the line calls, when the other step is one of its implementations. */
+  through?: { name: string; implementations: number };
+}
+
+export interface Entry {
+  symbol: GraphSymbol;
+  /** From 0 to 1: how likely it is to be a part of the answer. */
+  score: number;
+  quotes: Quote[];
+}
+
+export interface Step extends Entry {
+  selector: string;
+  onward: Onward[];
+  /** Fields, constants and tables that it shares with other steps, and the lines that use them. */
+  shared: { name: string; line: number; steps: number[] }[];
 }
 
 export interface ExploreResult extends Reading {
   query: string;
-  flows: Step[][];
-  /** Named in the question, or its best matches, and on no flow. */
-  others: Shown[];
-  /** Other relevant calls of the flows' central steps. */
-  otherWaysIn: GraphEdge[];
-  unresolved: UnknownCall[];
-  /** Where the next best flow is most relevant. */
-  anotherReading?: GraphSymbol;
+  /** The question asks what can lead to an effect: the first step is that effect, and the rest lead to it. */
+  isBackward: boolean;
+  steps: Step[];
+  /** For a backward question: every route or uncalled function that leads to the effect, with the way from there. */
+  entries: { symbol: GraphSymbol; way: GraphSymbol[] }[];
+  /** There are more entries than were looked for. */
+  isCut: boolean;
+  related: Entry[];
+  hasMore: boolean;
+  /** Names in the question to which no chain of calls or shared fields leads from the others. */
+  apart: GraphSymbol[];
+  /** Calls, in the steps, of a value whose target is not known. */
+  unresolved: (Site & { text: string })[];
 }
 
-function shown(
-  graph: Graph,
-  terms: readonly QueryTerm[],
-  symbol: GraphSymbol,
-  score: number,
-  calls: readonly GraphEdge[],
-): Shown {
-  const { file, startLine, endLine } = symbol;
-  const sites = calls
-    .filter((call) => call.file === file && call.line >= startLine && call.line <= endLine)
-    .map(({ line }) => line);
-  const first = Math.max(startLine, Math.min((sites[0] ?? 0) - LONGEST_STEP / 3, endLine - LONGEST_STEP));
-  const source = sourceOf(graph, terms, file, first, Math.min(endLine, first + LONGEST_STEP));
-  const strength = NEXT_CALL * Math.max(1, ...source.matches);
-  for (const line of sites) if (line - first < source.matches.length) source.matches[line - first] = strength;
-  const opening = symbol.kind === 'file' ? '' : graph.sources.line(symbol.file, symbol.line);
+function onwardOf(graph: Graph, handover: Handover, steps: readonly Vertex[]): Onward {
+  const [{ edges, from, to }, dispatch] = handover;
+  const [edge] = edges;
+  const { kind, confidence, rule } = edge;
+  const isHere = kind !== 'dispatches' && edge.file === from.symbol.file;
+  const implementations = (): number =>
+    graph.reader.outgoing(to.symbol).filter((other) => other.kind === 'dispatches' && !other.to.isTest).length;
   return {
-    symbol,
-    selector: selectorOf(graph, symbol),
-    opening,
-    passages: [{ score: Math.round(score * 100) / 100, source }],
+    step: steps.indexOf(targetOf(handover)) + 1,
+    line: isHere ? edge.line : undefined,
+    kind,
+    confidence,
+    rule,
+    guard: isHere ? hopOf(graph, edge).guard?.text : undefined,
+    through: dispatch && { name: to.symbol.qualifiedName, implementations: implementations() },
   };
 }
 
-/** A list of names, however plain, means those symbols. A sentence means only those that look like code. */
-function namesIn(graph: Graph, query: string): GraphSymbol[] {
-  const words = query.split(/[\s,]+/).filter(Boolean);
-  const found = words.length <= MOST_NAMED ? words.map((word) => candidatesFor(graph, word).sort(productFirst)) : [[]];
-  if (found.some((symbols) => symbols.length === 0 || symbols.every((symbol) => symbol.isLocal)))
-    return namedIn(graph, query).slice(0, MOST_NAMED);
-  const meant = found.flatMap((symbols) =>
-    symbols.filter((symbol) => standing(symbol) === standing(symbols[0] ?? symbol)).slice(0, 3),
+function entryOf(graph: Graph, relevance: Relevance, vertex: Vertex, wanted: readonly number[] = []): Entry {
+  const { symbol, belief } = vertex;
+  const hasBody = vertex.runs && symbol.kind !== 'route' && !(symbol.flags & SymbolFlag.Abstract);
+  const lines = hasBody ? keyLines(graph, relevance, vertex) : [];
+  const likely = lines.filter(
+    ({ share }, i) => i < MOST_LINES && (share * belief >= LEAST_BELIEF || (i === 0 && wanted.length > 0)),
   );
-  return [...new Set(meant)].slice(0, MOST_NAMED);
+  const scores = new Map([
+    ...wanted.filter(Boolean).map((line): [number, number] => [line, 0]),
+    ...likely.map(({ line, share }): [number, number] => [line, share]),
+  ]);
+  const quotes = [...scores]
+    .map(([line, share]) => ({ line, text: graph.sources.line(symbol.file, line), score: rounded(share * belief) }))
+    .filter(({ text }) => text !== '')
+    .sort((a, b) => a.line - b.line);
+  return { symbol, score: rounded(belief), quotes };
 }
 
-/** The paths that join named symbols, each to the nearest of the others, strung together where they meet. */
-function chainsBetween(graph: Graph, named: readonly GraphSymbol[]): Flow[] {
-  const paths = named
-    .map((from) =>
-      shortestPath(
-        graph,
-        from,
-        named.filter((other) => other !== from),
-      ),
-    )
-    .filter((edges) => edges.length > 0);
-  const chains: GraphEdge[][] = [];
-  const isContinuation = (edges: GraphEdge[]): number =>
-    Number(paths.some((other) => other.at(-1)?.to === edges[0]?.from));
-  const waiting = [...paths].sort((a, b) => isContinuation(a) - isContinuation(b));
-  for (let chain = waiting.shift(); chain; chain = waiting.shift()) {
-    const edges = [...chain];
-    for (let at = 0; at >= 0; ) {
-      at = waiting.findIndex((other) => other[0]?.from === edges.at(-1)?.to);
-      if (at >= 0) edges.push(...waiting.splice(at, 1).flat());
-    }
-    chains.push(edges);
-  }
-  return chains.map((edges) => ({
-    symbols: [...edges.slice(0, 1).map((edge) => edge.from), ...edges.map((edge) => edge.to)],
-    edges,
-    score: 1,
-    branches: [],
-    otherWaysIn: [],
-  }));
-}
-
-/** A flow's steps in the order in which they run: each step's calls by their lines, depth first. */
-function inOrder({ symbols, edges, branches }: Flow): { symbol: GraphSymbol; by?: GraphEdge; calls: GraphEdge[] }[] {
-  const from = (position: number): ReturnType<typeof inOrder> => {
-    const [symbol, trunk] = [symbols[position], edges[position]];
-    if (!symbol) return [];
-    const calls = [...branches.filter((edge) => edge.from === symbol), ...(trunk ? [trunk] : [])].sort(compareSites);
-    return [
-      { symbol, by: edges[position - 1], calls },
-      ...calls.flatMap((edge) => (edge === trunk ? from(position + 1) : [{ symbol: edge.to, by: edge, calls: [] }])),
-    ];
-  };
-  return from(0);
-}
-
-/** The flows of one page, and the first of the next. A page ends where its steps run out or the flows get much worse. */
-function flowsOn(search: FlowSearch, page: number, most: number): { flows: Flow[]; next: Flow | undefined } {
-  let flows: Flow[] = [];
-  let next = search.next();
-  for (let at = 1; at <= page && (next || flows.length > 0); at++) {
-    flows = [];
-    for (let steps = 0; next && flows.length < most; next = search.next()) {
-      steps += next.symbols.length + next.branches.length;
-      if (
-        flows[0] &&
-        ((flows.length > 1 && steps > STEPS_A_PAGE) || next.score < FURTHER_FLOW * flows.length ** 0.7 * flows[0].score)
-      )
-        break;
-      if (flows.length === 0 || next.symbols.length > 1) flows.push(next);
-    }
-  }
-  return { flows, next };
-}
-
-/** A call of a value may go anywhere. A name of one plain word, or one that nothing here bears, is most likely a library's. */
-function mayContinueTheFlow(call: UnknownCall): boolean {
-  if (call.reason === 'computed' || call.reason === 'function-value') return true;
-  return partsOf(call.name).length > 1 && call.guesses.length > 0;
+function stepOf(
+  graph: Graph,
+  relevance: Relevance,
+  vertex: Vertex,
+  steps: readonly Vertex[],
+  data: ReadonlySet<Vertex>,
+): Step {
+  const { symbol } = vertex;
+  const onward = handoversOf(vertex, new Set(steps)).map((handover) => onwardOf(graph, handover, steps));
+  const shared = vertex.data
+    .filter(({ to, edges }) => data.has(to) && edges[0].file === symbol.file)
+    .map(({ to, edges }) => ({
+      name: to.symbol.qualifiedName,
+      line: edges[0].line,
+      steps: steps.flatMap((other, i) => (other !== vertex && (other === to || other.linked.has(to)) ? [i + 1] : [])),
+    }))
+    .filter(({ steps: others }) => others.length > 0);
+  const sites = symbol.kind === 'route' ? [] : [...onward, ...shared].flatMap(({ line }) => line ?? []);
+  // What has no body is shown by its declaration.
+  const wanted = [...sites, vertex.runs ? 0 : symbol.line];
+  return { ...entryOf(graph, relevance, vertex, wanted), selector: selectorOf(graph, symbol), onward, shared };
 }
 
 export function explore(graph: Graph, query: string, page = 1): ExploreResult {
-  const named = namesIn(graph, query);
-  const ranking = rank(graph, query, { count: CANDIDATES, nameWeight: NAME_WEIGHT, isLoose: true });
-  const { terms, passages } = ranking;
-  const relevance = new Relevance(
-    graph,
-    ranking,
-    named.filter((symbol) => runs(graph, symbol)),
-  );
-  const matched = passages.slice(0, 5).reduce((bits, one) => bits | one.inText | one.inPath, 0);
-  const reading = readingOf(graph, terms, matched, passages.length + named.length === 0);
-  const isWeak = reading.isWeak && named.length === 0;
-  const isList = named.length > 1;
-  const { flows, next } = isList
-    ? { flows: page === 1 ? chainsBetween(graph, named) : [], next: undefined }
-    : flowsOn(new FlowSearch(graph, relevance), page, isWeak ? 1 : FLOWS_A_PAGE);
+  const question = readFlowQuestion(graph, query);
+  const relevance = new Relevance(graph, question);
+  const { ranked, waypoints, subgraph } = relevance;
+  const found = [...waypoints, ...ranked.slice(0, 10)].flatMap((vertex) => relevance.termsOf(vertex));
+  const reading = readingOf(graph, question.terms, found);
+  const isWeak = reading.isWeak && waypoints.length === 0;
+  subgraph.expand(ranked.slice(0, RELATED_A_PAGE));
 
-  // "How is a task spawned and polled" is told in that order.
-  const place = ({ symbols }: Flow): number => {
-    const positions = symbols.flatMap((symbol) =>
-      relevance.of(symbol).about.flatMap((share, i) => (share === 1 ? [i] : [])),
+  const causes = question.isBackward ? causesOf(relevance) : undefined;
+  const part = causes ? new Set(causes.steps) : connectedPart(relevance, isWeak ? WEAK_STEPS : undefined);
+  // A named field or constant is where a value's way begins. A named type is only shown.
+  const declared = (isUsed: boolean): Vertex[] =>
+    waypoints.filter(({ runs, users }) => !runs && users.length > 0 === isUsed);
+  const order = causes?.steps ?? [...declared(true), ...inRunningOrder(relevance, part), ...declared(false)];
+  const data = new Set([...part].filter(({ users }) => users.length > 0));
+  const steps = page === 1 ? order.map((vertex) => stepOf(graph, relevance, vertex, order, data)) : [];
+  const rest = ranked.filter((vertex) => !order.includes(vertex) && vertex.belief >= LEAST_BELIEF / page);
+  const isJoined = (step: Step, i: number): boolean =>
+    step.onward.length + step.shared.length > 0 ||
+    steps.some(
+      ({ onward, shared }) =>
+        onward.some((one) => one.step === i + 1) || shared.some((one) => one.steps.includes(i + 1)),
     );
-    return positions.reduce((a, b) => a + b, 0) / Math.max(1, positions.length);
-  };
-  const worthOf = (symbol: GraphSymbol): number =>
-    named.includes(symbol) ? 1 : 0.2 + 0.6 * Math.min(1, relevance.of(symbol).relevance) ** 2;
-  const stepsOf = (flow: Flow): Step[] =>
-    inOrder(flow).map(({ symbol, by, calls }) => ({
-      ...shown(graph, terms, symbol, worthOf(symbol), calls),
-      hop: by && hopOf(graph, by),
-    }));
-  const told = (isList || !/\b(and|then)\b/.test(query) ? flows : flows.toSorted((a, b) => place(a) - place(b))).map(
-    stepsOf,
-  );
-  const steps = new Set(told.flat().map(({ symbol }) => symbol));
-  const fallback = steps.size === 0 && named.length === 0 ? passages.slice(0, 3).map(({ symbol }) => symbol) : [];
-  const others = page === 1 ? [...new Set([...named, ...fallback])].filter((symbol) => !steps.has(symbol)) : [];
+  const isOfValue = ({ reason }: { reason: string }): boolean => reason === 'computed' || reason === 'function-value';
   return {
     query,
-    flows: told,
-    others: others.map((symbol) => shown(graph, terms, symbol, worthOf(symbol), [])),
-    otherWaysIn: flows.flatMap((flow) => flow.otherWaysIn.filter(({ from }) => !steps.has(from)).slice(0, 3)),
-    unresolved: [...steps].flatMap((symbol) => unknownCallsIn(graph, [symbol])).filter(mayContinueTheFlow),
-    anotherReading: next?.symbols.toSorted((a, b) => worthOf(b) - worthOf(a))[0],
+    isBackward: question.isBackward,
+    steps,
+    entries: (page === 1 && causes ? causes.entries : []).flatMap((way) => {
+      const [symbol, ...onward] = way.map((vertex) => vertex.symbol);
+      return symbol ? [{ symbol, way: onward }] : [];
+    }),
+    isCut: causes?.isCut ?? false,
+    related: rest
+      .slice((page - 1) * RELATED_A_PAGE, page * RELATED_A_PAGE)
+      .map((vertex) => entryOf(graph, relevance, vertex)),
+    hasMore: rest.length > page * RELATED_A_PAGE,
+    apart: steps
+      .filter((step, i) => waypoints.length > 1 && waypoints.includes(order[i] as Vertex) && !isJoined(step, i))
+      .map(({ symbol }) => symbol),
+    unresolved: steps.flatMap(({ symbol }) =>
+      graph.reader
+        .unresolvedIn(symbol.home)
+        .filter((site) => site.from === symbol && isCall(site) && isOfValue(site))
+        .map(({ file, line, column }) => ({ file, line, column, text: graph.sources.line(file, line) })),
+    ),
     ...reading,
     isWeak,
   };

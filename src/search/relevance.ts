@@ -1,133 +1,212 @@
-// How much each symbol has to do with a question about a flow.
-import { partsOf } from '../facts/word-parts.js';
+// How likely each function is to be a step of the answer. Words give a first belief; then each round reads the links
+// of the likeliest functions and judges all again, by their words and by the belief in their neighbours.
+import { FileFlag, SymbolFlag } from '../facts/graph.js';
 import type { Graph } from '../query/ask.js';
-import { runs } from '../query/flow.js';
-import { groupBy } from '../query/symbols.js';
-import type { GraphEdge, GraphSymbol } from '../store/rows.js';
-import { likelyCallsOf } from './likely-calls.js';
-import { type Concept, conceptsOf, matcherOf } from './question-terms.js';
-import type { Ranking } from './rank.js';
+import { isCallable } from '../query/symbols.js';
+import { shortestPath } from '../query/trace.js';
+import type { GraphFile } from '../store/rows.js';
+import type { FlowQuestion } from './flow-question.js';
+import { shares } from './model.js';
+import type { QueryTerm } from './question-terms.js';
+import { isAuxiliary, Ranking } from './rank.js';
+import { type Link, Subgraph, type Vertex } from './subgraph.js';
+import { ANY_WAY, DOWN, UP, walk } from './walk.js';
+import { STEP } from './weights.js';
 
-const ROUNDS = 4;
-/** The unresolved calls of only this many of the best matches are looked at. */
-const GUESSED_FOR = 50;
-/** How plainly a symbol is about a word that is not in its name, but in these. */
-const ABOUT = { owner: 0.7, body: 0.35 };
-/** The most that a name and a path alone can earn. */
-const BY_NAME = 0.6;
-/** What survives each call, what flows up against 1 for what flows down, and what it all adds to a score. */
-const TRAFFIC = { kept: 0.8, upward: 0.7, weight: 0.15 };
+const CANDIDATES = 250;
+const ROUNDS = 3;
+/** How many functions, and how many fields, have their links read in each round. */
+const BREADTH = 40;
+const DATA_BREADTH = 25;
+/** About as many steps as an answer has. */
+const STEPS = 6;
+/** The exponent that turns a score of words into the first belief. */
+const SHARPNESS = 5;
+/** The share of a belief that outlasts a round, so that the rounds settle. */
+const INERTIA = 0.3;
+/** In a question about a flow the common words name its subject, so rarity counts for less. */
+const FLATTEN = 0.7;
+/** How many links are followed from each belief, and from each name. */
+const WALK = { belief: 4, name: 6 };
+const MOST_WALKED_NAMES = 4;
+/** Below this, a walk's visits count in proportion, and above it by their logarithm. */
+const FEW_VISITS = 0.003;
+/** In lines: beyond this, a function is no likelier for being longer. */
+const LONG_FUNCTION = 100;
 
-export interface Appraisal {
-  /** From 0 to 1; more for a symbol that the question names. */
-  relevance: number;
-  /** For each concept, from 0 to 1: how plainly the symbol is about it. */
-  about: number[];
-  /** How many words of its name the question does not have. */
-  stray: number;
-}
+export type StepSignals = typeof STEP;
 
-/** What arrives at each symbol when every match passes its score along the calls, in one direction. */
-function arriving(
-  own: ReadonlyMap<GraphSymbol, number>,
-  edges: readonly GraphEdge[],
-  from: 'from' | 'to',
-): Map<GraphSymbol, number> {
-  const to = from === 'from' ? 'to' : 'from';
-  const onward = [...groupBy(edges, (edge) => edge[from])].map(([symbol, group]) => ({
-    symbol,
-    next: new Set(group.map((edge) => edge[to])),
-  }));
-  let mass = new Map<GraphSymbol, number>();
-  for (let round = 0; round < ROUNDS; round++) {
-    const moved = new Map<GraphSymbol, number>();
-    for (const { symbol, next } of onward) {
-      const share = (TRAFFIC.kept * ((own.get(symbol) ?? 0) + (mass.get(symbol) ?? 0))) / next.size;
-      for (const other of next) moved.set(other, (moved.get(other) ?? 0) + share);
-    }
-    mass = moved;
-  }
-  return mass;
+/** What a symbol's own words say. */
+interface Wording {
+  text: number;
+  file: number;
+  name: number;
+  spelled: number;
+  terms: QueryTerm[];
 }
 
 export class Relevance {
-  readonly concepts: Concept[];
-  /** Each concept's share of the question. */
-  readonly shares: number[];
-  /** Unresolved calls that most likely mean one of the best matches. */
-  readonly guesses: GraphEdge[];
-  private readonly matched = new Map<GraphSymbol, { score: number; bits: number }>();
-  private readonly appraised = new Map<GraphSymbol, Appraisal>();
-  private readonly bitsIn: (text: string) => number;
+  readonly ranking: Ranking;
+  readonly subgraph: Subgraph;
+  /** For each name in the question, the symbol that fits the rest best. */
+  waypoints: Vertex[] = [];
+  /** The likeliest first. */
+  ranked: Vertex[] = [];
+  /** What the last round judged by. */
+  readonly signals = new Map<Vertex, StepSignals>();
+  private readonly wordings: Wording[] = [];
+  private readonly top: number;
 
   constructor(
-    private readonly graph: Graph,
-    { terms, passages }: Ranking,
-    named: readonly GraphSymbol[],
+    graph: Graph,
+    private readonly question: FlowQuestion,
+    weights: StepSignals = STEP,
   ) {
-    this.concepts = conceptsOf(terms);
-    this.bitsIn = matcherOf(terms);
-    const total = this.concepts.reduce((sum, { weight }) => sum + weight, 0) || 1;
-    this.shares = this.concepts.map(({ weight }) => weight / total);
-    for (const { symbol, score, inText } of passages.filter(({ symbol }) => !symbol.isTest && runs(graph, symbol))) {
-      const known = this.matched.get(symbol);
-      this.matched.set(symbol, {
-        score: known?.score ?? score,
-        bits: (known?.bits ?? 0) | inText,
-      });
+    this.ranking = new Ranking(graph.reader, question.terms, FLATTEN);
+    this.subgraph = new Subgraph(graph);
+    const passages = this.ranking.best(CANDIDATES, ({ flags }) => !(flags & FileFlag.Test));
+    this.top = Math.max(1e-9, ...passages.map(({ score, fileScore }) => score + fileScore));
+    for (const { symbol, score, fileScore } of passages.filter(({ symbol }) => !symbol.isTest)) {
+      const vertex = this.subgraph.vertexOf(symbol);
+      vertex.belief = Math.max(vertex.belief, ((score + fileScore) / this.top) ** SHARPNESS);
     }
-    this.guesses = likelyCallsOf(graph, [...this.matched.keys()].slice(0, GUESSED_FOR));
-    this.weighTraffic();
-    for (const symbol of named) this.matched.set(symbol, { score: 1.5, bits: this.matched.get(symbol)?.bits ?? 0 });
+    const total = this.subgraph.vertices.reduce((sum, { belief }) => sum + belief, 0);
+    for (const vertex of this.subgraph.vertices) vertex.belief = 1 - Math.exp((-STEPS * vertex.belief) / total);
+    const names = question.names.map((meanings) => meanings.map((symbol) => this.subgraph.vertexOf(symbol)));
+    for (const [i, [from, ...others]] of question.names.slice(0, -1).entries()) {
+      const goals = question.names[i + 1] ?? [];
+      if (from && others.length === 0) for (const edge of shortestPath(graph, from, goals)) this.subgraph.add(edge);
+    }
+    for (let round = 0; round < ROUNDS; round++) {
+      this.fix(names);
+      this.expand();
+      const candidates = this.subgraph.vertices.filter((vertex) => vertex.runs);
+      const signals = this.signalsOf(candidates);
+      const beliefs = shares(weights, signals);
+      const kept = round === 0 ? 0 : INERTIA;
+      for (const [i, vertex] of candidates.entries()) {
+        vertex.belief = kept * vertex.belief + (1 - kept) * (1 - Math.exp(-STEPS * (beliefs[i] ?? 0)));
+        this.signals.set(vertex, signals[i] as StepSignals);
+      }
+    }
+    this.fix(names);
+    this.ranked = this.subgraph.vertices.filter((vertex) => vertex.runs).sort((a, b) => b.belief - a.belief);
   }
 
-  /** The most relevant first. */
-  matches(): GraphSymbol[] {
-    return [...this.matched].sort((a, b) => b[1].score - a[1].score).map(([symbol]) => symbol);
+  /** From 0 to 1: how much a symbol's name has to do with the question. */
+  nameMatch(vertex: Vertex): number {
+    const { name, spelled } = this.wordingOf(vertex);
+    return Math.min(1, name * 4) * (0.5 + spelled / 2);
   }
 
-  of(symbol: GraphSymbol): Appraisal {
-    let appraisal = this.appraised.get(symbol);
-    if (!appraisal) {
-      const { score = 0, bits = 0 } = this.matched.get(symbol) ?? {};
-      const [name, owner, path] = [
-        this.bitsIn(symbol.name),
-        this.bitsIn(symbol.qualifiedName),
-        this.bitsIn(symbol.file),
-      ];
-      const about = this.concepts.map((one): number =>
-        one.bits & name ? 1 : one.bits & owner ? ABOUT.owner : one.bits & path ? 0.5 : one.bits & bits ? ABOUT.body : 0,
-      );
-      const byName = about.reduce((sum, share, i) => sum + share * (this.shares[i] ?? 0), 0);
-      appraisal = {
-        relevance: Math.max(score, byName * BY_NAME),
-        about,
-        stray: partsOf(symbol.name).filter((part) => part.length > 2 && !this.bitsIn(part)).length,
+  termsOf(vertex: Vertex): QueryTerm[] {
+    return this.wordingOf(vertex).terms;
+  }
+
+  /** A name is a place that the answer must pass through. */
+  private fix(names: readonly Vertex[][]): void {
+    const chosen = names.map((meanings) => meanings.reduce((a, b) => (b.belief > a.belief ? b : a)));
+    this.waypoints = [...new Set(chosen)];
+    for (const [i, vertex] of chosen.entries())
+      vertex.belief = Math.max(vertex.belief, 1 / Math.sqrt(names[i]?.length ?? 1));
+  }
+
+  private expand(): void {
+    const { subgraph } = this;
+    const bestOf = (count: number, worthOf: (vertex: Vertex) => number): Vertex[] =>
+      subgraph.vertices
+        .filter(({ isExpanded }) => !isExpanded)
+        .map((vertex) => ({ vertex, worth: worthOf(vertex) }))
+        .filter(({ worth }) => worth > 0)
+        .sort((a, b) => b.worth - a.worth)
+        .slice(0, count)
+        .map(({ vertex }) => vertex);
+    const sum = (links: readonly Link[], end: 'from' | 'to'): number =>
+      links.reduce((all, link) => all + link[end].belief, 0);
+    subgraph.expand(bestOf(BREADTH, ({ belief }) => belief));
+    // What has no code of its own only joins others: a field, or a method of an interface.
+    subgraph.expand(
+      bestOf(DATA_BREADTH, (vertex) =>
+        vertex.runs && !(vertex.symbol.flags & SymbolFlag.Abstract)
+          ? 0
+          : ((sum(vertex.users, 'from') + sum(vertex.callers, 'from') + sum(vertex.callees, 'to')) *
+              (0.2 + this.nameMatch(vertex))) /
+            Math.sqrt(3 + vertex.uses),
+      ),
+    );
+  }
+
+  private wordingOf({ symbol, position }: Vertex): Wording {
+    let wording = this.wordings[position];
+    if (!wording) {
+      const { ranking, top } = this;
+      const { matcher } = ranking;
+      const [passage] = ranking.of(symbol);
+      const name = symbol.kind === 'file' ? '' : symbol.name;
+      const nameTerms = matcher.termsIn(name);
+      wording = {
+        text: (passage?.score ?? 0) / top,
+        file: ranking.fileScore(symbol.home) / top,
+        name: matcher.coverage(nameTerms),
+        spelled: nameTerms.length > 0 ? matcher.spelledShare(name) : 0,
+        terms: passage?.terms ?? nameTerms,
       };
-      this.appraised.set(symbol, appraisal);
+      this.wordings[position] = wording;
     }
-    return appraisal;
+    return wording;
   }
 
-  /** A main step is one that many matches lead to, or that leads to many. That raises it above its namesakes. */
-  private weighTraffic(): void {
-    const { matched, graph } = this;
-    const greatest = (): number => Math.max(...[...matched.values()].map(({ score }) => score));
-    const top = greatest();
-    const own = new Map([...matched].map(([symbol, { score }]) => [symbol, (score / top) ** 2]));
-    const edges = [
-      ...graph.reader.edgesAmong(matched.keys()),
-      ...this.guesses.filter(({ from, to }) => matched.has(from) && matched.has(to)),
-    ];
-    const calls = edges.filter((edge) => edge.kind !== 'dispatches');
-    const [above, below] = [arriving(own, calls, 'from'), arriving(own, calls, 'to')];
-    for (const [symbol, match] of matched) {
-      // What only receives is a helper; a step also does something.
-      const substance = Math.min(1, (symbol.endLine - symbol.startLine) / 20);
-      const traffic = Math.log2(1 + (above.get(symbol) ?? 0) * substance + (below.get(symbol) ?? 0) * TRAFFIC.upward);
-      match.score *= 1 + TRAFFIC.weight * traffic;
-    }
-    const best = greatest();
-    for (const match of matched.values()) match.score /= best;
+  private signalsOf(candidates: readonly Vertex[]): StepSignals[] {
+    const { vertices } = this.subgraph;
+    const beliefs = vertices.map(({ belief }) => belief);
+    const [down, up, around] = [DOWN, UP, ANY_WAY].map((ways) => walk(vertices, beliefs, ways, WALK.belief));
+    const fromNames = this.waypoints.slice(0, MOST_WALKED_NAMES).map((one) =>
+      walk(
+        vertices,
+        vertices.map((vertex) => Number(vertex === one)),
+        ANY_WAY,
+        WALK.name,
+      ),
+    );
+    const inFile = new Map<GraphFile, number>();
+    for (const { symbol, belief } of candidates) inFile.set(symbol.home, (inFile.get(symbol.home) ?? 0) + belief);
+    const ofUsers = vertices.map(({ users }) => users.reduce((sum, { from }) => sum + from.belief, 0));
+    const isNamed = (vertex: Vertex): number => Number(this.waypoints.includes(vertex));
+    const isBackward = Number(this.question.isBackward);
+    return candidates.map((vertex) => {
+      const { symbol, position, belief, callees, data } = vertex;
+      const { text, file, name } = this.wordingOf(vertex);
+      const visits = (walked: Float64Array | undefined, floor = FEW_VISITS): number =>
+        Math.log1p((walked?.[position] ?? 0) / floor);
+      const [near = 0, nearBoth = 0] = fromNames.map((walked) => visits(walked, FEW_VISITS / 10)).sort((a, b) => b - a);
+      let [callee, field] = [0, 0];
+      for (const { to, strength } of callees)
+        callee = Math.max(callee, (to.belief * strength) / Math.sqrt(1 + to.uses / 8));
+      for (const { to, strength } of data) {
+        const others = Math.max(0, (ofUsers[to.position] ?? 0) - belief + isNamed(to));
+        if (others > 0) field = Math.max(field, (strength * others * this.nameMatch(to)) / Math.sqrt(2 + to.uses));
+      }
+      return {
+        text,
+        file,
+        name,
+        size: Math.log(Math.min(symbol.endLine - symbol.startLine + 1, LONG_FUNCTION)),
+        abstract: Number(Boolean(symbol.flags & SymbolFlag.Abstract)),
+        notFunction: Number(!isCallable(symbol)),
+        local: Number(symbol.isLocal),
+        auxiliary: Number(isAuxiliary(symbol.home)),
+        down: visits(down),
+        up: visits(up),
+        around: visits(around),
+        callee: Math.sqrt(callee),
+        field: Math.sqrt(field),
+        fileMates: Math.log1p(10 * Math.max(0, (inFile.get(symbol.home) ?? 0) - belief)),
+        named: isNamed(vertex),
+        near,
+        nearBoth,
+        backwardUp: isBackward * visits(up),
+        backwardDown: isBackward * visits(down),
+      };
+    });
   }
 }

@@ -43,7 +43,7 @@ describe('selectors', () => {
 test('a name or a question past its limit is refused, and below it the last word counts', async () => {
   await expect(shop.ask('callers', { symbol: 'a'.repeat(1001) })).rejects.toThrow('over the limit of 1000');
   await expect(shop.ask('search', { query: 'a'.repeat(1001) })).rejects.toThrow('over the limit of 1000');
-  await expect(shop.ask('context', { task: 'ab '.repeat(7000) })).rejects.toThrow('over the limit of 20000');
+  await expect(shop.ask('context', { task: 'ab '.repeat(70_000) })).rejects.toThrow('over the limit of 200000');
   const filler = Array.from({ length: 2000 }, (_, i) => `zq${i}`).join(' ');
   expect(await shop.ask('context', { task: `${filler} deliver mail` })).toContain('deliverMail');
 });

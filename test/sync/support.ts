@@ -7,7 +7,8 @@ import { PASSAGE_FIELDS } from '../../src/facts/passages.js';
 import { askNow } from '../../src/query/ask.js';
 import { allEdges, allSymbols } from '../../src/query/whole-graph.js';
 import { exportGraph } from '../../src/render/export.js';
-import { rank } from '../../src/search/rank.js';
+import { readIssue } from '../../src/search/issue.js';
+import { Ranking } from '../../src/search/rank.js';
 import { ROWS_PER_FILE } from '../../src/store/schema.js';
 import { unpackTerms } from '../../src/store/search-index.js';
 import { createIndex } from '../../src/sync/open.js';
@@ -62,7 +63,7 @@ export function callersOfTarget(index) {
 function answersOf(graph) {
   const symbols = [...allSymbols(graph)];
   const question = symbols.flatMap(({ name }, at) => (at % 5 ? [] : [name])).join(' ');
-  const { passages } = rank(graph, question, { count: 20, nameWeight: 1 });
+  const passages = new Ranking(graph.reader, readIssue(question).terms).best(20);
   return {
     exported: [...exportGraph({ commit: null, symbols, edges: allEdges(graph) }, 'jsonl')],
     ranking: passages.map(({ symbol, startLine, score }) => `${symbol.qualifiedName}:${startLine} ${score.toFixed(6)}`),

@@ -1,0 +1,53 @@
+// Reads a question about how something works: its words, the symbols that it names, and its direction.
+import { basename } from 'node:path';
+import { wordsIn } from '../facts/word-parts.js';
+import type { Graph } from '../query/ask.js';
+import type { GraphSymbol } from '../store/rows.js';
+import { looksLikeCode, meaningsOf, tokensIn } from './names.js';
+import { type QueryTerm, termsOfParts } from './question-terms.js';
+import { FRAMING } from './synonyms.js';
+
+const MOST_NAMES = 16;
+/** A name that fits more symbols than this is only a word. */
+const MOST_NAMESAKES = 8;
+const MOST_WORDS = 200;
+/** The words that say what kind of cause is wanted, against 1 for those of the effect. */
+const CAUSES_EMPHASIS = 0.4;
+/** "Which routes or jobs can send mail?": what is asked for, then the effect. */
+const ASKS_FOR_CAUSES =
+  /^(.*?(?:^|[,.;] *|\b(?:at|from|in|list|find) )(?:which|who|where|what(?! happens| does| is\b)|all)\b.*?)\b(?:can|could|may|might|that|ends? up|leads? to|causes?|triggers?|calls?(?! can)|reach(?:es)?)\b(?! (?:or|and)\b)(.+)|^((?:which|who) \S+(?: (?:or|and) \S+)?) (.+)/is;
+
+export interface FlowQuestion {
+  terms: QueryTerm[];
+  /** For each name, in the question's order: the symbols that it may mean. */
+  names: GraphSymbol[][];
+  /** It asks what can lead to an effect. */
+  isBackward: boolean;
+}
+
+export function readFlowQuestion(graph: Graph, question: string): FlowQuestion {
+  const tokens = [...new Set(tokensIn(question))];
+  // A list of names, however plain, means those symbols. A sentence means only those that look like code.
+  const isList = tokens.length <= MOST_NAMES && tokens.every((token) => meaningsOf(graph, token).length > 0);
+  const names: GraphSymbol[][] = [];
+  let text = question.slice(0, MOST_WORDS * 20);
+  for (const token of tokens.filter((one) => isList || looksLikeCode(one)).slice(0, MOST_NAMES)) {
+    const meanings = meaningsOf(graph, token);
+    if (meanings[0] && meanings.length <= MOST_NAMESAKES) names.push(meanings);
+    // The folders of a path say where a symbol is, not what the question is about.
+    if (/\.\w+[:#]/.test(token)) text = text.replaceAll(token, meanings[0]?.qualifiedName ?? token.replace(/.*\//, ''));
+  }
+  // "How does flask route a request" names the project, not a part of it.
+  const project = basename(graph.root).toLowerCase();
+  const wordsOf = (part: string): string[] =>
+    wordsIn(part)
+      .filter((word) => !FRAMING.has(word.toLowerCase()) && word.toLowerCase() !== project)
+      .slice(0, MOST_WORDS);
+  const [, ...clauses] = (!/\bhow\b/i.test(text) && text.match(ASKS_FOR_CAUSES)) || [];
+  const [causes, effect] = clauses.filter((clause) => clause !== undefined);
+  const parts = [
+    { words: wordsOf(causes ?? ''), emphasis: CAUSES_EMPHASIS },
+    { words: wordsOf(effect ?? text), emphasis: 1 },
+  ];
+  return { terms: termsOfParts(parts, true), names, isBackward: effect !== undefined };
+}
