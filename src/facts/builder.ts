@@ -211,7 +211,8 @@ export class FactsBuilder {
     return count;
   }
 
-  operator(name: string, ...operands: Expr[]): Expr {
+  /** `Name` is the language's `Operator`, so one that its rules do not evaluate cannot be written. */
+  operator<Name extends string = never>(name: NoInfer<Name>, ...operands: Expr[]): Expr {
     return new Expr('operator', name, operands, this.scope, 0);
   }
 

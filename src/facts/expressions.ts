@@ -28,6 +28,13 @@ export const concat = (parts: Expr[]): Expr => compound('concat', parts);
 export const tuple = (items: Expr[], typeName = ''): Expr => compound('tuple', items.slice(0, MOST_ITEMS), typeName);
 export const both = (parts: Expr[]): Expr => compound('both', parts);
 export const index = (object: Expr, key: Expr): Expr => compound('index', [object, key]);
+export const builtinType = (path: string, ...types: Expr[]): Expr => compound('builtin', types, path);
+export const dictionary = (entries: Expr[], typeName: string): Expr => compound('dictionary', entries, typeName);
+export const binary = (sign: string, ...operands: Expr[]): Expr => compound('binary', operands, sign);
+export const elementOf = (collection: Expr): Expr => compound('element', [collection]);
+export const awaited = (value: Expr): Expr => compound('await', [value]);
+export const narrowed = (value: Expr, tested: Expr, holds = true): Expr =>
+  compound('narrowed', [value, tested], '', Number(!holds));
 export const local = (name: string, ...values: Expr[]): Expr => compound('local', values, name);
 export const argument = (call: Expr, position: number): Expr => compound('argument', [call], '', position);
 export const integer = (value: number): Expr => literal(LiteralKind.Integer, String(value));
@@ -59,6 +66,11 @@ export function lastName(expr: Expr): string {
   const inner = bare(expr);
   if (inner.kind === 'decl') return inner.decl?.name ?? '';
   return inner.kind === 'name' || inner.kind === 'member' || inner.kind === 'local' ? inner.text : '';
+}
+
+/** `Name` is the language's `Operator`. */
+export function isOperator<Name extends string = never>(expr: Expr | undefined, name: NoInfer<Name>): boolean {
+  return expr?.kind === 'operator' && expr.text === name;
 }
 
 export function operand(expr: Expr, position = 0): Expr {

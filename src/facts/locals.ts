@@ -55,6 +55,6 @@ export class Locals {
       const merged = either(outcomes.flatMap((frame) => frame.get(name) ?? before ?? []));
       this.bind(name, merged.kind === 'either' ? local(name, ...merged.operands) : merged);
     }
-    for (const [name, value] of leftBehind) if (value.kind !== 'operator' && !this.find(name)) this.bind(name, value);
+    for (const [name, value] of leftBehind) if (value.kind !== 'narrowed' && !this.find(name)) this.bind(name, value);
   }
 }

@@ -194,7 +194,19 @@ export const EXPR_KINDS = [
   'both',
   /** Operand 0 indexed by operand 1. */
   'index',
-  /** The language's rule named `text`, such as `await` or `element`, on the operands. `decl` is the scope. */
+  /** The prelude's type at the path `text`, with the operands as its type arguments. */
+  'builtin',
+  /** Keys and values in turn. `text` names the language's type for it. */
+  'dictionary',
+  /** Arithmetic on the operands. `text` is its sign, such as `+`, or '' where that is not one sign. */
+  'binary',
+  /** Any one of the values that a loop over operand 0 meets. */
+  'element',
+  /** What awaiting operand 0 gives. */
+  'await',
+  /** Operand 0, known to be what operand 1 is a value of or, with `slot` 1, known not to be. */
+  'narrowed',
+  /** One of the language's own `operators`, named `text`, on the operands. `decl` is the scope. */
   'operator',
   /** The local `text`, which holds any of the operands. With `slot` 1 it only renames its operand. */
   'local',

@@ -105,8 +105,6 @@ interface Expressions {
   argumentAs(from: Unit, type: Type, path: string, position?: number): Type | undefined;
   /** Adds to `found` what the type parameters in `pattern` must be for `actual` to match it. */
   infer(pattern: Type, actual: Type, found: Map<Decl, Type>): void;
-  narrowed(type: Type, tested: Type): Type;
-  excluded(type: Type, tested: Type): Type;
 }
 
 interface Calls {

@@ -27,7 +27,6 @@ import {
 } from './hierarchy.js';
 import { findMember, undeclaredMember } from './members.js';
 import { meaningOf, moduleMember, moduleNamed, nameIn, packageMember, preludeMember, publishedUnder } from './names.js';
-import { excluded, narrowed } from './narrowing.js';
 import { applicableOverloads, bestOverloads, fitOf, matchArguments } from './overloads.js';
 import { type Family, RecordingProject } from './project.js';
 import type { Rules } from './rules.js';
@@ -99,8 +98,6 @@ export class Engine implements Resolver {
   readonly matchArguments: Resolver['matchArguments'] = matchArguments.bind(undefined, this);
   readonly applicableOverloads: Resolver['applicableOverloads'] = applicableOverloads.bind(undefined, this);
   readonly bestOverloads: Resolver['bestOverloads'] = bestOverloads.bind(undefined, this);
-  readonly narrowed: Resolver['narrowed'] = narrowed.bind(undefined, this);
-  readonly excluded: Resolver['excluded'] = excluded.bind(undefined, this);
 
   constructor(
     workspace: Workspace,

@@ -1,4 +1,5 @@
 // The meaning of an expression, as written (`evaluate`), as a value (`valueFrom`) and as a type (`typeFrom`).
+
 import { MOST_OPTIONS, operand } from '../facts/expressions.js';
 import {
   type Decl,
@@ -6,6 +7,7 @@ import {
   type Expr,
   isClassLike,
   isFunction,
+  isPrelude,
   isType,
   isVariable,
   LiteralKind,
@@ -19,6 +21,7 @@ import type { Engine } from './engine.js';
 import { ownerOf, principalOf, supersOf, upcast } from './hierarchy.js';
 import { evaluateIndex, evaluateMember, findMember } from './members.js';
 import { evaluateName, packageMember, preludeMember } from './names.js';
+import { excluded, narrowed } from './narrowing.js';
 import { substitute } from './substitution.js';
 import {
   bind,
@@ -35,6 +38,7 @@ import {
   typeArgumentsOf,
   UNKNOWN,
   union,
+  withoutConstant,
 } from './types.js';
 
 export function evaluate(resolver: Engine, expr: Expr): Type {
@@ -195,10 +199,49 @@ function valuesOf(resolver: Engine, expr: Expr): Type[] {
   return expr.operands.map((part) => valueFrom(resolver, part));
 }
 
-function joined(resolver: Engine, expr: Expr): Type {
-  const parts = resolver.speculate(() => valuesOf(resolver, expr)).map(constantText);
-  const text = parts.includes(undefined) ? undefined : parts.join('').slice(0, 1000);
-  return literalOf(resolver, expr, LiteralKind.String, text);
+/** Longer strings are data, and could double with each step of a chain. */
+const LONGEST_TEXT = 1000;
+
+/** The text of the operands joined, if all are constants. The type does not rest on it, so it marks nothing as inferred. */
+function foldedText(resolver: Engine, expr: Expr): string | undefined {
+  let text = '';
+  for (const part of expr.operands) {
+    const constant = constantText(resolver.speculate(() => valueFrom(resolver, part)));
+    if (constant === undefined) return undefined;
+    text += constant;
+  }
+  return text.slice(0, LONGEST_TEXT);
+}
+
+function binaryOf(resolver: Engine, expr: Expr): Type {
+  const { binary, literalTypes } = resolver.rules(expr);
+  const type = binary ? binary(resolver, expr) : withoutConstant(valueFrom(resolver, operand(expr)));
+  if (type.tag !== 'instance' || expr.text !== '+' || !isPrelude(type.decl.unit)) return type;
+  const isText = type.decl === builtinDecl(resolver, expr.unit, literalTypes?.[LiteralKind.String] ?? '');
+  return isText ? { ...type, constant: foldedText(resolver, expr) } : type;
+}
+
+function dictionaryOf(resolver: Engine, expr: Expr): Type {
+  const side = (parity: number): Type =>
+    union(expr.operands.filter((_, i) => i % 2 === parity).map((part) => valueFrom(resolver, part)));
+  return builtin(resolver, expr.unit, expr.text, side(0), side(1));
+}
+
+function elementOf(resolver: Engine, expr: Expr): Type {
+  const { element, iterables = [] } = resolver.rules(expr);
+  if (element) return element(resolver, expr);
+  return mapOptions(valueFrom(resolver, operand(expr)), (collection) => {
+    let found: Type | undefined;
+    for (const path of iterables) found ??= argumentAs(resolver, expr.unit, collection, path);
+    return found ?? UNKNOWN;
+  });
+}
+
+function narrowedOf(resolver: Engine, expr: Expr): Type {
+  const [type = UNKNOWN, tested = UNKNOWN] = valuesOf(resolver, expr);
+  // A call that proves to be no type guard tests for nothing.
+  if (tested.tag === 'nothing') return type;
+  return (expr.slot === 1 ? excluded : narrowed)(resolver, type, tested);
 }
 
 function compute(resolver: Engine, expr: Expr): Type {
@@ -232,7 +275,18 @@ function compute(resolver: Engine, expr: Expr): Type {
     case 'labelled':
       return evaluate(resolver, operand(expr));
     case 'spread':
-      return resolver.rules(expr).operators?.element?.(resolver, expr) ?? UNKNOWN;
+    case 'element':
+      return elementOf(resolver, expr);
+    case 'await':
+      return resolver.rules(expr).await?.(resolver, expr) ?? UNKNOWN;
+    case 'binary':
+      return binaryOf(resolver, expr);
+    case 'builtin':
+      return builtin(resolver, expr.unit, expr.text, ...expr.operands.map((type) => typeFrom(resolver, type)));
+    case 'dictionary':
+      return dictionaryOf(resolver, expr);
+    case 'narrowed':
+      return narrowedOf(resolver, expr);
     case 'typed':
       return typeFrom(resolver, operand(expr));
     case 'typeOf':
@@ -242,7 +296,7 @@ function compute(resolver: Engine, expr: Expr): Type {
     case 'literal':
       return literalOf(resolver, expr, expr.slot, expr.text);
     case 'concat':
-      return joined(resolver, expr);
+      return literalOf(resolver, expr, LiteralKind.String, foldedText(resolver, expr));
     case 'tuple':
       return tupleOf(resolver, expr);
     case 'either':
@@ -258,7 +312,7 @@ function compute(resolver: Engine, expr: Expr): Type {
       return expr.slot === 1 ? evaluate(resolver, operand(expr)) : union(valuesOf(resolver, expr));
     case 'argument':
       return expectedArgument(resolver, operand(expr), expr.slot);
-    default:
+    case 'unknown':
       return UNKNOWN;
   }
 }

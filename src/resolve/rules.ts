@@ -56,11 +56,22 @@ interface TypeRules {
   indexMember?: string;
 }
 
+type Evaluation = (resolver: Resolver, expr: Expr) => Type;
+
 interface ExpressionRules {
   /** Names, in the prelude, of the types of literals, by `LiteralKind`. */
   literalTypes?: readonly (string | undefined)[];
-  /** The meanings of `operator` expressions. */
-  operators?: Readonly<Record<string, (resolver: Resolver, expr: Expr) => Type>>;
+  /** The prelude's types whose first type argument is what a loop meets. */
+  iterables?: readonly string[];
+  /** What an `element` or a `spread` is, where `iterables` cannot say. */
+  element?: Evaluation;
+  await?: Evaluation;
+  /** The type of a `binary`; by default, that of its first operand. Joined strings get their text afterwards. */
+  binary?: Evaluation;
+  /** What only this language has. Export their names as the type `Operator`, for the front end. */
+  operators?: Readonly<Record<string, Evaluation>>;
+  /** Those of the `operators` that pass on their first operand, so that a value can be followed through them. */
+  transparentOperators?: readonly string[];
 }
 
 interface CallRules {

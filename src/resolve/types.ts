@@ -236,3 +236,7 @@ export enum Fit {
   Converted = 40,
   Same = 100,
 }
+
+export function withoutConstant(type: Type): Type {
+  return type.tag === 'instance' ? instance(type.decl, type.bindings) : type;
+}

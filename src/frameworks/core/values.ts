@@ -30,13 +30,14 @@ export class Values {
   private step(expr: Expr, depth: number): Expr | undefined {
     switch (expr.kind) {
       case 'labelled':
+      case 'await':
         return expr.operands[0];
       case 'typed':
         return expr.operands[1];
       case 'local':
         return expr.operands.find((value) => !isNull(value));
       case 'operator':
-        return /^(await|unwrap|try|annotated)$/.test(expr.text) ? expr.operands[0] : undefined;
+        return this.resolver.rules(expr).transparentOperators?.includes(expr.text) ? expr.operands[0] : undefined;
       case 'index': {
         const [whole, key] = [this.follow(operand(expr), depth + 1), operand(expr, 1)];
         return whole.kind === 'tuple'
@@ -72,9 +73,7 @@ export class Values {
     if (whole?.kind === 'decl' && whole.decl?.kind === 'object')
       return this.resolver.project.members(whole.decl, name)[0];
     const at =
-      whole?.kind === 'operator' && whole.text === 'dictionary'
-        ? whole.operands.findIndex((key, i) => i % 2 === 0 && key.text === name)
-        : -1;
+      whole?.kind === 'dictionary' ? whole.operands.findIndex((key, i) => i % 2 === 0 && key.text === name) : -1;
     return at >= 0
       ? whole?.operands[at + 1]
       : whole?.operands.find(({ kind, text }) => kind === 'labelled' && text === name)?.operands[0];
@@ -102,12 +101,8 @@ export class Values {
     const value = this.follow(expr);
     const parts = (list: readonly Expr[]): string[] => list.map((part) => this.text(part, depth + 1));
     if (value.kind === 'literal') return value.slot === LiteralKind.Null ? '' : value.text;
-    const isJoin =
-      value.kind === 'operator' && (/^(add|arithmetic)$/.test(value.text) || value.operands[2]?.text === '+');
-    if (value.kind === 'concat' || isJoin)
-      return parts(isJoin ? value.operands.slice(0, 2) : value.operands)
-        .join('')
-        .slice(0, 500);
+    if (value.kind === 'concat' || (value.kind === 'binary' && value.text === '+'))
+      return parts(value.operands).join('').slice(0, 500);
     // `env.PREFIX || '/api'` is taken at its default.
     if (value.kind === 'either') return parts(value.operands).find((text) => text !== UNKNOWN_PART) ?? UNKNOWN_PART;
     if (isCall(value) && /^(getenv|get|env)$/.test(new Call(value).name) && value.operands[2]?.kind === 'literal')
@@ -161,10 +156,7 @@ export class Values {
 
   /** The list that `expr` is the variable of a loop over. */
   private loopedList(expr: Expr): Expr | undefined {
-    if (expr.kind === 'operator')
-      return expr.text === 'element' || (expr.text === 'ranged' && operand(expr, 1).text === '1')
-        ? operand(expr)
-        : undefined;
+    if (expr.kind === 'element') return operand(expr);
     const loop =
       expr.kind === 'param' && expr.slot === 0 && expr.decl?.context?.kind === 'argument'
         ? new Call(operand(expr.decl.context))

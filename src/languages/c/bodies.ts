@@ -1,8 +1,22 @@
 // Statements and expressions.
+
 import type { SyntaxNode } from '../../extract/syntax.js';
-import { declared, either, integer, literal, local, member, string, tuple, typed } from '../../facts/expressions.js';
+import {
+  declared,
+  either,
+  elementOf,
+  integer,
+  isOperator,
+  literal,
+  local,
+  member,
+  string,
+  tuple,
+  typed,
+} from '../../facts/expressions.js';
 import { type Expr, LiteralKind, Space, UNKNOWN_EXPR } from '../../facts/vocabulary.js';
 import { lowerCode, lowerItem } from './declarations.js';
+import type { Operator } from './rules.js';
 import { type Declarator, declaredType, isAuto, lowerPath, lowerType, primitive, readDeclarator } from './types.js';
 import type { Walk } from './walk.js';
 
@@ -34,7 +48,12 @@ function lowerList(walk: Walk, list: SyntaxNode, whole: Expr): void {
     else if (value && value.type !== 'number_literal') {
       const lowered = lowerExpression(walk, value);
       if (whole !== UNKNOWN_EXPR)
-        store(walk, designators.length > 0 ? place : facts.operator('field', whole, integer(position)), lowered, value);
+        store(
+          walk,
+          designators.length > 0 ? place : facts.operator<Operator>('field', whole, integer(position)),
+          lowered,
+          value,
+        );
     }
   }
 }
@@ -74,7 +93,7 @@ function bindLocal(walk: Walk, name: SyntaxNode, value: Expr): void {
   if (name.type !== 'structured_binding_declarator') locals.bind(name.text, local(name.text, value));
   else
     for (const [i, { text }] of name.children.entries())
-      locals.bind(text, local(text, walk.facts.operator('field', value, integer(i))));
+      locals.bind(text, local(text, walk.facts.operator<Operator>('field', value, integer(i))));
 }
 
 /** The grammar reads `Lock guard(mutex);` as the declaration of a function. */
@@ -119,11 +138,7 @@ export function lowerStatement(walk: Walk, node: SyntaxNode | undefined, mayDecl
     facts.locals.scoped(() => {
       lowerStatement(walk, node.get('initializer'));
       const over = node.get('right');
-      lowerLocals(
-        walk,
-        node.get('parameters')?.first ?? node,
-        over && facts.operator('element', lowerExpression(walk, over)),
-      );
+      lowerLocals(walk, node.get('parameters')?.first ?? node, over && elementOf(lowerExpression(walk, over)));
       lowerStatement(walk, node.get('body'));
     });
   } else if (node.type === 'return_statement') facts.returns(lowerExpression(walk, node.first));
@@ -135,9 +150,11 @@ export function lowerStatement(walk: Walk, node: SyntaxNode | undefined, mayDecl
 function lowerAccess(walk: Walk, node: SyntaxNode | undefined, space: number): { expr: Expr; name?: SyntaxNode } {
   if (node?.type === 'field_expression') {
     const object = lowerExpression(walk, node.get('argument'));
-    const isThis = object.kind === 'operator' && object.text === 'this';
+    const isThis = isOperator<Operator>(object, 'this');
     const receiver =
-      walk.isCpp && node.has('->') && !isThis ? walk.facts.operator('through', object, string('operator->')) : object;
+      walk.isCpp && node.has('->') && !isThis
+        ? walk.facts.operator<Operator>('through', object, string('operator->'))
+        : object;
     const field = node.get('field');
     return lowerPath(walk, field?.type === 'qualified_identifier' ? field.last : field, Space.Value, receiver);
   }
@@ -185,7 +202,7 @@ function lowerBinary(walk: Walk, node: SyntaxNode): Expr {
   if (node.type === 'comma_expression') return right;
   if (/^([=!<>]=|[<>]|&&|\|\|)$/.test(operator)) return walk.isCpp ? literal(LiteralKind.Boolean) : UNKNOWN_EXPR;
   return walk.isCpp
-    ? walk.facts.operator('through', left.kind === 'literal' ? right : left, string(`operator${operator}`))
+    ? walk.facts.operator<Operator>('through', left.kind === 'literal' ? right : left, string(`operator${operator}`))
     : left;
 }
 
@@ -205,7 +222,7 @@ export function lowerExpression(walk: Walk, node: SyntaxNode | undefined): Expr 
     case 'call_expression':
       return lowerCall(walk, node);
     case 'this':
-      return facts.operator('this');
+      return facts.operator<Operator>('this');
     case 'new_expression': {
       lowerExpression(walk, node.get('placement'));
       lowerExpression(walk, node.get('declarator'));
@@ -236,7 +253,7 @@ export function lowerExpression(walk: Walk, node: SyntaxNode | undefined): Expr 
     case 'update_expression': {
       const [object = UNKNOWN_EXPR, key] = node.children.map((part) => lowerExpression(walk, part));
       const operator = key ? 'operator[]' : node.has('*') ? 'operator*' : undefined;
-      return walk.isCpp && operator ? facts.operator('through', object, string(operator)) : object;
+      return walk.isCpp && operator ? facts.operator<Operator>('through', object, string(operator)) : object;
     }
     case 'binary_expression':
     case 'assignment_expression':

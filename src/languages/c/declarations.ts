@@ -5,6 +5,7 @@ import { DeclFlag, type Draft, type Expr, isClassLike, OpenFlag, Space } from '.
 import { lowerExpression, lowerInitialiser, lowerLocals, lowerStatement } from './bodies.js';
 import { CONST, EXPLICIT, isHeader, PROTOTYPE } from './flags.js';
 import type { MacroFunction } from './macros.js';
+import type { Operator } from './rules.js';
 import {
   adoptTemplate,
   type Declarator,
@@ -68,7 +69,7 @@ export function lowerCode(walk: Walk, decl: Draft, node: SyntaxNode, declarator:
     if (node.type !== 'function_definition' && node.type !== 'lambda_expression') return;
     for (const [i, { name }] of decl.params.entries()) facts.locals.bind(name, param(decl, i));
     for (const initialiser of node.find('field_initializer_list')?.children ?? []) {
-      const { expr, name } = lowerPath(walk, initialiser.first, Space.Any, facts.operator('this'));
+      const { expr, name } = lowerPath(walk, initialiser.first, Space.Any, facts.operator<Operator>('this'));
       const args = initialiser.last?.children.map((arg) => lowerExpression(walk, arg)) ?? [];
       if (name && /^[A-Z]/.test(name.text))
         facts.use('call', facts.construct(lowerPath(walk, initialiser.first, Space.Type).expr, args), name);

@@ -133,6 +133,26 @@ function callee(resolver: Resolver, call: Expr): Type | undefined {
   return undefined;
 }
 
+export const operators = {
+  through,
+  this(resolver, expr) {
+    const owner = enclosing(expr.decl, (decl) => isClassLike(decl) || decl.kind === 'extension');
+    return owner ? resolver.selfOf(owner) : UNKNOWN;
+  },
+  field(resolver, expr) {
+    const whole = resolver.valueFrom(operand(expr));
+    const fields =
+      whole.tag === 'instance'
+        ? resolver.project
+            .allMembers(whole.decl)
+            .filter((decl) => decl.kind === 'property' && !decl.has(DeclFlag.Static))
+        : [];
+    const field = fields[Number(operand(expr, 1).text)];
+    return field && whole.tag === 'instance' ? named([field], whole.bindings) : UNKNOWN;
+  },
+} satisfies Rules['operators'];
+export type Operator = keyof typeof operators;
+
 export const rules: Rules = {
   module: includedFile,
   implicitSelf: true,
@@ -154,29 +174,11 @@ export const rules: Rules = {
     member.has(CONST) !== inherited.has(CONST)
       ? false
       : undefined,
-  operators: {
-    primitive: (resolver, expr) => resolver.builtin(expr.unit, operand(expr).text),
-    through,
-    this(resolver, expr) {
-      const owner = enclosing(expr.decl, (decl) => isClassLike(decl) || decl.kind === 'extension');
-      return owner ? resolver.selfOf(owner) : UNKNOWN;
-    },
-    element: (resolver, expr) =>
-      mapOptions(resolver.valueFrom(operand(expr)), (type) => {
-        const start = resultOfMember(resolver, expr.unit, type, 'begin');
-        if (!start) return type.tag === 'external' ? external(type.origin, true) : type;
-        return resultOfMember(resolver, expr.unit, start, 'operator*') ?? start;
-      }),
-    field(resolver, expr) {
-      const whole = resolver.valueFrom(operand(expr));
-      const fields =
-        whole.tag === 'instance'
-          ? resolver.project
-              .allMembers(whole.decl)
-              .filter((decl) => decl.kind === 'property' && !decl.has(DeclFlag.Static))
-          : [];
-      const field = fields[Number(operand(expr, 1).text)];
-      return field && whole.tag === 'instance' ? named([field], whole.bindings) : UNKNOWN;
-    },
-  },
+  element: (resolver, expr) =>
+    mapOptions(resolver.valueFrom(operand(expr)), (type) => {
+      const start = resultOfMember(resolver, expr.unit, type, 'begin');
+      if (!start) return type.tag === 'external' ? external(type.origin, true) : type;
+      return resultOfMember(resolver, expr.unit, start, 'operator*') ?? start;
+    }),
+  operators,
 };

@@ -1,6 +1,7 @@
 // Types and declarators. A pointer, a reference or an array is taken as what it holds.
+
 import type { SyntaxNode } from '../../extract/syntax.js';
-import { apply, declared, literal, member, string, typeOf } from '../../facts/expressions.js';
+import { apply, builtinType, declared, literal, member, typeOf } from '../../facts/expressions.js';
 import {
   type Draft,
   type Expr,
@@ -91,7 +92,7 @@ export function nameOf(node: SyntaxNode): string {
 }
 
 export function primitive(walk: Walk, name: string): Expr {
-  return walk.facts.operator('primitive', string(name));
+  return builtinType(name);
 }
 
 function primitiveOf(walk: Walk, text: string, isPointer: boolean): Expr {

@@ -1,4 +1,5 @@
 // Namespaces, `using` directives and types.
+
 import type { SyntaxNode } from '../../extract/syntax.js';
 import { apply, declared, member, param, string, superOf } from '../../facts/expressions.js';
 import { DeclFlag, type DeclKind, type Draft, type Expr, Space } from '../../facts/vocabulary.js';
@@ -7,6 +8,7 @@ import { decorate, type Walk } from '../managed/walk.js';
 import { lowerArguments, lowerAttributes } from './expressions.js';
 import { GLOBAL_USINGS_KEY, INVOKE } from './flags.js';
 import { flagsOf, lowerMember, lowerParameters, siteOf, unconditional } from './members.js';
+import type { Operator } from './rules.js';
 import { lowerStatements } from './statements.js';
 import { lowerType, lowerTypeParameters, typeArgumentsIn, wordIn } from './types.js';
 
@@ -24,7 +26,7 @@ function usedName(walk: Walk, node: SyntaxNode): Expr {
   const { facts } = walk;
   const [word, qualifier] = [wordIn(node).text, node.get('qualifier')];
   const outer = node.get('alias') ? facts.packageNamed('') : qualifier && usedName(walk, qualifier);
-  const name = outer ? member(outer, word, Space.Type) : facts.operator('outer name', string(word));
+  const name = outer ? member(outer, word, Space.Type) : facts.operator<Operator>('outer name', string(word));
   return apply(name, typeArgumentsIn(walk, node));
 }
 

@@ -1,9 +1,12 @@
 import type { SyntaxNode } from '../../extract/syntax.js';
 import {
   apply,
+  awaited,
+  binary,
   concat,
   declared,
   either,
+  elementOf,
   index,
   labelled,
   lastName,
@@ -20,6 +23,7 @@ import { DeclFlag, type Expr, LiteralKind, Space, UNKNOWN_EXPR } from '../../fac
 import { ANY_ARITY, GIVES_NOTHING, GIVES_VALUE } from '../managed/flags.js';
 import type { Walk } from '../managed/walk.js';
 import { hasModifier, lowerParameters, unconditional } from './members.js';
+import type { Operator } from './rules.js';
 import { bindPattern, lowerBranch, lowerQuery, lowerStatement } from './statements.js';
 import { keywordType, lowerType, shapeOf, typeArgumentsIn, wordIn, writtenType } from './types.js';
 
@@ -59,7 +63,7 @@ function lowerName(walk: Walk, node: SyntaxNode): [Expr, SyntaxNode] | undefined
   const binding = node.type === 'conditional_access_expression' ? node.find('member_binding_expression') : undefined;
   if (!binding && node.type !== 'member_access_expression') return undefined;
   const object = binding
-    ? facts.operator('present', lowerExpression(walk, node.get('condition')))
+    ? facts.operator<Operator>('present', lowerExpression(walk, node.get('condition')))
     : lowerExpression(walk, node.get('expression'));
   const word = wordIn(binding ?? node);
   return [apply(facts.scopedMember(object, word.text), typeArgumentsIn(walk, binding ?? node)), word];
@@ -96,7 +100,7 @@ function lowerCreation(walk: Walk, node: SyntaxNode, expected: Expr | undefined)
   const { facts } = walk;
   const written = node.get('type');
   const made = facts.construct(
-    written ? lowerType(walk, written, '') : facts.operator('class', expected ?? UNKNOWN_EXPR),
+    written ? lowerType(walk, written, '') : facts.operator<Operator>('class', expected ?? UNKNOWN_EXPR),
   );
   lowerArguments(walk, facts.use('call', made, written ? wordIn(written) : node), node.find('argument_list'));
   lowerInitializer(walk, made, node.find('initializer_expression'));
@@ -157,8 +161,8 @@ function lowerBinary(walk: Walk, node: SyntaxNode): Expr {
   const left = lowerExpression(walk, node.get('left'));
   const right = lowerExpression(walk, node.get('right'), left);
   if (COMPARISONS.has(operator)) return typed(keywordType(walk, 'bool'));
-  if (operator === '??') return walk.facts.operator('present', left, right);
-  return operator === '+' ? walk.sum(left, right) : walk.facts.operator('arithmetic', left, right);
+  if (operator === '??') return walk.facts.operator<Operator>('present', left, right);
+  return operator === '+' ? walk.sum(left, right) : binary(operator, left, right);
 }
 
 function lowerNumber(walk: Walk, node: SyntaxNode): Expr {
@@ -169,7 +173,7 @@ function lowerNumber(walk: Walk, node: SyntaxNode): Expr {
 }
 
 function lowerItems(walk: Walk, node: SyntaxNode | undefined, list: Expr | undefined): Expr {
-  const expected = list && walk.facts.operator('element', list);
+  const expected = list && elementOf(list);
   return tuple(
     unconditional(node?.children ?? []).map((item) => lowerExpression(walk, item, expected)),
     'System.ArrayOf',
@@ -239,7 +243,7 @@ export function lowerExpression(walk: Walk, node: SyntaxNode | undefined, expect
     case 'spread_element':
       return spread(lowerExpression(walk, node.first));
     case 'await_expression':
-      return facts.operator('await', lowerExpression(walk, node.first));
+      return awaited(lowerExpression(walk, node.first));
     case 'binary_expression':
       return lowerBinary(walk, node);
     case 'assignment_expression':

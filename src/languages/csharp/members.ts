@@ -1,7 +1,8 @@
 // Methods, properties, fields and their like.
+
 import type { SyntaxNode } from '../../extract/syntax.js';
 import type { Site } from '../../facts/builder.js';
-import { local, superOf, typed } from '../../facts/expressions.js';
+import { awaited, local, superOf, typed } from '../../facts/expressions.js';
 import { DeclFlag, type DeclKind, type Draft, type Expr, ParamFlag, UNKNOWN_EXPR } from '../../facts/vocabulary.js';
 import { FINAL, OVERRIDE, TYPE_PRIVATE } from '../managed/flags.js';
 import { decorate, ownConstructor, twinOf, type Walk } from '../managed/walk.js';
@@ -68,8 +69,7 @@ export function lowerParameters(walk: Walk, owner: Draft, list: SyntaxNode | und
 
 function lowerCode(walk: Walk, code: Draft, node: SyntaxNode, body: SyntaxNode | undefined): void {
   walk.returning(code, () => {
-    if (walk.expectedResult && hasModifier(node, 'async'))
-      walk.expectedResult = walk.facts.operator('await', walk.expectedResult);
+    if (walk.expectedResult && hasModifier(node, 'async')) walk.expectedResult = awaited(walk.expectedResult);
     lowerExpression(walk, body, walk.expectedResult);
   });
 }

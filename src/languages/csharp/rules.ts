@@ -134,6 +134,24 @@ function part(resolver: Resolver, expr: Expr): Type {
   return item ? resolver.asValue(item) : partOf(resolver, whole, position);
 }
 
+const operators = {
+  'outer name': outerName,
+  part,
+  nullable(resolver, expr) {
+    const type = resolver.typeFrom(operand(expr));
+    return isValueType(type) ? resolver.builtin(expr.unit, NULLABLE, type) : type;
+  },
+  present(resolver, expr) {
+    const value = withoutNull(resolver.valueFrom(operand(expr)));
+    return value.tag === 'nothing' ? resolver.valueFrom(operand(expr, 1)) : value;
+  },
+  class(resolver, expr) {
+    const type = withoutNull(resolver.valueFrom(operand(expr)));
+    return type.tag === 'instance' ? named([type.decl], type.bindings) : type;
+  },
+} satisfies Rules['operators'];
+export type Operator = keyof typeof operators;
+
 export const rules: Rules = {
   implicitSelf: true,
   overloads: true,
@@ -151,29 +169,10 @@ export const rules: Rules = {
       const twins = decls.filter((other) => other.typeParameters.length === decl.typeParameters.length);
       return !isType(decl) || decl.has(DeclFlag.Partial) || nearest(twins, from).includes(decl);
     }),
-  operators: {
-    'outer name': outerName,
-    arithmetic: (resolver, expr) => arithmetic(resolver, DOTNET, expr),
-    await: awaited,
-    part,
-    element: (resolver, expr) =>
-      mapOptions(
-        resolver.valueFrom(operand(expr)),
-        (type) => resolver.argumentAs(expr.unit, type, SEQUENCE) ?? UNKNOWN,
-      ),
-    nullable(resolver, expr) {
-      const type = resolver.typeFrom(operand(expr));
-      return isValueType(type) ? resolver.builtin(expr.unit, NULLABLE, type) : type;
-    },
-    present(resolver, expr) {
-      const value = withoutNull(resolver.valueFrom(operand(expr)));
-      return value.tag === 'nothing' ? resolver.valueFrom(operand(expr, 1)) : value;
-    },
-    class(resolver, expr) {
-      const type = withoutNull(resolver.valueFrom(operand(expr)));
-      return type.tag === 'instance' ? named([type.decl], type.bindings) : type;
-    },
-  },
+  iterables: [SEQUENCE],
+  binary: (resolver, expr) => arithmetic(resolver, DOTNET, expr),
+  await: awaited,
+  operators,
   asyncOf: (resolver, result, owner) =>
     resolver.builtin(owner.unit, 'System.Threading.Tasks.Task', result.tag === 'nothing' ? NOTHING : result),
   restOf: (resolver, element, owner) => resolver.builtin(owner.unit, 'System.ArrayOf', element),

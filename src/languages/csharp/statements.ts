@@ -1,11 +1,13 @@
 // Statements, patterns and queries: whatever binds locals.
+
 import type { SyntaxNode } from '../../extract/syntax.js';
-import { apply, integer, local, member, typed } from '../../facts/expressions.js';
+import { apply, elementOf, integer, local, member, typed } from '../../facts/expressions.js';
 import { DeclFlag, type Draft, type Expr, UNKNOWN_EXPR } from '../../facts/vocabulary.js';
 import { GIVES_VALUE } from '../managed/flags.js';
 import type { Walk } from '../managed/walk.js';
 import { lowerAttributes, lowerExpression } from './expressions.js';
 import { lowerFunction, siteOf, unconditional } from './members.js';
+import type { Operator } from './rules.js';
 import { lowerType, wordIn, writtenType } from './types.js';
 
 function bind(walk: Walk, name: SyntaxNode | undefined, value: Expr): void {
@@ -28,7 +30,7 @@ export function bindPattern(walk: Walk, node: SyntaxNode | undefined, subject: E
     case 'parenthesized_variable_designation':
     case 'positional_pattern_clause':
       for (const [i, part] of node.children.entries())
-        bindPattern(walk, part, facts.operator('part', subject, integer(i)));
+        bindPattern(walk, part, facts.operator<Operator>('part', subject, integer(i)));
       return;
     case 'subpattern': {
       const name = node.children.length > 1 && node.parent?.type === 'property_pattern_clause' ? node.first : undefined;
@@ -37,8 +39,7 @@ export function bindPattern(walk: Walk, node: SyntaxNode | undefined, subject: E
       return;
     }
     case 'list_pattern':
-      for (const part of node.children)
-        bindPattern(walk, part, part.field ? subject : facts.operator('element', subject));
+      for (const part of node.children) bindPattern(walk, part, part.field ? subject : elementOf(subject));
       return;
     default:
       if (!/pattern|^(argument|declaration_expression)$/.test(node.type)) lowerExpression(walk, node);
@@ -90,7 +91,7 @@ export function lowerQuery(walk: Walk, node: SyntaxNode): Expr {
     if (clause.type === 'from_clause' || clause.type === 'join_clause') {
       const type = writtenType(walk, clause.get('type'));
       const source = lowerExpression(walk, rest.shift());
-      bind(walk, name, type ? typed(type) : facts.operator('element', source));
+      bind(walk, name, type ? typed(type) : elementOf(source));
       for (const part of rest)
         part.type === 'join_into_clause' ? bind(walk, part.first, source) : lowerExpression(walk, part);
     } else if (clause.type === 'let_clause') bind(walk, name, lowerExpression(walk, rest[0]));
@@ -122,7 +123,7 @@ export function lowerStatement(walk: Walk, node: SyntaxNode): void {
       return;
     case 'foreach_statement':
       facts.locals.scoped(() => {
-        const element = facts.operator('element', lowerExpression(walk, node.get('right')));
+        const element = elementOf(lowerExpression(walk, node.get('right')));
         const type = writtenType(walk, node.get('type'));
         bindPattern(walk, node.get('left'), type ? typed(type) : element);
         lowerExpression(walk, node.get('body'));

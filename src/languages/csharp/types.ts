@@ -3,6 +3,7 @@ import { apply, declared, integer, literal, member } from '../../facts/expressio
 import { type Draft, Expr, LiteralKind, type Role, Space, UNKNOWN_EXPR } from '../../facts/vocabulary.js';
 import type { Walk } from '../managed/walk.js';
 import { VALUE_TYPE, VARIANT } from './flags.js';
+import type { Operator } from './rules.js';
 
 const KEYWORD_TYPES = new Map(
   Object.entries({
@@ -83,7 +84,7 @@ export function lowerType(walk: Walk, node: SyntaxNode | undefined, role: Role |
     case 'predefined_type':
       return keywordType(walk, node.text);
     case 'nullable_type':
-      return facts.operator('nullable', lowerType(walk, node.first));
+      return facts.operator<Operator>('nullable', lowerType(walk, node.first));
     case 'array_type':
       return apply(walk.builtin('System', 'ArrayOf'), [lowerType(walk, node.get('type'))]);
     case 'tuple_type':

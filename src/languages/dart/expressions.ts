@@ -2,7 +2,10 @@ import type { SyntaxNode } from '../../extract/syntax.js';
 import {
   apply,
   argument,
+  awaited,
+  binary,
   declared,
+  elementOf,
   index,
   labelled,
   literal,
@@ -18,6 +21,7 @@ import {
 import type { Span } from '../../facts/source-text.js';
 import { type Expr, enclosing, isClassLike, LiteralKind, Space, UNKNOWN_EXPR } from '../../facts/vocabulary.js';
 import { setterOf } from './keys.js';
+import type { Operator } from './rules.js';
 import { lowerBody, lowerFor, lowerIf, lowerStatement, lowerSwitch, promote } from './statements.js';
 import type { Walk } from './tree.js';
 import {
@@ -109,7 +113,7 @@ function lowerPath(walk: Walk, node: SyntaxNode | undefined, context: Expr | und
   const { text } = node;
   // `.name` was respelled for the parser.
   if (facts.source.text[node.start] === '.') {
-    const type = facts.operator('classOf', context ?? UNKNOWN_EXPR);
+    const type = facts.operator<Operator>('classOf', context ?? UNKNOWN_EXPR);
     return { expr: text === '_new' ? type : member(type, text.slice(1)), name: node };
   }
   return { expr: facts.locals.find(text) ?? facts.name(isAssigned ? setterOf(text) : text), name: node };
@@ -120,7 +124,7 @@ function lowerCollection(walk: Walk, node: SyntaxNode, context: Expr | undefined
   const written = node.children.filter(({ type }) => type !== 'type_arguments' && type !== 'const_builtin');
   const last = types.at(-1);
   const expected = (item: SyntaxNode): Expr | undefined =>
-    context && (item.type === 'pair' ? index(context, UNKNOWN_EXPR) : walk.facts.operator('element', context));
+    context && (item.type === 'pair' ? index(context, UNKNOWN_EXPR) : elementOf(context));
   const items = written.map((item) => lowerExpression(walk, item, last ? typed(last) : expected(item)));
   const pair = items.find((_, i) => written[i]?.type === 'pair');
   const isMap = pair !== undefined || types.length === 2 || types.length + items.length === 0;
@@ -186,10 +190,10 @@ export function lowerExpression(walk: Walk, node: SyntaxNode | undefined, contex
     case 'additive_expression':
     case 'multiplicative_expression': {
       const [first = UNKNOWN_EXPR, second] = operands().map((part) => lowerExpression(walk, part, context));
-      return second ? facts.operator('arithmetic', first, string(node.children[1]?.text ?? '')) : first;
+      return second ? binary(node.children[1]?.text ?? '', first, second) : first;
     }
     case 'await_expression':
-      return facts.operator('await', lowerExpression(walk, node.first));
+      return awaited(lowerExpression(walk, node.first));
     case 'type_cast_expression':
       return typed(lowerType(walk, node.last?.find('type')), lowerExpression(walk, node.first));
     case 'equality_expression':
@@ -211,13 +215,13 @@ export function lowerExpression(walk: Walk, node: SyntaxNode | undefined, contex
           promote(walk, node.first, outcome);
           return lowerExpression(walk, node.get(field), context);
         });
-      return facts.operator('common', branch('consequence', true), branch('alternative', false));
+      return facts.operator<Operator>('common', branch('consequence', true), branch('alternative', false));
     }
     case 'if_null_expression':
-      return facts.operator('common', ...node.children.map((part) => lowerExpression(walk, part, context)));
+      return facts.operator<Operator>('common', ...node.children.map((part) => lowerExpression(walk, part, context)));
     case 'switch_statement':
     case 'switch_expression':
-      return facts.operator('common', ...lowerSwitch(walk, node).slice(0, 8));
+      return facts.operator<Operator>('common', ...lowerSwitch(walk, node).slice(0, 8));
     case 'if_statement':
     case 'if_element':
       return lowerIf(walk, node);

@@ -3,7 +3,6 @@ import { type Decl, DeclFlag, type Expr, enclosing, IN_HEADING, isClassLike, Spa
 import {
   type Choice,
   external,
-  instance,
   mapOptions,
   named,
   ownInstance,
@@ -13,6 +12,7 @@ import {
   type Type,
   UNKNOWN,
   union,
+  withoutConstant,
 } from '../../resolve/api.js';
 import { extensionMember } from './extensions.js';
 import { libraryAt, libraryOf } from './libraries.js';
@@ -114,6 +114,16 @@ function awaited(resolver: Resolver, expr: Expr, value: Type): Type {
   return mapOptions(value, (type) => resolver.argumentAs(expr.unit, type, 'Future') ?? type);
 }
 
+const operators = {
+  common,
+  superParameter,
+  classOf: (resolver, expr) =>
+    mapOptions(resolver.valueFrom(operand(expr)), (type) =>
+      type.tag === 'instance' ? named([type.decl], type.bindings) : type,
+    ),
+} satisfies Rules['operators'];
+export type Operator = keyof typeof operators;
+
 export const rules: Rules = {
   module: libraryAt,
   scopeMember,
@@ -127,27 +137,13 @@ export const rules: Rules = {
   asyncOf: (resolver, result, owner) =>
     resolver.builtin(owner.unit, 'Future', resolver.argumentAs(owner.unit, result, 'Future') ?? result),
   overrides: (_, member) => (member.has(DeclFlag.Static) || member.parent?.owner ? false : undefined),
-  operators: {
-    common,
-    superParameter,
-    await: (resolver, expr) => awaited(resolver, expr, resolver.valueFrom(operand(expr))),
-    element: (resolver, expr) =>
-      mapOptions(
-        resolver.valueFrom(operand(expr)),
-        (type) =>
-          resolver.argumentAs(expr.unit, type, 'Iterable') ?? resolver.argumentAs(expr.unit, type, 'Stream') ?? UNKNOWN,
-      ),
-    promoted: (resolver, expr) =>
-      resolver.narrowed(resolver.valueFrom(operand(expr)), resolver.typeFrom(operand(expr, 1))),
-    classOf: (resolver, expr) =>
-      mapOptions(resolver.valueFrom(operand(expr)), (type) =>
-        type.tag === 'instance' ? named([type.decl], type.bindings) : type,
-      ),
-    arithmetic(resolver, expr) {
-      const left = resolver.valueFrom(operand(expr));
-      const method = resolver.findMember(left, operand(expr, 1).text, Space.Any, expr.unit);
-      if (method?.tag === 'named') return resolver.resultOfNamed(method);
-      return left.tag === 'instance' ? instance(left.decl, left.bindings) : left;
-    },
+  iterables: ['Iterable', 'Stream'],
+  await: (resolver, expr) => awaited(resolver, expr, resolver.valueFrom(operand(expr))),
+  binary(resolver, expr) {
+    const left = resolver.valueFrom(operand(expr));
+    const method = resolver.findMember(left, expr.text, Space.Any, expr.unit);
+    if (method?.tag === 'named') return resolver.resultOfNamed(method);
+    return withoutConstant(left);
   },
+  operators,
 };

@@ -1,7 +1,9 @@
 // Statements, patterns, and the promotion of locals by `is`.
+
 import type { SyntaxNode } from '../../extract/syntax.js';
-import { local, typed } from '../../facts/expressions.js';
+import { elementOf, local, narrowed, typed } from '../../facts/expressions.js';
 import { DeclFlag, type Expr, UNKNOWN_EXPR } from '../../facts/vocabulary.js';
+import { impliedTests } from '../shared/narrowing.js';
 import { lowerMembers } from './declarations.js';
 import { lowerExpression } from './expressions.js';
 import type { Walk } from './tree.js';
@@ -44,7 +46,7 @@ function bindPattern(walk: Walk, node: SyntaxNode, value: Expr, declares: boolea
       facts.read(facts.scopedMember(lowerTypeName(walk, type).expr, name.text), name);
     } else if (first?.text && first.text !== '_') lowerExpression(walk, first, value);
   } else {
-    const part = node.type === 'list_pattern' ? facts.operator('element', value) : own;
+    const part = node.type === 'list_pattern' ? elementOf(value) : own;
     for (const inner of node.children.filter(isPattern)) bindPattern(walk, inner, part, declares);
   }
 }
@@ -52,21 +54,15 @@ function bindPattern(walk: Walk, node: SyntaxNode, value: Expr, declares: boolea
 /** Rebinds the locals of which `condition` having this outcome tells the type. */
 export function promote(walk: Walk, condition: SyntaxNode | undefined, outcome: boolean): void {
   const { facts } = walk;
-  if (!condition) return;
-  const { type, first, children } = condition;
-  if (type === 'parenthesized_expression') promote(walk, first, outcome);
-  else if (type === 'unary_expression' && first?.text === '!') promote(walk, condition.last, !outcome);
-  else if (type === (outcome ? 'logical_and_expression' : 'logical_or_expression'))
-    for (const part of children) promote(walk, part, outcome);
-  else if (type === 'type_test_expression' && first?.type === 'identifier') {
-    const [test, before] = [condition.last, facts.locals.find(first.text)];
-    const tested = test?.find('type');
-    if (!before || !tested || test?.first?.has('!') === outcome) return;
+  for (const [{ type, first, last: test }, holds] of impliedTests(condition, outcome)) {
+    if (type !== 'type_test_expression' || first?.type !== 'identifier') continue;
+    const [before, tested] = [facts.locals.find(first.text), test?.find('type')];
+    if (!before || !tested || test?.first?.has('!') === holds) continue;
     const recorded = facts.references.length;
     const narrower = lowerType(walk, tested);
     // The test itself has recorded these uses.
     facts.references.length = recorded;
-    bind(walk, first, facts.operator('promoted', before, narrower));
+    bind(walk, first, narrowed(before, typed(narrower)));
   }
 }
 
@@ -106,7 +102,7 @@ function lowerCase(walk: Walk, nodes: readonly SyntaxNode[], subject: Expr, name
     bindPattern(walk, node, subject, false);
     const tested = node.find('type');
     if (tested && name && walk.facts.locals.find(name.text))
-      bind(walk, name, walk.facts.operator('promoted', subject, walk.facts.name(tested.first?.text ?? '')));
+      bind(walk, name, narrowed(subject, typed(walk.facts.name(tested.first?.text ?? ''))));
   }
   return value;
 }
@@ -124,7 +120,7 @@ export function lowerFor(walk: Walk, node: SyntaxNode): Expr {
   const parts = node.find('for_loop_parts');
   return facts.locals.scoped(() => {
     if (parts?.has('in')) {
-      const element = facts.operator('element', lowerExpression(walk, parts.get('value')));
+      const element = elementOf(lowerExpression(walk, parts.get('value')));
       const [written, pattern] = [parts.find('type'), parts.children.find(isPattern)];
       if (pattern) bindPattern(walk, pattern, element, true);
       else bind(walk, parts.get('name'), written ? typed(lowerType(walk, written)) : element);

@@ -1,9 +1,11 @@
 // Types, type parameters and parameter lists. `T?` is taken as `T`.
+
 import type { SyntaxNode } from '../../extract/syntax.js';
 import { apply, declared, member, param, self, string, typeOf } from '../../facts/expressions.js';
 import type { Span } from '../../facts/source-text.js';
 import { type Draft, type Expr, ParamFlag, type Role, Space, UNKNOWN_EXPR } from '../../facts/vocabulary.js';
 import { lowerAnnotations, lowerExpression } from './expressions.js';
+import type { Operator } from './rules.js';
 import type { Walk } from './tree.js';
 
 export function lowerTypeArguments(walk: Walk, list: SyntaxNode | undefined): Expr[] {
@@ -104,7 +106,7 @@ function lowerParameter(walk: Walk, node: SyntaxNode, flags: number): void {
     const field = member(self(decl.parent), name);
     const isField = passed.type === 'constructor_param';
     if (isField) facts.use('value', field, passed.find('identifier') ?? passed);
-    type ??= isField ? typeOf(field) : facts.operator('superParameter', self(decl.parent), string(name));
+    type ??= isField ? typeOf(field) : facts.operator<Operator>('superParameter', self(decl.parent), string(name));
   }
   lowerAnnotations(walk, node.children);
   facts.locals.bind(name, param(decl, decl.params.push({ name, flags, type, value: undefined }) - 1));

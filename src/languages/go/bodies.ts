@@ -6,7 +6,9 @@ import { draftOf } from '../../facts/builder.js';
 import {
   apply,
   argument,
+  binary,
   concat,
+  elementOf,
   index,
   integer,
   labelled,
@@ -20,6 +22,7 @@ import {
 } from '../../facts/expressions.js';
 import { type Expr, LiteralKind, UNKNOWN_EXPR } from '../../facts/vocabulary.js';
 import { lowerDeclaration, lowerFunction, lowerType } from './declarations.js';
+import type { Operator } from './rules.js';
 
 const NAMED_TYPES = new Set(['type_identifier', 'qualified_type', 'generic_type']);
 
@@ -75,13 +78,7 @@ export function lowerStatement(facts: FactsBuilder, node: SyntaxNode | undefined
     }
     case 'range_clause': {
       const over = lowerExpression(facts, node.get('right'));
-      if (node.has(':='))
-        define(
-          facts,
-          left,
-          [facts.operator('ranged', over, integer(0)), facts.operator('ranged', over, integer(1))],
-          true,
-        );
+      if (node.has(':=')) define(facts, left, [facts.operator<Operator>('key', over), elementOf(over)], true);
       break;
     }
     case 'return_statement':
@@ -138,7 +135,11 @@ function lowerCall(facts: FactsBuilder, node: SyntaxNode): Expr {
   const { expr, name } = lowerPath(facts, isIndexed ? callee.get('operand') : callee);
   const types = node.get('type_arguments')?.children.map((type) => lowerType(facts, type)) ?? [];
   const target = isIndexed
-    ? facts.operator('indexed', name ? facts.read(expr, name) : expr, lowerExpression(facts, callee.get('index')))
+    ? facts.operator<Operator>(
+        'indexed',
+        name ? facts.read(expr, name) : expr,
+        lowerExpression(facts, callee.get('index')),
+      )
     : apply(expr, types);
   const call = facts.call(target);
   for (const [position, arg] of args.entries()) {
@@ -153,13 +154,15 @@ function lowerCall(facts: FactsBuilder, node: SyntaxNode): Expr {
 /** The elements of a literal of `type`. Those of a struct are labelled. */
 function lowerElements(facts: FactsBuilder, body: SyntaxNode | undefined, type: Expr): Expr[] {
   const whole = typed(type);
-  const isContainer = type.kind === 'operator' && type.text === 'builtin';
+  const isContainer = type.kind === 'builtin';
   const lowerItem = (element: SyntaxNode | undefined, position: number): Expr => {
     const inner = element?.first;
     if (inner?.type !== 'literal_value') return lowerExpression(facts, inner);
     const elided = isContainer
-      ? (type.operands.at(position === 0 ? 1 : -1) ?? UNKNOWN_EXPR)
-      : facts.operator('ranged', whole, integer(position));
+      ? (type.operands.at(position === 0 ? 0 : -1) ?? UNKNOWN_EXPR)
+      : position === 0
+        ? facts.operator<Operator>('key', whole)
+        : elementOf(whole);
     return typed(elided, tuple(lowerElements(facts, inner, elided)));
   };
   return (body?.children ?? []).map((element) => {
@@ -196,9 +199,10 @@ function lowerConversion(facts: FactsBuilder, node: SyntaxNode): Expr {
     written?.get('type_arguments')?.children.map((type) => lowerType(facts, type)) ?? [];
   return facts.use(
     'call',
-    facts.call(others.length > 0 ? apply(callee, [argument, ...others]) : facts.operator('indexed', callee, argument), [
-      value,
-    ]),
+    facts.call(
+      others.length > 0 ? apply(callee, [argument, ...others]) : facts.operator<Operator>('indexed', callee, argument),
+      [value],
+    ),
     name,
   );
 }
@@ -219,19 +223,18 @@ export function lowerExpression(facts: FactsBuilder, node: SyntaxNode | undefine
       return lowerFunction(facts, facts.anonymous('lambda'), node);
     case 'unary_expression': {
       const value = lowerExpression(facts, node.get('operand'));
-      return node.has('<-') ? facts.operator('ranged', value, integer(0)) : value;
+      return node.has('<-') ? facts.operator<Operator>('key', value) : value;
     }
     case 'binary_expression': {
       const [left, right] = [lowerExpression(facts, node.get('left')), lowerExpression(facts, node.get('right'))];
       const isText = (expr: Expr): boolean =>
         expr.kind === 'concat' || (expr.kind === 'literal' && expr.slot === LiteralKind.String);
       if (node.has('+') && (isText(left) || isText(right))) return concat([left, right]);
-      return /^[-+*/%&|^]$|<<|>>/.test(node.get('operator')?.type ?? '')
-        ? facts.operator('arithmetic', left, right)
-        : UNKNOWN_EXPR;
+      const sign = node.get('operator')?.type ?? '';
+      return /^[-+*/%&|^]$|<<|>>/.test(sign) ? binary(sign, left, right) : UNKNOWN_EXPR;
     }
     case 'index_expression':
-      return facts.operator(
+      return facts.operator<Operator>(
         'indexed',
         lowerExpression(facts, node.get('operand')),
         lowerExpression(facts, node.get('index')),

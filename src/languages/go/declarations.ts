@@ -1,15 +1,16 @@
 // Functions, types and package-level variables.
+
 import type { SyntaxNode } from '../../extract/syntax.js';
 import type { FactsBuilder, Site } from '../../facts/builder.js';
 import {
   apply,
+  builtinType,
   declared,
   either,
   lastName,
   local,
   member,
   param,
-  string,
   tuple,
   typed,
 } from '../../facts/expressions.js';
@@ -235,7 +236,7 @@ function anonymousType(facts: FactsBuilder, node: SyntaxNode): Expr {
 export function lowerType(facts: FactsBuilder, node: SyntaxNode | undefined, role: Role | null = 'type'): Expr {
   const used = (expr: Expr, at: SyntaxNode): Expr => (role ? facts.use(role, expr, at) : expr);
   const container = (name: string, ...parts: (SyntaxNode | undefined)[]): Expr =>
-    facts.operator('builtin', string(name), ...parts.map((part) => lowerType(facts, part)));
+    builtinType(name, ...parts.map((part) => lowerType(facts, part)));
   switch (node?.type) {
     case 'type_identifier':
     case 'identifier': {

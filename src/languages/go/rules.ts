@@ -87,12 +87,17 @@ function indexed(resolver: Resolver, expr: Expr): Type {
 
 function arithmetic(resolver: Resolver, expr: Expr): Type {
   const [left = UNKNOWN, right = UNKNOWN] = expr.operands.map((part) => resolver.valueFrom(part));
-  const [head, tail] = [constantText(left), constantText(right)];
   // An untyped constant takes the type of the other side.
-  if (left.tag !== 'instance' || head === undefined) return left;
-  if (tail === undefined) return right;
-  return { ...left, constant: left.decl.name === 'string' ? (head + tail).slice(0, 1000) : '' };
+  if (left.tag !== 'instance' || left.constant === undefined) return left;
+  return constantText(right) === undefined ? right : { ...left, constant: '' };
 }
+
+const operators = {
+  /** The first variable of a `range`. */
+  key: (resolver, expr) => ranged(resolver, expr.unit, resolver.valueFrom(operand(expr)), 0),
+  indexed,
+} satisfies Rules['operators'];
+export type Operator = keyof typeof operators;
 
 export const rules: Rules = {
   module: packageAt,
@@ -114,12 +119,7 @@ export const rules: Rules = {
     callee.tag === 'external' && callee.origin.startsWith('sync.Once') && /(Func|Values?)$/.test(callee.origin)
       ? resolver.valueFrom(operand(call, 1))
       : undefined,
-  operators: {
-    builtin: (resolver, expr) =>
-      resolver.builtin(expr.unit, operand(expr).text, ...expr.operands.slice(1).map((type) => resolver.typeFrom(type))),
-    ranged: (resolver, expr) =>
-      ranged(resolver, expr.unit, resolver.valueFrom(operand(expr)), Number(operand(expr, 1).text)),
-    indexed,
-    arithmetic,
-  },
+  element: (resolver, expr) => ranged(resolver, expr.unit, resolver.valueFrom(operand(expr)), 1),
+  binary: arithmetic,
+  operators,
 };

@@ -1,9 +1,12 @@
 // Expressions, and statements, which give no value.
+
 import type { SyntaxNode } from '../../extract/syntax.js';
 import {
   apply,
+  binary,
   declared,
   either,
+  elementOf,
   labelled,
   literal,
   local,
@@ -155,7 +158,7 @@ function lowerStatement(walk: Walk, node: SyntaxNode): void {
     }
     case 'enhanced_for_statement':
       facts.locals.scoped(() => {
-        const element = (): Expr => facts.operator('element', lowerExpression(walk, node.get('value')));
+        const element = (): Expr => elementOf(lowerExpression(walk, node.get('value')));
         bindVariable(walk, node, writtenType(walk, node.get('type')), element);
         lowerExpression(walk, node.get('body'));
       });
@@ -198,7 +201,7 @@ function lowerBinary(walk: Walk, node: SyntaxNode): Expr {
   const [left, right] = [lowerExpression(walk, node.get('left')), lowerExpression(walk, node.get('right'))];
   const operator = node.get('operator')?.type ?? '';
   if (COMPARISONS.has(operator)) return typed(primitive(walk, 'boolean'));
-  return operator === '+' ? walk.sum(left, right) : walk.facts.operator('arithmetic', left, right);
+  return operator === '+' ? walk.sum(left, right) : binary(operator, left, right);
 }
 
 /** `expected` is a value of the type that is wanted here. */
@@ -249,7 +252,7 @@ export function lowerExpression(walk: Walk, node: SyntaxNode | undefined, expect
       return lowerExpression(walk, node.first, expected);
     case 'unary_expression': {
       const value = lowerExpression(walk, node.first);
-      return node.has('!') ? typed(primitive(walk, 'boolean')) : facts.operator('arithmetic', value);
+      return node.has('!') ? typed(primitive(walk, 'boolean')) : binary('', value);
     }
     case 'binary_expression':
       return lowerBinary(walk, node);
@@ -276,7 +279,7 @@ export function lowerExpression(walk: Walk, node: SyntaxNode | undefined, expect
     case 'array_access': {
       const array = lowerExpression(walk, node.get('array'));
       lowerExpression(walk, node.get('index'));
-      return facts.operator('element', array);
+      return elementOf(array);
     }
     case 'array_creation_expression': {
       const type = arrayOf(walk, lowerType(walk, node.get('type')), node.all('dimensions'));

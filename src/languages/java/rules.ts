@@ -1,6 +1,6 @@
 import { lastName, operand } from '../../facts/expressions.js';
 import { type Decl, DeclFlag, type Expr, isVariable, Space } from '../../facts/vocabulary.js';
-import { mapOptions, named, type Resolver, type Rules, type Type, UNKNOWN } from '../../resolve/api.js';
+import { named, type Resolver, type Rules, type Type } from '../../resolve/api.js';
 import { arithmetic, JVM, JVM_LITERALS, platformFit } from '../managed/conversions.js';
 import { JVM_PRIMITIVES, javaName, RENAMED, TYPE_PRIVATE } from '../managed/flags.js';
 import {
@@ -61,14 +61,8 @@ export const rules: Rules = {
   overloads: true,
   openPackages: ['java.lang', ''],
   literalTypes: JVM_LITERALS,
-  operators: {
-    arithmetic: (resolver, expr) => arithmetic(resolver, JVM, expr),
-    element: (resolver, expr) =>
-      mapOptions(
-        resolver.valueFrom(operand(expr)),
-        (type) => resolver.argumentAs(expr.unit, type, `${JVM_PRIMITIVES}.Elements`) ?? UNKNOWN,
-      ),
-  },
+  iterables: [`${JVM_PRIMITIVES}.Elements`],
+  binary: (resolver, expr) => arithmetic(resolver, JVM, expr),
   restOf: (resolver, element, owner) => resolver.builtin(owner.unit, ARRAY, element),
   implicitSupers: (resolver, decl) => rootSupers(resolver, JVM, decl),
   missingMember,

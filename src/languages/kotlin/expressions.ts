@@ -2,6 +2,7 @@ import type { SyntaxNode } from '../../extract/syntax.js';
 import {
   apply,
   argument,
+  binary,
   concat,
   declared,
   labelled,
@@ -20,6 +21,7 @@ import type { Walk } from '../managed/walk.js';
 import { lowerObjectLiteral } from './classes.js';
 import { assume, assuming, bindVariables, castOf, castsIf, forgetCasts, smartCast } from './locals.js';
 import { addParameter, lowerFunction } from './members.js';
+import type { Operator } from './rules.js';
 import { lowerStatement, lowerStatements } from './statements.js';
 import { lowerType, lowerTypeArguments, nameOf, typeIn } from './types.js';
 
@@ -59,7 +61,7 @@ function lowerLambda(walk: Walk, node: SyntaxNode, expected: Expr | undefined, l
   const list = node.find('lambda_parameters');
   lambda.context = expected;
   facts.within(lambda, () => {
-    facts.locals.bind(`@${label}`, facts.operator('this'));
+    facts.locals.bind(`@${label}`, facts.operator<Operator>('this'));
     for (const part of list?.children ?? []) {
       if (part.type === 'variable_declaration') addParameter(walk, lambda, part, false);
       else bindVariables(walk, part, walk.addParam(lambda, { name: '' }));
@@ -68,7 +70,7 @@ function lowerLambda(walk: Walk, node: SyntaxNode, expected: Expr | undefined, l
       const outer = facts.locals.find('it');
       const own = walk.addParam(lambda, { name: 'it' });
       lambda.flags |= ANY_ARITY;
-      if (outer) facts.locals.bind('it', local('it', facts.operator('it', own, outer)));
+      if (outer) facts.locals.bind('it', local('it', facts.operator<Operator>('it', own, outer)));
       forgetCasts(walk, 'it');
     }
     facts.returns(lowerStatements(walk, list ? node.children.slice(1) : node.children), lambda);
@@ -100,7 +102,7 @@ function lowerCall(walk: Walk, node: SyntaxNode): Expr {
   const lambda = trailing?.find('lambda_literal');
   if (lambda) {
     const given = argument(call, call.operands.length - 1);
-    const expected = list || !/^[A-Z]/.test(callee.text) ? given : facts.operator('converted', given);
+    const expected = list || !/^[A-Z]/.test(callee.text) ? given : facts.operator<Operator>('converted', given);
     const label = trailing?.find('label')?.text.slice(0, -1) ?? lastName(callee);
     call.operands.push(labelled(LAST_LABEL, lowerLambda(walk, lambda, expected, label)));
   }
@@ -169,13 +171,13 @@ function lowerBinary(walk: Walk, node: SyntaxNode, expected: Expr | undefined): 
   const casts = operator === '&&' || operator === '||' ? castsIf(first, operator === '&&') : [];
   const right = assuming(walk, casts, () => lowerExpression(walk, node.get('right'), expected));
   const method = ARITHMETIC.get(operator);
-  if (operator === '?:') return facts.operator('present', left, right);
+  if (operator === '?:') return facts.operator<Operator>('present', left, right);
   if (!method) return primitive(walk, 'Boolean');
   const isText = left.kind === 'concat' || (left.kind === 'literal' && left.slot === LiteralKind.String);
   if (isText) return walk.sum(left, right);
-  return facts.operator(
-    'binary',
-    facts.operator('arithmetic', left, right),
+  return facts.operator<Operator>(
+    'overloadable',
+    binary(operator, left, right),
     facts.call(facts.scopedMember(left, method), [right]),
   );
 }
@@ -199,7 +201,7 @@ export function lowerExpression(walk: Walk, node: SyntaxNode | undefined, expect
       return smartCast(
         walk,
         node,
-        node.first ? (facts.locals.find(`@${node.first.text}`) ?? UNKNOWN_EXPR) : facts.operator('this'),
+        node.first ? (facts.locals.find(`@${node.first.text}`) ?? UNKNOWN_EXPR) : facts.operator<Operator>('this'),
       );
     case 'super_expression': {
       const type = facts.locals.find(`@${node.find('identifier')?.text}`)?.decl ?? walk.type;

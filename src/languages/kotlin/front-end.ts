@@ -5,6 +5,7 @@ import { lowerMembers } from './classes.js';
 import { lowerAnnotation } from './expressions.js';
 import { declareFacade } from './java-view.js';
 import { parse } from './parse.js';
+import type { Operator } from './rules.js';
 
 const wordsOf = (node: SyntaxNode | undefined): string[] =>
   node?.find('qualified_identifier')?.children.map(({ text }) => text.replaceAll('`', '')) ?? [];
@@ -14,7 +15,7 @@ function lowerImport(walk: Walk, node: SyntaxNode): void {
   const last = node.first?.last;
   if (!last) return;
   const path = walk.facts.use('import', walk.fromRoot(words), last);
-  const target = words[0] === 'kotlin' ? walk.facts.operator('standard', path) : path;
+  const target = words[0] === 'kotlin' ? walk.facts.operator<Operator>('standard', path) : path;
   if (node.has('*')) walk.open(target);
   else walk.facts.alias(node.find('identifier')?.text ?? words.at(-1) ?? '', target);
 }

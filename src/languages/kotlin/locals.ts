@@ -1,8 +1,11 @@
 // Locals, and what tests of their types have shown.
+
 import type { SyntaxNode } from '../../extract/syntax.js';
-import { integer, local, typed } from '../../facts/expressions.js';
+import { integer, local, narrowed, typed } from '../../facts/expressions.js';
 import { type Expr, UNKNOWN_EXPR } from '../../facts/vocabulary.js';
 import type { Walk } from '../managed/walk.js';
+import { impliedTests } from '../shared/narrowing.js';
+import type { Operator } from './rules.js';
 import { lowerType, nameOf, writtenType } from './types.js';
 
 /** Longer expressions are not worth remembering a cast for. */
@@ -24,7 +27,7 @@ export function bindLocal(walk: Walk, name: string, value: Expr): void {
 export function bindVariables(walk: Walk, node: SyntaxNode, value: Expr): void {
   if (node.type === 'multi_variable_declaration') {
     for (const [i, part] of node.children.entries())
-      bindVariables(walk, part, walk.facts.operator('part', value, integer(i)));
+      bindVariables(walk, part, walk.facts.operator<Operator>('part', value, integer(i)));
     return;
   }
   const type = writtenType(walk, node);
@@ -36,13 +39,11 @@ export function castOf(subject: SyntaxNode | undefined, type: SyntaxNode | undef
 }
 
 /** What is known where `condition` is true, or false. */
-export function castsIf(condition: SyntaxNode | undefined, holds: boolean): Cast[] {
-  if (condition?.type === 'parenthesized_expression') return castsIf(condition.first, holds);
-  if (condition?.type === 'unary_expression' && condition.has('!')) return castsIf(condition.first, !holds);
-  if (condition?.type === 'is_expression')
-    return condition.has('is') === holds ? castOf(condition.get('left'), condition.get('right')) : [];
-  if (condition?.type !== 'binary_expression' || !condition.has(holds ? '&&' : '||')) return [];
-  return [...castsIf(condition.get('left'), holds), ...castsIf(condition.get('right'), holds)].slice(-8);
+export function castsIf(condition: SyntaxNode | undefined, outcome: boolean): Cast[] {
+  return impliedTests(condition, outcome)
+    .filter(([test, holds]) => test.type === 'is_expression' && test.has('is') === holds)
+    .flatMap(([test]) => castOf(test.get('left'), test.get('right')))
+    .slice(-8);
 }
 
 /** The casts hold until the current scope ends. */
@@ -64,5 +65,5 @@ export function assuming<T>(walk: Walk, casts: readonly Cast[], lower: () => T):
 /** `value`, which `node` names, with the type that it is known to have here. */
 export function smartCast(walk: Walk, node: SyntaxNode, value: Expr): Expr {
   const type = node.end - node.start < LONGEST_PATH ? walk.facts.locals.find(`is ${node.text}`) : undefined;
-  return type && type !== UNKNOWN_EXPR ? walk.facts.operator('narrow', value, type) : value;
+  return type && type !== UNKNOWN_EXPR ? narrowed(value, typed(type)) : value;
 }

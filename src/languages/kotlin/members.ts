@@ -1,4 +1,5 @@
 // Functions and properties.
+
 import type { SyntaxNode } from '../../extract/syntax.js';
 import type { Site } from '../../facts/builder.js';
 import { declared, lastName, literal, typed } from '../../facts/expressions.js';
@@ -18,6 +19,7 @@ import { lowerAnnotations, lowerExpression } from './expressions.js';
 import { ACTUAL, EXPECT } from './flags.js';
 import { declareJavaForm } from './java-view.js';
 import { bindLocal, forgetCasts } from './locals.js';
+import type { Operator } from './rules.js';
 import { isTypeNode, lowerType, lowerTypeParameters, nameOf, writtenType } from './types.js';
 
 const MODIFIER_FLAGS = new Map([
@@ -94,7 +96,7 @@ export function lowerFunction(walk: Walk, decl: Draft, node: SyntaxNode): void {
   walk.facts.within(decl, () => {
     decorate(decl, lowerAnnotations(walk, node));
     lowerTypesAround(walk, decl, node, node.find('function_value_parameters'));
-    if (decl.owner) walk.facts.locals.bind(`@${decl.name}`, walk.facts.operator('this'));
+    if (decl.owner) walk.facts.locals.bind(`@${decl.name}`, walk.facts.operator<Operator>('this'));
     if (decl.owner) forgetCasts(walk, 'this');
     lowerParameters(walk, decl, node);
     lowerBody(walk, decl, node.find('function_body'));
@@ -124,7 +126,7 @@ export function lowerFunctionDeclaration(walk: Walk, node: SyntaxNode, name: Syn
 /** What a property or a local starts with. */
 export function lowerInitialValue(walk: Walk, node: SyntaxNode, type: Expr | undefined): Expr | undefined {
   const [delegate, value] = [node.find('property_delegate'), initializerOf(node)];
-  if (delegate) return walk.facts.operator('delegated', lowerExpression(walk, delegate.first));
+  if (delegate) return walk.facts.operator<Operator>('delegated', lowerExpression(walk, delegate.first));
   return value && lowerExpression(walk, value, type && typed(type));
 }
 
@@ -154,7 +156,7 @@ export function lowerProperty(walk: Walk, node: SyntaxNode, variable: SyntaxNode
   facts.within(decl, () => {
     decorate(decl, lowerAnnotations(walk, node));
     lowerTypesAround(walk, decl, node, variable);
-    if (decl.owner) facts.locals.bind(`@${decl.name}`, facts.operator('this'));
+    if (decl.owner) facts.locals.bind(`@${decl.name}`, facts.operator<Operator>('this'));
     decl.type = writtenType(walk, variable);
     decl.value = facts.locals.scoped(() => {
       initialLocals();

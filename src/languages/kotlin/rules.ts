@@ -21,7 +21,7 @@ import {
   type Type,
   UNKNOWN,
 } from '../../resolve/api.js';
-import { arithmetic, binary, JVM, JVM_LITERALS, platformFit, preludePath } from '../managed/conversions.js';
+import { arithmetic, JVM, JVM_LITERALS, overloadable, platformFit, preludePath } from '../managed/conversions.js';
 import { chooseExtensions } from '../managed/extensions.js';
 import { JVM_PRIMITIVES, OVERRIDE } from '../managed/flags.js';
 import {
@@ -127,6 +127,39 @@ function linkActual(resolver: Resolver, decl: Decl, links: Links): void {
   }
 }
 
+const operators = {
+  part,
+  overloadable: (resolver, expr) => overloadable(resolver, JVM, expr),
+  // The prelude keeps all of the standard library in one package.
+  standard: (resolver, expr) =>
+    resolver.packageMember('kotlin', operand(expr).text, Space.Any, expr.unit) ?? resolver.evaluate(operand(expr)),
+  this(resolver, expr) {
+    for (let scope = expr.decl; scope; scope = scope.parent) {
+      const receiver = receiverOf(resolver, resolver.project.touch(scope));
+      if (receiver) return receiver;
+    }
+    return UNKNOWN;
+  },
+  // A lambda that takes nothing leaves `it` to the one around it.
+  it: (resolver, expr) =>
+    resolver.evaluate(
+      operand(expr, expr.decl && resolver.expectedSignature(expr.decl)?.decls[0]?.params.length === 0 ? 1 : 0),
+    ),
+  present(resolver, expr) {
+    const value = resolver.valueFrom(operand(expr));
+    if (value.tag === 'nothing') return resolver.valueFrom(operand(expr, 1));
+    return value.tag === 'instance' && value.constant !== undefined ? instance(value.decl) : value;
+  },
+  delegated: (resolver, expr) => property(resolver, resolver.valueFrom(operand(expr)), 'value', expr) ?? UNKNOWN,
+  // `Runnable { … }` makes an interface's instance of the lambda.
+  converted(resolver, expr) {
+    const called = resolver.calleeOf(operand(operand(expr)));
+    const isInterface = called.tag === 'named' && called.decls[0]?.kind === 'interface';
+    return isInterface ? resolver.asType(called) : resolver.evaluate(operand(expr));
+  },
+} satisfies Rules['operators'];
+export type Operator = keyof typeof operators;
+
 export const rules: Rules = {
   overloads: true,
   separateStatics: true,
@@ -140,41 +173,9 @@ export const rules: Rules = {
     const others = decls.filter((decl) => !isType(decl) || (decl.has(DeclFlag.Partial) && !types.includes(decl)));
     return [...new Set([...types, ...others.filter((decl) => decl.has(EXPECT)), ...nearest(others, from), ...others])];
   },
-  operators: {
-    element,
-    part,
-    arithmetic: (resolver, expr) => arithmetic(resolver, JVM, expr),
-    binary: (resolver, expr) => binary(resolver, JVM, expr),
-    // The prelude keeps all of the standard library in one package.
-    standard: (resolver, expr) =>
-      resolver.packageMember('kotlin', operand(expr).text, Space.Any, expr.unit) ?? resolver.evaluate(operand(expr)),
-    this(resolver, expr) {
-      for (let scope = expr.decl; scope; scope = scope.parent) {
-        const receiver = receiverOf(resolver, resolver.project.touch(scope));
-        if (receiver) return receiver;
-      }
-      return UNKNOWN;
-    },
-    // A lambda that takes nothing leaves `it` to the one around it.
-    it: (resolver, expr) =>
-      resolver.evaluate(
-        operand(expr, expr.decl && resolver.expectedSignature(expr.decl)?.decls[0]?.params.length === 0 ? 1 : 0),
-      ),
-    narrow: (resolver, expr) =>
-      resolver.narrowed(resolver.valueFrom(operand(expr)), resolver.typeFrom(operand(expr, 1))),
-    present(resolver, expr) {
-      const value = resolver.valueFrom(operand(expr));
-      if (value.tag === 'nothing') return resolver.valueFrom(operand(expr, 1));
-      return value.tag === 'instance' && value.constant !== undefined ? instance(value.decl) : value;
-    },
-    delegated: (resolver, expr) => property(resolver, resolver.valueFrom(operand(expr)), 'value', expr) ?? UNKNOWN,
-    // `Runnable { … }` makes an interface's instance of the lambda.
-    converted(resolver, expr) {
-      const called = resolver.calleeOf(operand(operand(expr)));
-      const isInterface = called.tag === 'named' && called.decls[0]?.kind === 'interface';
-      return isInterface ? resolver.asType(called) : resolver.evaluate(operand(expr));
-    },
-  },
+  element,
+  binary: (resolver, expr) => arithmetic(resolver, JVM, expr),
+  operators,
   restOf: (resolver, each, owner) => resolver.builtin(owner.unit, `${JVM_PRIMITIVES}.Array`, each),
   implicitSupers: (resolver, decl) => rootSupers(resolver, JVM, decl),
   missingMember,

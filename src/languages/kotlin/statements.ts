@@ -1,6 +1,7 @@
 // Control flow, nearly all of which gives a value.
+
 import type { SyntaxNode } from '../../extract/syntax.js';
-import { either, literal, tuple, typed } from '../../facts/expressions.js';
+import { either, elementOf, literal, tuple, typed } from '../../facts/expressions.js';
 import { type Expr, LiteralKind, UNKNOWN_EXPR } from '../../facts/vocabulary.js';
 import type { Walk } from '../managed/walk.js';
 import { lowerDeclaration } from './classes.js';
@@ -95,7 +96,7 @@ export function lowerStatement(walk: Walk, node: SyntaxNode, expected: Expr | un
     case 'for_statement': {
       const [items, ...body] = node.children.slice(variables ? node.children.indexOf(variables) + 1 : 0);
       return facts.locals.scoped(() => {
-        const element = facts.operator('element', lowerExpression(walk, items));
+        const element = elementOf(lowerExpression(walk, items));
         if (variables) bindVariables(walk, variables, element);
         lowerStatements(walk, body);
         return NO_VALUE;

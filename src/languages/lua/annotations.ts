@@ -1,7 +1,9 @@
 // Luau's types as facts.
+
 import { apply, both, declared, either, member, typeOf } from '../../facts/expressions.js';
 import { type Draft, type Expr, INDEX_MEMBER, ParamFlag, Space, UNKNOWN_EXPR } from '../../facts/vocabulary.js';
 import type { Lowering } from './lowering.js';
+import type { Operator } from './rules.js';
 import type { TypeNode } from './tree.js';
 
 /** Undefined where the annotation says nothing, as `any` does. */
@@ -18,11 +20,11 @@ export function lowerType(walk: Lowering, node: TypeNode | undefined, alias?: Dr
       return apply(facts.use('type', base, node.name), each(node.args));
     }
     case 'typeof':
-      return typeOf(facts.operator('instance', walk.value(node.value)));
+      return typeOf(facts.operator<Operator>('instance', walk.value(node.value)));
     case 'either':
       return either(each(node.parts, alias));
     case 'both':
-      return both(each(node.parts, alias).map((part) => facts.operator('type', part)));
+      return both(each(node.parts, alias).map((part) => facts.operator<Operator>('type', part)));
     case 'table': {
       const object = facts.anonymous('object');
       for (const { name, type, end } of node.fields) {

@@ -1,9 +1,11 @@
 // Calls, and the built-in functions that make modules and classes.
+
 import { argument, declared, member, typed } from '../../facts/expressions.js';
 import { type Expr, isVariable, UNKNOWN_EXPR } from '../../facts/vocabulary.js';
 import { METATABLE, ModuleForm } from './keys.js';
 import type { Lowering } from './lowering.js';
 import type { Table } from './places.js';
+import type { Operator } from './rules.js';
 import { type CallNode, isGlobal, NO_NODE, type Node, stringIn, withoutCasts } from './tree.js';
 
 const CHILD_FINDERS = new Set(['WaitForChild', 'FindFirstChild', 'GetService']);
@@ -42,7 +44,7 @@ function required(walk: Lowering, node: CallNode, target: Node | undefined, isFi
   const path = target && !text ? instancePath(walk, target) : undefined;
   if (!text && !path) return UNKNOWN_EXPR;
   const form = path ? ModuleForm.Instance : isFile ? ModuleForm.File : ModuleForm.Text;
-  return facts.operator(
+  return facts.operator<Operator>(
     'exports',
     facts.use('import', facts.module(path ?? text?.text ?? '', form), text ?? node.open),
   );
@@ -67,12 +69,12 @@ function withMetatable(walk: Lowering, node: CallNode, [object, meta]: Expr[]): 
   const isFresh = !table;
   if (!table) {
     table = places.object();
-    table.decl.supers.push(facts.operator('instance', object));
+    table.decl.supers.push(facts.operator<Operator>('instance', object));
   }
   if (table === places.globals) return object;
   const metatable = places.tableIn(metaNode);
   const maker = metatable?.fields.get('__index')?.table ?? metatable;
-  table.decl.supers.unshift(facts.operator('prototype', meta));
+  table.decl.supers.unshift(facts.operator<Operator>('prototype', meta));
   facts.declare('alias', METATABLE, { parent: table.decl }).value = meta;
   places.made.set(node, table);
   const isInstance = !places.isTopLevel && table.decl.kind === 'object';
@@ -111,18 +113,19 @@ export function lowerCall(walk: Lowering, node: CallNode, into?: Table): Expr {
   const [first = UNKNOWN_EXPR] = args;
   if (builtin === 'require' || builtin === 'dofile') return required(walk, node, node.args[0], builtin === 'dofile');
   if (builtin === 'setmetatable') return withMetatable(walk, node, args);
-  if (ITERATORS.has(builtin)) return facts.operator('pairs', first);
+  if (ITERATORS.has(builtin)) return facts.operator<Operator>('pairs', first);
   if (PASS_THROUGH.has(builtin)) {
     const table = builtin === 'table.clone' ? undefined : walk.places.tableIn(node.args[0] ?? NO_NODE);
     if (table) walk.places.made.set(node, table);
     return first;
   }
   if (builtin !== 'pcall' && builtin !== 'xpcall') return call;
-  if (builtinName(first) === 'require') return facts.operator('protected', required(walk, node, node.args[1]));
+  if (builtinName(first) === 'require')
+    return facts.operator<Operator>('protected', required(walk, node, node.args[1]));
   const inner = facts.call(first, args.slice(builtin === 'pcall' ? 1 : 2));
   const [run] = node.args;
   if (run?.kind === 'name' || run?.kind === 'field') facts.use('call', inner, run.name);
-  return facts.operator('protected', inner);
+  return facts.operator<Operator>('protected', inner);
 }
 
 /** Whether `node` makes a new table: a constructor, perhaps frozen or given a metatable. */

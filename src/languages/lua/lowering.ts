@@ -1,6 +1,7 @@
 // Statements and expressions as facts.
+
 import type { FactsBuilder, Site } from '../../facts/builder.js';
-import { concat, declared, either, literal, member, param, tuple, typed } from '../../facts/expressions.js';
+import { concat, declared, either, isOperator, literal, member, param, tuple, typed } from '../../facts/expressions.js';
 import type { Span } from '../../facts/source-text.js';
 import {
   DeclFlag,
@@ -18,6 +19,7 @@ import { lowerType } from './annotations.js';
 import { instancePath, lowerCall, makesTable } from './calls.js';
 import { HAS_METHODS } from './keys.js';
 import { type Place, Places, type Table } from './places.js';
+import type { Operator } from './rules.js';
 import { DEEPEST_NESTING, type Token } from './tokens.js';
 import { type FunctionNode, type Local, type Node, type Statement, type TableNode, withoutCasts } from './tree.js';
 
@@ -36,7 +38,7 @@ const MOST_FIELD_SYMBOLS = 40;
 const LONGEST_CHAIN = 16;
 
 const isNil = (value: Expr): boolean => value.kind === 'literal' && value.slot === LiteralKind.Null;
-const isRequired = (value: Expr): boolean => value.kind === 'operator' && value.text === 'exports';
+const isRequired = (value: Expr): boolean => isOperator<Operator>(value, 'exports');
 
 export class Lowering {
   readonly places: Places;
@@ -83,7 +85,7 @@ export class Lowering {
       case 'field':
         return this.fieldValue(node);
       case 'index':
-        return facts.operator('entry', this.value(node.object), this.value(node.key));
+        return facts.operator<Operator>('entry', this.value(node.object), this.value(node.key));
       case 'call':
         return lowerCall(this, node, into);
       case 'function':
@@ -148,7 +150,7 @@ export class Lowering {
         const type = lowerType(this, binding.type);
         if (i === 0 && place.name === 'self' && owner) {
           const receiver = places.receiver(owner);
-          place.expr = type ? facts.operator('receiver', typed(type), receiver) : receiver;
+          place.expr = type ? facts.operator<Operator>('receiver', typed(type), receiver) : receiver;
           place.table = owner;
           if (type && owner.decl.kind === 'class') owner.decl.context ??= typed(type);
         } else if (i === 0 && place.name === 'self' && type) places.put(place, typed(type));
@@ -321,8 +323,7 @@ export class Lowering {
         const { locals, values } = statement;
         for (const [i, binding] of locals.entries()) {
           const before = i === 1 && values.length === 1 && locals[0] && this.places.locals.get(locals[0])?.values[0];
-          const second =
-            before && before.kind === 'operator' && before.text === 'protected' ? before.operands[0] : undefined;
+          const second = before && isOperator<Operator>(before, 'protected') ? before.operands[0] : undefined;
           const isFilled = values.at(-1)?.kind === 'call' || values.at(-1)?.kind === 'literal';
           this.declareLocal(binding, values[i], statement, second ?? (isFilled ? UNKNOWN_EXPR : undefined));
         }
@@ -335,10 +336,10 @@ export class Lowering {
         break;
       case 'for': {
         const [source = UNKNOWN_EXPR] = evaluate(statement.values);
-        const list = source.kind === 'operator' && source.text === 'pairs' ? (source.operands[0] ?? source) : source;
+        const list = isOperator<Operator>(source, 'pairs') ? (source.operands[0] ?? source) : source;
         for (const [i, binding] of statement.locals.entries()) {
           const type = lowerType(this, binding.type);
-          const value = type ? typed(type) : i === 1 ? facts.operator('entry', list) : UNKNOWN_EXPR;
+          const value = type ? typed(type) : i === 1 ? facts.operator<Operator>('entry', list) : UNKNOWN_EXPR;
           this.places.put(this.places.local(binding), value);
         }
         this.block(statement.body);

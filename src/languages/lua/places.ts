@@ -1,4 +1,5 @@
 // Variables and fields, and the tables that they hold. A table gains its members by assignment, anywhere in a file.
+
 import type { FactsBuilder, Site } from '../../facts/builder.js';
 import { declared, either, local, MOST_OPTIONS, self } from '../../facts/expressions.js';
 import {
@@ -11,6 +12,7 @@ import {
   UNKNOWN_EXPR,
 } from '../../facts/vocabulary.js';
 import { addedKey, HAS_METHODS } from './keys.js';
+import type { Operator } from './rules.js';
 import { isGlobal, type Local, type Node, withoutCasts } from './tree.js';
 
 export interface Table {
@@ -127,7 +129,7 @@ export class Places {
     const table = isNamed ? { decl, fields: new Map() } : this.object(decl);
     place.table = table;
     if (decl && isFunction(decl)) return table;
-    if (values.length > 0) table.decl.supers = [this.facts.operator('instance', either(values))];
+    if (values.length > 0) table.decl.supers = [this.facts.operator<Operator>('instance', either(values))];
     if (isNamed) {
       if (decl.type) decl.supers.push(decl.type);
       Object.assign(decl, { kind: 'class', value: undefined, type: undefined });

@@ -107,6 +107,24 @@ function linkImplementation(resolver: Resolver, decl: Decl, links: Links): void 
   }
 }
 
+const operators = {
+  // The front end looks into what `pairs` and `pcall` give; as values they are unknown.
+  pairs: () => UNKNOWN,
+  protected: () => UNKNOWN,
+  exports: (resolver, expr) =>
+    mapOptions(resolver.evaluate(operand(expr)), (module) =>
+      module.tag === 'named' ? resolver.evaluate(module.decls[0]?.value ?? UNKNOWN_EXPR) : module,
+    ),
+  instance: (resolver, expr) => tableFrom(resolver, operand(expr)),
+  prototype: prototypeOf,
+  type: (resolver, expr) => resolver.typeFrom(operand(expr)),
+  // A method's own table has the bodies of what the type of `self` only declares.
+  receiver: (resolver, expr) => intersection([resolver.valueFrom(operand(expr, 1)), resolver.valueFrom(operand(expr))]),
+  entry: (resolver, expr) =>
+    mapOptions(tableFrom(resolver, operand(expr)), (table) => entryOf(resolver, table, expr.unit)),
+} satisfies Rules['operators'];
+export type Operator = keyof typeof operators;
+
 export const rules: Rules = {
   module: requiredModule,
   openPackages: [''],
@@ -117,18 +135,5 @@ export const rules: Rules = {
   link: linkImplementation,
   prefer: (_, decls, from) => nearest(decls, from),
   overrides: (_, member, inherited) => member.kind === 'method' && isFunction(inherited),
-  operators: {
-    exports: (resolver, expr) =>
-      mapOptions(resolver.evaluate(operand(expr)), (module) =>
-        module.tag === 'named' ? resolver.evaluate(module.decls[0]?.value ?? UNKNOWN_EXPR) : module,
-      ),
-    instance: (resolver, expr) => tableFrom(resolver, operand(expr)),
-    prototype: prototypeOf,
-    type: (resolver, expr) => resolver.typeFrom(operand(expr)),
-    // A method's own table has the bodies of what the type of `self` only declares.
-    receiver: (resolver, expr) =>
-      intersection([resolver.valueFrom(operand(expr, 1)), resolver.valueFrom(operand(expr))]),
-    entry: (resolver, expr) =>
-      mapOptions(tableFrom(resolver, operand(expr)), (table) => entryOf(resolver, table, expr.unit)),
-  },
+  operators,
 };

@@ -173,10 +173,7 @@ export function platformFit(
 export function arithmetic(resolver: Resolver, platform: Platform, expr: Expr): Type {
   const values = expr.operands.map((part) => resolver.valueFrom(part));
   const text = values.find((value) => preludePath(value) === platform.string);
-  if (text?.tag === 'instance') {
-    const parts = values.map((value) => (value.tag === 'instance' ? value.constant : undefined));
-    return parts.includes(undefined) ? instance(text.decl) : { ...text, constant: parts.join('').slice(0, 1000) };
-  }
+  if (text?.tag === 'instance') return instance(text.decl);
   const widths = values.map((value) => widthOf(platform, value));
   if (widths.includes(-1)) return UNKNOWN;
   const widest = platform.numbers[Math.max(platform.numbers.indexOf(platform.integer), ...widths)];
@@ -184,7 +181,7 @@ export function arithmetic(resolver: Resolver, platform: Platform, expr: Expr): 
 }
 
 /** Operand 0, the arithmetic, where that starts with a number or a string; otherwise operand 1, a method's call. */
-export function binary(resolver: Resolver, platform: Platform, expr: Expr): Type {
+export function overloadable(resolver: Resolver, platform: Platform, expr: Expr): Type {
   const left = preludePath(resolver.valueFrom(operand(operand(expr))));
   const plain = left === platform.string || platform.boxes.has(left) ? resolver.valueFrom(operand(expr)) : UNKNOWN;
   return plain.tag === 'unknown' ? resolver.valueFrom(operand(expr, 1)) : plain;

@@ -3,6 +3,7 @@ import type { FactsBuilder } from '../../facts/builder.js';
 import {
   apply,
   argument,
+  binary,
   concat,
   declared,
   lastName,
@@ -93,7 +94,7 @@ export class Walk {
   sum(left: Expr, right: Expr): Expr {
     const isText = ({ kind, slot }: Expr): boolean =>
       kind === 'concat' || (kind === 'literal' && slot === LiteralKind.String);
-    if (!isText(left) && !isText(right)) return this.facts.operator('arithmetic', left, right);
+    if (!isText(left) && !isText(right)) return binary('+', left, right);
     if (left.kind !== 'concat') return concat([left, right]);
     return left.operands.length < MOST_PARTS ? concat([...left.operands, right]) : left;
   }

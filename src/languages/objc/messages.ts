@@ -1,4 +1,5 @@
 // The expressions and the types that Objective-C adds to C.
+
 import type { SyntaxNode } from '../../extract/syntax.js';
 import { both, declared, local, member, param, string, tuple, typed, typeOf } from '../../facts/expressions.js';
 import { type Expr, type Role, Space, UNKNOWN_EXPR } from '../../facts/vocabulary.js';
@@ -6,6 +7,7 @@ import { lowerExpression, lowerStatement } from '../c/bodies.js';
 import { declaredType, lowerParameters, lowerType, readDeclarator } from '../c/types.js';
 import type { Walk } from '../c/walk.js';
 import { PROTOCOLS } from './keys.js';
+import type { Operator } from './rules.js';
 
 const COLLECTIONS = /Array|Set|Dictionary|Table|Enumerator|Cache/;
 
@@ -33,7 +35,11 @@ export function lowerTypeOf(walk: Walk, node: SyntaxNode): Expr | undefined {
       // `Widget<Drawable>` and `NSArray<Widget *>` look alike.
       const isGeneric = COLLECTIONS.test(base?.text ?? '') || rest.some(({ text }) => /\W|^id$/.test(text));
       if (isGeneric)
-        return facts.operator('collection', lowerType(walk, base), ...rest.map((type) => lowerType(walk, type)));
+        return facts.operator<Operator>(
+          'collection',
+          lowerType(walk, base),
+          ...rest.map((type) => lowerType(walk, type)),
+        );
       return all([lowerType(walk, base), ...protocolsIn(walk, node).slice(1)]);
     }
     case 'macro_type_specifier':
@@ -54,8 +60,11 @@ function lowerMessage(walk: Walk, node: SyntaxNode): Expr {
   const [first] = words;
   if (!first) return UNKNOWN_EXPR;
   const selector = node.has(':') ? words.map(({ text }) => `${text}:`).join('') : first.text;
-  if (selector === 'class') return facts.operator('class', receiver);
-  return facts.operator('sent', facts.use('call', facts.call(member(receiver, selector, Space.Value), args), first));
+  if (selector === 'class') return facts.operator<Operator>('class', receiver);
+  return facts.operator<Operator>(
+    'sent',
+    facts.use('call', facts.call(member(receiver, selector, Space.Value), args), first),
+  );
 }
 
 function lowerBlock(walk: Walk, node: SyntaxNode): Expr {
@@ -88,20 +97,20 @@ export function lowerExpressionOf(walk: Walk, node: SyntaxNode): Expr | undefine
     case 'field_expression': {
       const name = node.get('field');
       const object = lowerExpression(walk, node.get('argument'));
-      if (name?.text === 'class') return facts.operator('class', object);
+      if (name?.text === 'class') return facts.operator<Operator>('class', object);
       return name
-        ? facts.operator('read', facts.use('value', member(object, name.text, Space.Value), name))
+        ? facts.operator<Operator>('read', facts.use('value', member(object, name.text, Space.Value), name))
         : UNKNOWN_EXPR;
     }
     case 'subscript_expression':
-      return facts.operator('entry', ...node.children.map((part) => lowerExpression(walk, part)));
+      return facts.operator<Operator>('entry', ...node.children.map((part) => lowerExpression(walk, part)));
     case 'selector_expression': {
       // A selector nearly always names a method of the class that makes it.
       const [self, selector] = [
         facts.locals.find('self'),
         node.text.slice(node.text.indexOf('(') + 1, -1).replace(/\s/g, ''),
       ];
-      if (self) facts.use('value', member(facts.operator('likely', self), selector, Space.Callable), node);
+      if (self) facts.use('value', member(facts.operator<Operator>('likely', self), selector, Space.Callable), node);
       return UNKNOWN_EXPR;
     }
     case 'string_literal':

@@ -25,7 +25,7 @@ import {
 } from '../../resolve/api.js';
 import { PROTOTYPE } from '../c/flags.js';
 import { soleBody, visibleAmong } from '../c/linkage.js';
-import { rules as cRules } from '../c/rules.js';
+import { operators as cOperators, rules as cRules } from '../c/rules.js';
 import { categoryMemberKey } from './keys.js';
 
 /** A method's body, or a property's first declaration, among the parts and categories of its class. */
@@ -101,6 +101,36 @@ function scopeMember(resolver: Resolver, scope: Decl, { text, unit, slot }: Expr
   return find(text) ?? (text.startsWith('_') ? find(text.slice(1)) : undefined);
 }
 
+const operators = {
+  ...cOperators,
+  read: (resolver, expr) => valueOfMember(resolver, resolver.evaluate(operand(expr))),
+  sent(resolver, expr) {
+    const selector = operand(operand(expr));
+    const receiver = /^(alloc|new|init([A-Z]\w*)?:?|copy|mutableCopy)$/.test(selector.text.replace(/:.*/, ':'))
+      ? resolver.valueFrom(operand(selector))
+      : undefined;
+    return receiver?.tag === 'external' ? receiver : valueOfMember(resolver, resolver.evaluate(selector));
+  },
+  class: (resolver, expr) =>
+    mapOptions(resolver.valueFrom(operand(expr)), (type) =>
+      type.tag === 'instance' ? { ...named([type.decl]), isSelf: type.isSelf } : type,
+    ),
+  collection(resolver, expr) {
+    const [base = UNKNOWN, ...types] = expr.operands.map((type) => resolver.typeFrom(type));
+    return base.tag === 'instance' ? instance(base.decl, bind(base.decl, types.slice(-1))) : base;
+  },
+  entry: (resolver, expr) =>
+    mapOptions(
+      resolver.valueFrom(operand(expr)),
+      (type) => typeArgumentsOf(type)[0] ?? (type.tag === 'instance' && type.decl.kind === 'struct' ? type : UNKNOWN),
+    ),
+  likely(resolver, expr) {
+    resolver.markInferred('own-selector');
+    return resolver.valueFrom(operand(expr));
+  },
+} satisfies Rules['operators'];
+export type Operator = keyof typeof operators;
+
 export const rules: Rules = {
   module: cRules.module,
   link: cRules.link,
@@ -121,32 +151,6 @@ export const rules: Rules = {
     decl.name === 'NSObject' || (decl.kind !== 'class' && decl.kind !== 'interface')
       ? []
       : [resolver.builtin(decl.unit, 'NSObject')],
-  operators: {
-    ...cRules.operators,
-    read: (resolver, expr) => valueOfMember(resolver, resolver.evaluate(operand(expr))),
-    sent(resolver, expr) {
-      const selector = operand(operand(expr));
-      const receiver = /^(alloc|new|init([A-Z]\w*)?:?|copy|mutableCopy)$/.test(selector.text.replace(/:.*/, ':'))
-        ? resolver.valueFrom(operand(selector))
-        : undefined;
-      return receiver?.tag === 'external' ? receiver : valueOfMember(resolver, resolver.evaluate(selector));
-    },
-    class: (resolver, expr) =>
-      mapOptions(resolver.valueFrom(operand(expr)), (type) =>
-        type.tag === 'instance' ? { ...named([type.decl]), isSelf: type.isSelf } : type,
-      ),
-    collection(resolver, expr) {
-      const [base = UNKNOWN, ...types] = expr.operands.map((type) => resolver.typeFrom(type));
-      return base.tag === 'instance' ? instance(base.decl, bind(base.decl, types.slice(-1))) : base;
-    },
-    entry: (resolver, expr) =>
-      mapOptions(
-        resolver.valueFrom(operand(expr)),
-        (type) => typeArgumentsOf(type)[0] ?? (type.tag === 'instance' && type.decl.kind === 'struct' ? type : UNKNOWN),
-      ),
-    likely(resolver, expr) {
-      resolver.markInferred('own-selector');
-      return resolver.valueFrom(operand(expr));
-    },
-  },
+  element: cRules.element,
+  operators,
 };

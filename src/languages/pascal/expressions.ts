@@ -1,4 +1,16 @@
-import { apply, concat, either, literal, member, param, self, superOf, tuple, typed } from '../../facts/expressions.js';
+import {
+  apply,
+  binary,
+  concat,
+  either,
+  literal,
+  member,
+  param,
+  self,
+  superOf,
+  tuple,
+  typed,
+} from '../../facts/expressions.js';
 import {
   DeclFlag,
   type Draft,
@@ -13,6 +25,7 @@ import {
 import { OVERLOAD } from './keys.js';
 import type { Reader } from './reader.js';
 import { readLambda } from './routines.js';
+import type { Operator } from './rules.js';
 import { type Token, words } from './tokens.js';
 import { readTypeArguments, readTypeName } from './types.js';
 
@@ -49,9 +62,7 @@ export function readExpression(reader: Reader, isBeforeEquals = false): Expr {
     if (seen.has('/')) return literal(LiteralKind.Float);
     const isText = ({ kind, slot }: Expr): boolean =>
       kind === 'literal' && (slot === LiteralKind.String || slot === LiteralKind.Character);
-    return parts.some(isText) && !seen.has('..')
-      ? concat(parts)
-      : reader.facts.operator('arithmetic', ...parts.slice(0, 4));
+    return parts.some(isText) && !seen.has('..') ? concat(parts) : binary('', ...parts.slice(0, 4));
   });
 }
 
@@ -211,10 +222,10 @@ function readSuffixes(reader: Reader, start: Expr, pending?: Token, purpose: Pur
       readList(reader, ')', made.operands);
       // With one argument it may be a cast, which uses the type.
       if (name && made.operands.length === 2 && expr.kind === 'name')
-        facts.use('type', facts.operator('cast', expr), name);
+        facts.use('type', facts.operator<Operator>('cast', expr), name);
       [expr, name] = [made, undefined];
     } else if (reader.take('[')) {
-      expr = facts.operator('index', settle());
+      expr = facts.operator<Operator>('index', settle());
       readList(reader, ']');
     } else if (reader.take('^')) settle();
     else if (reader.at('.') && reader.at('name', 1)) {

@@ -1,4 +1,5 @@
 // Procedures, functions and methods. A heading and its body are one symbol, which stands at the body.
+
 import type { Site } from '../../facts/builder.js';
 import { declared, local, member, param, self, typed } from '../../facts/expressions.js';
 import { DeclFlag, type DeclKind, Draft, type Expr, isClassLike, ParamFlag, Space } from '../../facts/vocabulary.js';
@@ -6,6 +7,7 @@ import { docAbove, readAttributes, readDeclarations } from './declarations.js';
 import { readExpression, readList } from './expressions.js';
 import { bodyKey, FRAGMENT, HEADING_ONLY, OVERLOAD, OVERRIDE, signatureKey } from './keys.js';
 import type { Reader } from './reader.js';
+import type { Operator } from './rules.js';
 import { readBlock } from './statements.js';
 import { type Token, words } from './tokens.js';
 import { addTypeParameters, readNames, readType, readTypeParameters, type TypeParameter } from './types.js';
@@ -146,7 +148,7 @@ function bindNested({ facts }: Reader, decl: Draft): void {
     if (all.operands.length < MOST_OVERLOADS) all.operands.push(declared(decl));
   } else if (earlier?.kind === 'decl') {
     const group = new Draft('alias', decl.name, facts.scope);
-    group.value = facts.operator('overloads', earlier, declared(decl));
+    group.value = facts.operator<Operator>('overloads', earlier, declared(decl));
     facts.locals.bind(decl.name, declared(group));
   } else facts.locals.bind(decl.name, declared(decl));
 }

@@ -67,6 +67,22 @@ function fit(resolver: Resolver, argument: Type, parameter: Type): number | unde
   return WIDENINGS.has(`${given} ${wanted}`) ? Fit.Converted : Fit.No;
 }
 
+const operators = {
+  cast(resolver, expr) {
+    const type = resolver.evaluate(operand(expr));
+    return namesType(type) ? type : NOTHING;
+  },
+  overloads: (resolver, { operands }) =>
+    named(operands.flatMap(({ decl }) => (decl ? resolver.project.touch(decl) : []))),
+  index(resolver, expr) {
+    const written = resolver.evaluate(operand(expr));
+    const takesIndex =
+      written.tag === 'named' && written.decls.some((decl) => decl.kind === 'property' && decl.params.length > 0);
+    return takesIndex ? resolver.asValue(written) : itemOf(resolver, expr);
+  },
+} satisfies Rules['operators'];
+export type Operator = keyof typeof operators;
+
 export const rules: Rules = {
   module: usedModule,
   implicitSelf: true,
@@ -104,25 +120,12 @@ export const rules: Rules = {
   },
   overrides: (_, member, inherited) =>
     isFunction(member) && (member.has(OVERRIDE) || inherited.parent?.kind === 'interface') ? undefined : false,
-  operators: {
-    cast(resolver, expr) {
-      const type = resolver.evaluate(operand(expr));
-      return namesType(type) ? type : NOTHING;
-    },
-    element: itemOf,
-    overloads: (resolver, { operands }) =>
-      named(operands.flatMap(({ decl }) => (decl ? resolver.project.touch(decl) : []))),
-    index(resolver, expr) {
-      const written = resolver.evaluate(operand(expr));
-      const takesIndex =
-        written.tag === 'named' && written.decls.some((decl) => decl.kind === 'property' && decl.params.length > 0);
-      return takesIndex ? resolver.asValue(written) : itemOf(resolver, expr);
-    },
-    arithmetic(resolver, expr) {
-      const types = expr.operands.map((part) => resolver.valueFrom(part));
-      const widest = types.find((type) => /^(real|string)$/.test(familyOf(resolver, type) ?? ''));
-      const known = widest ?? types.find((type) => type.tag === 'instance' || type.tag === 'tuple') ?? UNKNOWN;
-      return familyOf(resolver, known) === 'char' ? resolver.builtin(expr.unit, 'string') : known;
-    },
+  element: itemOf,
+  binary(resolver, expr) {
+    const types = expr.operands.map((part) => resolver.valueFrom(part));
+    const widest = types.find((type) => /^(real|string)$/.test(familyOf(resolver, type) ?? ''));
+    const known = widest ?? types.find((type) => type.tag === 'instance' || type.tag === 'tuple') ?? UNKNOWN;
+    return familyOf(resolver, known) === 'char' ? resolver.builtin(expr.unit, 'string') : known;
   },
+  operators,
 };

@@ -1,4 +1,4 @@
-import { local, tuple, typed } from '../../facts/expressions.js';
+import { elementOf, local, tuple, typed } from '../../facts/expressions.js';
 import { UNKNOWN_EXPR } from '../../facts/vocabulary.js';
 import { readDesignator, readExpression } from './expressions.js';
 import { WITH } from './keys.js';
@@ -34,7 +34,7 @@ function readInlineVariable(reader: Reader): void {
   const type = reader.take(':') && readType(reader);
   const joint = reader.take(':=') ?? reader.take('=') ?? reader.take('in');
   const value = joint ? readExpression(reader) : UNKNOWN_EXPR;
-  const held = joint?.type === 'in' ? reader.facts.operator('element', value) : value;
+  const held = joint?.type === 'in' ? elementOf(value) : value;
   for (const { word } of names) reader.facts.locals.bind(word, local(word, type ? typed(type, held) : held));
 }
 

@@ -1,7 +1,9 @@
 // Types, written in the language or in a doc comment.
+
 import type { SyntaxNode } from '../../extract/syntax.js';
-import { apply, both, either, literal, self, typed } from '../../facts/expressions.js';
+import { apply, both, builtinType, either, literal, self, typed } from '../../facts/expressions.js';
 import { type Expr, LiteralKind, UNKNOWN_EXPR } from '../../facts/vocabulary.js';
+import type { Operator } from './rules.js';
 import type { Walk } from './walk.js';
 
 const LISTS =
@@ -25,18 +27,17 @@ function split(text: string, mark: string): string[] {
   return parts;
 }
 
-export const listOf = (walk: Walk, element: Expr): Expr => walk.facts.operator('list', element);
+export const listOf = (element: Expr): Expr => builtinType('PhpList', element);
 
 function parseType(walk: Walk, written: string, depth = 0): Expr {
   const text = written.trim().replace(/^\?/, '');
   const options = split(text, '|');
   if (depth > 6) return UNKNOWN_EXPR;
   if (options.length > 1) return either(options.map((option) => typed(parseType(walk, option, depth + 1))));
-  if (text.endsWith('[]'))
-    return listOf(walk, parseType(walk, text.slice(0, -2).replace(/^\((.*)\)$/, '$1'), depth + 1));
+  if (text.endsWith('[]')) return listOf(parseType(walk, text.slice(0, -2).replace(/^\((.*)\)$/, '$1'), depth + 1));
   const [, name = '', inner] = /^([\w\\$-]+)(?:<(.*)>)?/.exec(text) ?? [];
   const types = inner ? split(inner, ',').map((part) => parseType(walk, part, depth + 1)) : [];
-  if (LISTS.test(name)) return listOf(walk, types.at(-1) ?? UNKNOWN_EXPR);
+  if (LISTS.test(name)) return listOf(types.at(-1) ?? UNKNOWN_EXPR);
   if (SCALARS.test(name)) return literal(LiteralKind.Null);
   if (/^(static|\$this)$/.test(name) && walk.type) return self(walk.type);
   return /^(mixed|object|callable|)$/.test(name) ? UNKNOWN_EXPR : apply(walk.classNamed(name), types);
@@ -54,7 +55,7 @@ export function docType(walk: Walk, node: SyntaxNode, tag: string, variable?: st
 
 export function lowerType(walk: Walk, node: SyntaxNode | undefined): Expr {
   if (node?.type === 'named_type' && node.first) {
-    if (node.text === 'self' && walk.type) return walk.facts.operator('exactly', self(walk.type));
+    if (node.text === 'self' && walk.type) return walk.facts.operator<Operator>('exactly', self(walk.type));
     return node.text === 'static' || LISTS.test(node.text)
       ? parseType(walk, node.text)
       : walk.useClass(node.first, 'type');

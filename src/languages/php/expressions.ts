@@ -6,12 +6,14 @@ import {
   argument,
   concat,
   either,
+  elementOf,
   index,
   integer,
   labelled,
   literal,
   local,
   member,
+  narrowed,
   self,
   spread,
   string,
@@ -19,6 +21,7 @@ import {
   typed,
 } from '../../facts/expressions.js';
 import { DeclFlag, type Expr, LiteralKind, Space, UNKNOWN_EXPR } from '../../facts/vocabulary.js';
+import { impliedTests } from '../shared/narrowing.js';
 import {
   declareConstants,
   declareFunction,
@@ -115,23 +118,13 @@ function assign(walk: Walk, target: SyntaxNode | undefined, value: Expr): void {
 }
 
 /** Rebinds what `instanceof` shows once `condition` holds or fails. */
-function narrow(walk: Walk, condition: SyntaxNode | undefined, holds: boolean): void {
-  const operator = condition?.get('operator')?.type;
-  const [left, right] = [condition?.get('left'), condition?.get('right')];
-  if (condition?.type === 'parenthesized_expression') narrow(walk, condition.first, holds);
-  else if (operator === '!') narrow(walk, condition?.last, !holds);
-  else if (operator === (holds ? '&&' : '||') && condition && condition.end - condition.start < 1000)
-    for (const part of [left, right]) narrow(walk, part, holds);
-  else if (
-    operator === 'instanceof' &&
-    holds &&
-    left &&
-    right &&
-    CLASS_NAMES.has(right.type) &&
-    left.end - left.start <= LONGEST_PATH
-  ) {
+function narrow(walk: Walk, condition: SyntaxNode | undefined, outcome: boolean): void {
+  for (const [test, holds] of impliedTests(condition, outcome)) {
+    const [left, right] = [test.get('left'), test.get('right')];
+    if (!holds || !test.has('instanceof') || !left || !right) continue;
+    if (!CLASS_NAMES.has(right.type) || left.end - left.start > LONGEST_PATH) continue;
     const before = walk.facts.locals.find(left.text, walk.depth) ?? UNKNOWN_EXPR;
-    walk.facts.locals.bind(left.text, walk.facts.operator('is', before, typed(walk.classNamed(right.text))));
+    walk.facts.locals.bind(left.text, narrowed(before, typed(walk.classNamed(right.text))));
   }
 }
 
@@ -249,11 +242,7 @@ export function lowerExpression(walk: Walk, node: SyntaxNode | undefined): Expr 
       return UNKNOWN_EXPR;
     case 'foreach_statement': {
       const [over, target, ...body] = node.children;
-      assign(
-        walk,
-        target?.type === 'pair' ? target.last : target,
-        facts.operator('element', lowerExpression(walk, over)),
-      );
+      assign(walk, target?.type === 'pair' ? target.last : target, elementOf(lowerExpression(walk, over)));
       if (target?.type === 'pair') assign(walk, target.first, UNKNOWN_EXPR);
       for (const statement of body) lowerExpression(walk, statement);
       return UNKNOWN_EXPR;

@@ -28,6 +28,12 @@ function overridden(resolver: Resolver, decl: Decl): Decl | undefined {
     .flatMap((found) => (found?.tag === 'named' ? found.decls.filter(isFunction) : []))[0];
 }
 
+const operators = {
+  exactly: (resolver, expr) =>
+    mapOptions(resolver.valueFrom(operand(expr)), (type) => (type.tag === 'instance' ? instance(type.decl) : type)),
+} satisfies Rules['operators'];
+export type Operator = keyof typeof operators;
+
 export const rules: Rules = {
   module(resolver, { unit, text }) {
     const file = [folderOf(unit.path), '']
@@ -49,13 +55,8 @@ export const rules: Rules = {
     return base?.params[position]?.type ? resolver.paramTypeOf(base, position) : undefined;
   },
   restOf: (resolver, element, owner) => resolver.builtin(owner.unit, 'PhpList', element),
-  operators: {
-    list: (resolver, expr) => resolver.builtin(expr.unit, 'PhpList', resolver.typeFrom(operand(expr))),
-    element: elementOf,
-    exactly: (resolver, expr) =>
-      mapOptions(resolver.valueFrom(operand(expr)), (type) => (type.tag === 'instance' ? instance(type.decl) : type)),
-    is: (resolver, expr) => resolver.narrowed(resolver.valueFrom(operand(expr)), resolver.valueFrom(operand(expr, 1))),
-  },
+  element: elementOf,
+  operators,
   callResult(resolver, call, { callee }) {
     if (callee.tag !== 'external') return undefined;
     if (/^(array_(pop|shift)|reset|end|current)$/.test(callee.origin))

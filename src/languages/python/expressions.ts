@@ -2,14 +2,19 @@ import type { SyntaxNode } from '../../extract/syntax.js';
 import {
   apply,
   argument,
+  awaited,
+  binary,
   concat,
   declared,
+  dictionary,
   either,
+  elementOf,
   index,
   labelled,
   literal,
   member,
   memberPath,
+  narrowed,
   self,
   spread,
   string,
@@ -18,8 +23,10 @@ import {
   typed,
 } from '../../facts/expressions.js';
 import { type Expr, LiteralKind, type Role, UNKNOWN_EXPR } from '../../facts/vocabulary.js';
+import { impliedTests } from '../shared/narrowing.js';
 import { assign } from './assignments.js';
 import { lowerLambda } from './definitions.js';
+import type { Operator } from './rules.js';
 import { lowerStatement } from './statements.js';
 import { lastWord, stringOf, type Walk } from './walk.js';
 
@@ -57,7 +64,7 @@ function lowerCall(walk: Walk, node: SyntaxNode): Expr {
   if (word === 'super' && callee?.type === 'identifier' && method) {
     const named = args[0]?.text;
     if (!named || named === method.owner.name) return superOf(method.owner, method.receiver.slot === 1);
-    return facts.operator('after', lowerExpression(walk, args[0]), method.receiver);
+    return facts.operator<Operator>('after', lowerExpression(walk, args[0]), method.receiver);
   }
   if (word === 'cast' && args.length === 2 && /^((typing|t)\.)?cast$/.test(callee?.text ?? ''))
     return typed(lowerAnnotation(walk, args[0]), lowerExpression(walk, args[1]));
@@ -74,12 +81,12 @@ function lowerComprehension(walk: Walk, node: SyntaxNode): Expr {
       const [left, right] = [clause.get('left'), clause.get('right')];
       const value = lowerExpression(walk, right ?? clause.first);
       walk.container = undefined;
-      if (left) assign(walk, left, facts.operator('element', value), undefined, true);
+      if (left) assign(walk, left, elementOf(value), undefined, true);
       else narrow(walk, clause.first, true);
     }
     const body = node.get('body');
     const items = body?.type === 'pair' ? [body.get('key'), body.get('value')] : [body];
-    const made = facts.operator(
+    const made = facts.operator<Operator>(
       'collection',
       string(COMPREHENSIONS[node.type] ?? 'dict'),
       ...items.map((item) => lowerExpression(walk, item)),
@@ -95,7 +102,7 @@ function lowerDictionary(walk: Walk, node: SyntaxNode): Expr {
       [lowerExpression(walk, entry.get('key')), lowerExpression(walk, entry.get('value') ?? entry.first)] as const,
   );
   const kept = entries.length > LARGEST_TABLE ? [] : entries;
-  return walk.facts.operator('dictionary', ...kept.flat());
+  return dictionary(kept.flat(), 'dict');
 }
 
 function lowerString(walk: Walk, node: SyntaxNode): Expr {
@@ -119,26 +126,22 @@ function narrowedIn(walk: Walk, condition: SyntaxNode | undefined, holds: boolea
 }
 
 /** Rebinds, in the current scope of locals, what `isinstance` shows once `condition` holds or fails. */
-export function narrow(walk: Walk, condition: SyntaxNode | undefined, holds: boolean): void {
+export function narrow(walk: Walk, condition: SyntaxNode | undefined, outcome: boolean): void {
   const { facts } = walk;
-  if (condition?.type === 'parenthesized_expression') narrow(walk, condition.first, holds);
-  else if (condition?.type === 'not_operator') narrow(walk, condition.first, !holds);
-  else if (condition?.type === 'boolean_operator' && condition.has(holds ? 'and' : 'or')) {
-    // In a long chain, every link would repeat the work of those before it.
-    for (const part of condition.end - condition.start < 1000 ? condition.children : []) narrow(walk, part, holds);
-  } else if (condition?.type === 'call' && condition.get('function')?.text === 'isinstance') {
-    const [subject, tested] = condition.get('arguments')?.children ?? [];
+  for (const [test, holds] of impliedTests(condition, outcome, { not: 'not', and: 'and', or: 'or' })) {
+    if (test.type !== 'call' || test.get('function')?.text !== 'isinstance') continue;
+    const [subject, tested] = test.get('arguments')?.children ?? [];
     const isPath = subject?.type === 'attribute' && subject.end - subject.start <= LONGEST_PATH && holds;
-    if (!subject || !tested || (!isPath && !facts.locals.find(subject.text))) return;
+    if (!subject || !tested || (!isPath && !facts.locals.find(subject.text))) continue;
     const count = facts.references.length;
     const types = (tested.type === 'tuple' ? tested.children : [tested]).map((type) =>
       typed(lowerExpression(walk, type)),
     );
     const before = lowerExpression(walk, subject);
     facts.references.length = count;
-    if (before.kind === 'self') return;
+    if (before.kind === 'self') continue;
     walk.hasNarrowedPaths ||= isPath;
-    facts.locals.bind(subject.text, facts.operator(holds ? 'is' : 'notIs', before, either(types)));
+    facts.locals.bind(subject.text, narrowed(before, either(types), holds));
   }
 }
 
@@ -172,7 +175,7 @@ function subscripted(walk: Walk, base: SyntaxNode | undefined, args: readonly Sy
   if (word === 'Literal') return lowerExpression(walk, first);
   if (word === 'Annotated') {
     const type = lowerAnnotation(walk, first);
-    return facts.operator(
+    return facts.operator<Operator>(
       'annotated',
       type,
       ...args.slice(1).map((note) => lowerExpression(walk, note.type === 'type' ? note.first : note)),
@@ -188,7 +191,7 @@ function subscripted(walk: Walk, base: SyntaxNode | undefined, args: readonly Sy
   const types = args.map((arg) => lowerAnnotation(walk, arg));
   if (word === 'Optional' || word === 'Union') return either(types.map((type) => typed(type)));
   if (/^(ClassVar|Final|Required|NotRequired|ReadOnly|Mapped)$/.test(word)) return types[0] ?? UNKNOWN_EXPR;
-  if (word === 'type' || word === 'Type') return facts.operator('class', types[0] ?? UNKNOWN_EXPR);
+  if (word === 'type' || word === 'Type') return facts.operator<Operator>('class', types[0] ?? UNKNOWN_EXPR);
   const isFixedTuple = (word === 'tuple' || word === 'Tuple') && second?.type !== 'ellipsis';
   return isFixedTuple
     ? tuple(
@@ -295,12 +298,12 @@ export function lowerExpression(walk: Walk, node: SyntaxNode | undefined, contex
       if (lastWord(node.get('value')) === 'Annotated') return lowerAnnotation(walk, node);
       const object = lowerExpression(walk, node.get('value'));
       const [key = UNKNOWN_EXPR] = node.all('subscript').map((part) => lowerExpression(walk, part));
-      return node.get('subscript')?.type === 'slice' ? facts.operator('slice', object) : index(object, key);
+      return node.get('subscript')?.type === 'slice' ? facts.operator<Operator>('slice', object) : index(object, key);
     }
     case 'parenthesized_expression':
       return lowerExpression(walk, node.first, context);
     case 'await':
-      return facts.operator('await', lowerExpression(walk, node.first));
+      return awaited(lowerExpression(walk, node.first));
     case 'lambda':
       return lowerLambda(walk, node, context);
     case 'conditional_expression': {
@@ -314,11 +317,10 @@ export function lowerExpression(walk: Walk, node: SyntaxNode | undefined, contex
       return node.has('and') ? right : either([left, right]);
     }
     case 'binary_operator':
-      return facts.operator(
-        'binary',
+      return binary(
+        node.get('operator')?.type ?? '',
         lowerExpression(walk, node.first),
         lowerExpression(walk, node.last),
-        string(node.get('operator')?.type ?? ''),
       );
     case 'named_expression': {
       const value = lowerExpression(walk, node.get('value'));
@@ -328,7 +330,7 @@ export function lowerExpression(walk: Walk, node: SyntaxNode | undefined, contex
     case 'yield': {
       const value = lowerExpression(walk, node.first);
       facts.returns(
-        facts.operator('collection', string('Iterator'), node.has('from') ? facts.operator('element', value) : value),
+        facts.operator<Operator>('collection', string('Iterator'), node.has('from') ? elementOf(value) : value),
       );
       return UNKNOWN_EXPR;
     }

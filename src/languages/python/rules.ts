@@ -12,7 +12,6 @@ import {
 } from '../../facts/vocabulary.js';
 import {
   type Choice,
-  constantText,
   deferred,
   external,
   intersection,
@@ -119,15 +118,10 @@ const OPERATOR_METHODS: Record<string, string> = {
 
 function binary(resolver: Resolver, expr: Expr): Type {
   return eachOption(resolver, expr, (left) => {
-    const operator = operand(expr, 2).text;
     const whole = left.tag === 'tuple' ? left.whole : left;
     if (whole.tag !== 'instance' || !isPrelude(whole.decl.unit))
-      return viaProtocol(resolver, expr.unit, left, `__${OPERATOR_METHODS[operator]}__`);
-    const tail =
-      operator === '+' && whole.constant !== undefined && whole.decl.name === 'str'
-        ? constantText(resolver.valueFrom(operand(expr, 1)))
-        : undefined;
-    return { ...whole, constant: tail === undefined ? undefined : `${whole.constant}${tail}`.slice(0, 1000) };
+      return viaProtocol(resolver, expr.unit, left, `__${OPERATOR_METHODS[expr.text]}__`);
+    return { ...whole, constant: undefined };
   });
 }
 
@@ -169,6 +163,28 @@ function callResult(resolver: Resolver, call: Expr, { callee }: Choice): Type | 
   );
 }
 
+const operators = {
+  enter: (resolver, expr) => entered(resolver, expr, '__enter__'),
+  asyncEnter: (resolver, expr) => entered(resolver, expr, '__aenter__'),
+  slice: (resolver, expr) =>
+    eachOption(resolver, expr, (type) =>
+      type.tag === 'tuple' ? type.whole : type.tag === 'instance' ? { ...type, constant: undefined } : undefined,
+    ),
+  after: ancestorsAfter,
+  collection: (resolver, expr) =>
+    resolver.builtin(expr.unit, operand(expr).text, ...expr.operands.slice(1).map((part) => resolver.valueFrom(part))),
+  class: (resolver, expr) =>
+    deferred([resolver.typeFrom(operand(expr))], ([type = UNKNOWN]) =>
+      mapOptions(type, (option) =>
+        option.tag === 'instance'
+          ? { ...named([option.decl], option.bindings), isMeta: true, isSelf: option.isSelf }
+          : opaque(option),
+      ),
+    ),
+  annotated: (resolver, expr) => resolver.typeFrom(operand(expr)),
+} satisfies Rules['operators'];
+export type Operator = keyof typeof operators;
+
 export const rules: Rules = {
   module: moduleOf,
   moduleMember: (resolver, { unit }, name) =>
@@ -193,39 +209,9 @@ export const rules: Rules = {
     flags & ParamFlag.LabelOnly
       ? resolver.builtin(unit, 'dict', resolver.builtin(unit, 'str'), element)
       : resolver.builtin(unit, 'tuple', element),
-  operators: {
-    element: (resolver, expr) => eachOption(resolver, expr, (type) => elementOf(resolver, expr.unit, type)),
-    await: (resolver, expr) => eachOption(resolver, expr, (type) => awaited(resolver, expr.unit, type)),
-    enter: (resolver, expr) => entered(resolver, expr, '__enter__'),
-    asyncEnter: (resolver, expr) => entered(resolver, expr, '__aenter__'),
-    slice: (resolver, expr) =>
-      eachOption(resolver, expr, (type) =>
-        type.tag === 'tuple' ? type.whole : type.tag === 'instance' ? { ...type, constant: undefined } : undefined,
-      ),
-    binary,
-    after: ancestorsAfter,
-    collection: (resolver, expr) =>
-      resolver.builtin(
-        expr.unit,
-        operand(expr).text,
-        ...expr.operands.slice(1).map((part) => resolver.valueFrom(part)),
-      ),
-    dictionary(resolver, expr) {
-      const side = (parity: number): Type =>
-        union(expr.operands.filter((_, i) => i % 2 === parity).map((part) => resolver.valueFrom(part)));
-      return resolver.builtin(expr.unit, 'dict', side(0), side(1));
-    },
-    class: (resolver, expr) =>
-      deferred([resolver.typeFrom(operand(expr))], ([type = UNKNOWN]) =>
-        mapOptions(type, (option) =>
-          option.tag === 'instance'
-            ? { ...named([option.decl], option.bindings), isMeta: true, isSelf: option.isSelf }
-            : opaque(option),
-        ),
-      ),
-    annotated: (resolver, expr) => resolver.typeFrom(operand(expr)),
-    is: (resolver, expr) => resolver.narrowed(resolver.valueFrom(operand(expr)), resolver.valueFrom(operand(expr, 1))),
-    notIs: (resolver, expr) =>
-      resolver.excluded(resolver.valueFrom(operand(expr)), resolver.valueFrom(operand(expr, 1))),
-  },
+  transparentOperators: ['annotated'],
+  element: (resolver, expr) => eachOption(resolver, expr, (type) => elementOf(resolver, expr.unit, type)),
+  await: (resolver, expr) => eachOption(resolver, expr, (type) => awaited(resolver, expr.unit, type)),
+  binary,
+  operators,
 };

@@ -1,9 +1,10 @@
 import type { SyntaxNode } from '../../extract/syntax.js';
-import { member, typed } from '../../facts/expressions.js';
+import { elementOf, member, typed } from '../../facts/expressions.js';
 import { DeclFlag, type Expr, OpenFlag, UNKNOWN_EXPR } from '../../facts/vocabulary.js';
 import { assign, lowerAssignment } from './assignments.js';
 import { lowerDefinition, lowerTypeAlias } from './definitions.js';
 import { lowerExpression, narrow } from './expressions.js';
+import type { Operator } from './rules.js';
 import { stringOf, type Walk } from './walk.js';
 
 function bindImport(walk: Walk, name: string, target: Expr): void {
@@ -99,7 +100,7 @@ function lowerLoop(walk: Walk, node: SyntaxNode): void {
   const over = lowerExpression(walk, node.get('right') ?? node.get('condition'));
   const body = (): boolean => {
     const target = node.get('left');
-    if (target) assign(walk, target, facts.operator('element', over), undefined, true);
+    if (target) assign(walk, target, elementOf(over), undefined, true);
     else narrow(walk, node.get('condition'), true);
     lowerBlock(walk, node.get('body'));
     return true;
@@ -113,7 +114,8 @@ function lowerWith(walk: Walk, node: SyntaxNode): boolean {
     const value = item.get('value');
     const manager = lowerExpression(walk, value?.type === 'as_pattern' ? value.first : value);
     const target = value?.get('alias')?.first;
-    if (target) assign(walk, target, walk.facts.operator(node.has('async') ? 'asyncEnter' : 'enter', manager));
+    if (target)
+      assign(walk, target, walk.facts.operator<Operator>(node.has('async') ? 'asyncEnter' : 'enter', manager));
   }
   // A manager may swallow what its body raises.
   return lowerBlock(walk, node.get('body')) || node.get('body')?.last?.type === 'raise_statement';

@@ -4,6 +4,7 @@ import {
   concat,
   declared,
   either,
+  elementOf,
   index,
   integer,
   labelled,
@@ -31,6 +32,7 @@ import {
   lowerType,
   lowerTypeBody,
 } from './definitions.js';
+import type { Operator } from './rules.js';
 import { BLOCK, type Walk, wordOf } from './walk.js';
 
 /** Calls in a class's body whose blocks run on an instance. */
@@ -97,7 +99,7 @@ function lowerCall(walk: Walk, node: SyntaxNode, name: SyntaxNode | undefined): 
   if (!written && args[0] && /^(require|require_relative|load)$/.test(word) && wordOf(args[0]))
     return lowerRequire(walk, word, args[0]);
   const receiver = written && lowerExpression(walk, written);
-  if (word === 'class' && receiver) return facts.operator('class', receiver);
+  if (word === 'class' && receiver) return facts.operator<Operator>('class', receiver);
   const callee = name ? calleeOf(walk, name, receiver) : (receiver ?? UNKNOWN_EXPR);
   const call = word === 'new' && name ? facts.construct(receiver ?? walk.self) : facts.call(callee);
   for (const arg of args) {
@@ -105,7 +107,7 @@ function lowerCall(walk: Walk, node: SyntaxNode, name: SyntaxNode | undefined): 
     const named = arg.type === 'simple_symbol' && inBody && NAMES_METHODS.test(word) ? self(type) : undefined;
     const mapped =
       arg.type === 'block_argument' && arg.first?.type === 'simple_symbol' && receiver
-        ? facts.operator('element', receiver)
+        ? elementOf(receiver)
         : undefined;
     if (named) facts.use('value', member(named, wordOf(arg) ?? ''), arg);
     else if (mapped) facts.use('call', facts.call(member(mapped, wordOf(arg.first) ?? '')), arg);
@@ -314,7 +316,7 @@ export function lowerExpression(walk: Walk, node: SyntaxNode | undefined): Expr 
     case 'rescue':
       return lowerRescue(walk, node);
     case 'for':
-      assign(walk, node.get('pattern'), facts.operator('element', lowerExpression(walk, node.get('value'))));
+      assign(walk, node.get('pattern'), elementOf(lowerExpression(walk, node.get('value'))));
       return lowerExpression(walk, node.get('body'));
     case 'return':
       if (node.first)

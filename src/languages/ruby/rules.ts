@@ -105,6 +105,15 @@ function implicitSupers(resolver: Resolver, decl: Decl): Type[] {
   return [...helpers.map((helper) => resolver.asType(helper)), resolver.builtin(decl.unit, 'Object')];
 }
 
+const operators = {
+  main: () => external('main'),
+  class: (resolver, expr) =>
+    mapOptions(resolver.valueFrom(operand(expr)), (type) =>
+      type.tag === 'instance' ? { ...named([type.decl]), isSelf: type.isSelf } : UNKNOWN,
+    ),
+} satisfies Rules['operators'];
+export type Operator = keyof typeof operators;
+
 export const rules: Rules = {
   module: required,
   openPackages: [''],
@@ -128,13 +137,6 @@ export const rules: Rules = {
     const target = callee.kind === 'member' && callee.text === 'call' ? resolver.valueFrom(operand(callee)) : undefined;
     return target?.tag === 'named' && target.decls[0]?.kind === 'lambda' ? target : resolver.evaluate(callee);
   },
-  operators: {
-    main: () => external('main'),
-    class: (resolver, expr) =>
-      mapOptions(resolver.valueFrom(operand(expr)), (type) =>
-        type.tag === 'instance' ? { ...named([type.decl]), isSelf: type.isSelf } : UNKNOWN,
-      ),
-    element: (resolver, expr) =>
-      mapOptions(resolver.valueFrom(operand(expr)), (type) => resolver.argumentAs(expr.unit, type, 'Array') ?? UNKNOWN),
-  },
+  iterables: ['Array'],
+  operators,
 };

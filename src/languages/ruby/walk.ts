@@ -2,6 +2,7 @@ import type { SyntaxNode } from '../../extract/syntax.js';
 import type { FactsBuilder } from '../../facts/builder.js';
 import { self } from '../../facts/expressions.js';
 import type { Decl, Draft, Expr } from '../../facts/vocabulary.js';
+import type { Operator } from './rules.js';
 
 /** The parameter, and the label, of a method's block. */
 export const BLOCK = '&';
@@ -28,7 +29,7 @@ export class Walk {
   constructor(readonly facts: FactsBuilder) {}
 
   get self(): Expr {
-    return this.type ? self(this.type, this.isStatic) : this.facts.operator('main');
+    return this.type ? self(this.type, this.isStatic) : this.facts.operator<Operator>('main');
   }
 
   local(name: string): Expr | undefined {

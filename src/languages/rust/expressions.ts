@@ -1,8 +1,12 @@
 // Statements and expressions.
+
 import type { SyntaxNode } from '../../extract/syntax.js';
 import {
   argument,
+  awaited,
+  binary,
   declared,
+  elementOf,
   labelled,
   literal,
   MOST_OPTIONS,
@@ -16,6 +20,7 @@ import { stringIn } from './attributes.js';
 import { lowerItems, lowerParameters } from './items.js';
 import { lowerMacro } from './macros.js';
 import { bindPattern } from './patterns.js';
+import type { Operator } from './rules.js';
 import { lowerPath, lowerType, type Path, typeArgumentsIn } from './types.js';
 import { type Walk, wordOf } from './walk.js';
 
@@ -25,7 +30,7 @@ const operandsOf = (node: SyntaxNode | undefined): SyntaxNode[] =>
 /** Branches have one type, so any of them tells it. */
 function oneOf({ facts }: Walk, branches: readonly Expr[]): Expr {
   const telling = branches.filter((branch) => branch !== UNKNOWN_EXPR).slice(0, MOST_OPTIONS);
-  return telling.length > 1 ? facts.operator('branches', ...telling) : (telling[0] ?? UNKNOWN_EXPR);
+  return telling.length > 1 ? facts.operator<Operator>('branches', ...telling) : (telling[0] ?? UNKNOWN_EXPR);
 }
 
 function store({ facts }: Walk, place: Expr, value: Expr, at: SyntaxNode): void {
@@ -93,10 +98,10 @@ export function lowerLet(walk: Walk, node: SyntaxNode, isAwaited = false): void 
   const written = node.get('type');
   const type = written && lowerType(walk, written);
   const given = lowerExpression(walk, node.get('value'), type && typed(type));
-  const value = isAwaited ? walk.facts.operator('await', given) : given;
+  const value = isAwaited ? awaited(given) : given;
   lowerExpression(walk, node.get('alternative'));
   const hasHole = written !== undefined && /\b_\b/.test(written.text);
-  const declaredValue = type && (hasHole ? walk.facts.operator('filled', type, value) : typed(type, value));
+  const declaredValue = type && (hasHole ? walk.facts.operator<Operator>('filled', type, value) : typed(type, value));
   bindPattern(walk, node.get('pattern'), declaredValue ?? value);
 }
 
@@ -151,7 +156,7 @@ export function lowerExpression(walk: Walk, node: SyntaxNode | undefined, contex
     case 'block':
       return facts.locals.scoped(() => lowerItems(walk, node.children));
     case 'async_block':
-      return facts.operator('future', lowerExpression(walk, node.last));
+      return facts.operator<Operator>('future', lowerExpression(walk, node.last));
     case 'unsafe_block':
     case 'const_block':
     case 'else_clause':
@@ -170,7 +175,7 @@ export function lowerExpression(walk: Walk, node: SyntaxNode | undefined, contex
       return lowerMatch(walk, node);
     case 'for_expression':
       facts.locals.scoped(() => {
-        bindPattern(walk, node.get('pattern'), facts.operator('element', part('value')));
+        bindPattern(walk, node.get('pattern'), elementOf(part('value')));
         part('body');
       });
       return UNKNOWN_EXPR;
@@ -178,18 +183,18 @@ export function lowerExpression(walk: Walk, node: SyntaxNode | undefined, contex
       if (node.first) facts.returns(lowerExpression(walk, node.first));
       return UNKNOWN_EXPR;
     case 'try_expression':
-      return facts.operator('try', lowerExpression(walk, node.first));
+      return facts.operator<Operator>('try', lowerExpression(walk, node.first));
     case 'await_expression':
-      return facts.operator('await', lowerExpression(walk, node.first));
+      return awaited(lowerExpression(walk, node.first));
     case 'unary_expression': {
       const value = lowerExpression(walk, node.first);
       if (!node.has('*')) return value;
-      return facts.operator(node.first?.type === 'unary_expression' ? 'target' : 'deref', value);
+      return facts.operator<Operator>(node.first?.type === 'unary_expression' ? 'target' : 'deref', value);
     }
     case 'binary_expression': {
       const [left, right] = [part('left'), part('right')];
       const isArithmetic = /^([-+*/%&|^]|<<|>>)$/.test(node.get('operator')?.type ?? '');
-      return isArithmetic ? facts.operator('arithmetic', left, right) : literal(LiteralKind.Boolean);
+      return isArithmetic ? binary(node.get('operator')?.type ?? '', left, right) : literal(LiteralKind.Boolean);
     }
     case 'assignment_expression': {
       const place = part('left');
@@ -198,10 +203,10 @@ export function lowerExpression(walk: Walk, node: SyntaxNode | undefined, contex
     }
     case 'index_expression': {
       const [whole = UNKNOWN_EXPR] = node.children.map((child) => lowerExpression(walk, child));
-      return node.last?.type === 'range_expression' ? whole : facts.operator('indexed', whole);
+      return node.last?.type === 'range_expression' ? whole : facts.operator<Operator>('indexed', whole);
     }
     case 'range_expression':
-      return facts.operator('range', ...node.children.map((end) => lowerExpression(walk, end)));
+      return facts.operator<Operator>('range', ...node.children.map((end) => lowerExpression(walk, end)));
     case 'type_cast_expression':
       return typed(lowerType(walk, node.get('type')), part('value'));
     case 'tuple_expression':

@@ -13,6 +13,7 @@ import { lowerExternCrate, lowerModuleLink, lowerUse, pathsIn } from './imports.
 import { ANY_TYPE, ASSOCIATED, EXPORTED_MACRO, FOR_REFERENCE, macroKey } from './keys.js';
 import { lowerItemMacro } from './macros.js';
 import { bindPattern, partsOf } from './patterns.js';
+import type { Operator } from './rules.js';
 import { lowerBounds, lowerGenerics, lowerType, withBounds } from './types.js';
 import { type Walk, wordOf } from './walk.js';
 
@@ -183,7 +184,7 @@ function lowerImpl(outer: Walk, { node, attributes }: Item): void {
       for (const item of items) if (item.node.type === 'type_item') lowerItem(walk, item);
       for (const type of extension.members) associated.set(type.name, declared(type));
       const supplied = extension.members.map(({ name, type }) => labelled(name, type ?? UNKNOWN_EXPR));
-      if (trait && supplied.length > 0) extension.supers = [facts.operator('bound', trait, ...supplied)];
+      if (trait && supplied.length > 0) extension.supers = [facts.operator<Operator>('bound', trait, ...supplied)];
       for (const item of items) if (item.node.type !== 'type_item') lowerItem(walk, item);
     });
   // What the heading uses is put down to the type, where that is a symbol of this file.

@@ -1,10 +1,12 @@
 // The parser leaves what a macro is given as tokens. Here that text is parsed again, as items or as expressions.
+
 import { SyntaxNode } from '../../extract/syntax.js';
-import { literal, string, tuple, typeOf } from '../../facts/expressions.js';
+import { awaited, literal, string, tuple, typeOf } from '../../facts/expressions.js';
 import type { Span } from '../../facts/source-text.js';
 import { type Expr, LiteralKind, Space, UNKNOWN_EXPR } from '../../facts/vocabulary.js';
 import { lowerExpression, lowerLet } from './expressions.js';
 import { lowerItems } from './items.js';
+import type { Operator } from './rules.js';
 import { lowerPath } from './types.js';
 import { type Walk, wordOf } from './walk.js';
 
@@ -121,19 +123,19 @@ export function lowerMacro(walk: Walk, node: SyntaxNode): Expr {
   const [first = UNKNOWN_EXPR] = args;
   switch (word) {
     case 'vec':
-      return facts.operator('builtin', string('Vec'), typeOf(first), tuple(args));
+      return facts.operator<Operator>('container', string('Vec'), typeOf(first), tuple(args));
     case 'format':
-      return facts.operator('builtin', string('String'));
+      return facts.operator<Operator>('container', string('String'));
     case 'pin':
-      return facts.operator('builtin', string('Pin'), typeOf(first));
+      return facts.operator<Operator>('container', string('Pin'), typeOf(first));
     case 'ready':
-      return facts.operator('ready', first);
+      return facts.operator<Operator>('ready', first);
     case 'try':
-      return facts.operator('try', first);
+      return facts.operator<Operator>('try', first);
     case 'dbg':
       return first;
     case 'join':
-      return tuple(args.map((arg) => facts.operator('await', arg)));
+      return tuple(args.map((arg) => awaited(arg)));
     case 'matches':
       return literal(LiteralKind.Boolean);
     case 'panic':

@@ -1,6 +1,7 @@
 import type { SyntaxNode } from '../../extract/syntax.js';
-import { local, member, string } from '../../facts/expressions.js';
+import { elementOf, local, member, string } from '../../facts/expressions.js';
 import { type Expr, Space, UNKNOWN_EXPR } from '../../facts/vocabulary.js';
+import type { Operator } from './rules.js';
 import { lowerPath } from './types.js';
 import { type Walk, wordOf } from './walk.js';
 
@@ -44,7 +45,7 @@ export function bindPattern(walk: Walk, node: SyntaxNode | undefined, value: Exp
     case 'tuple_struct_pattern':
     case 'struct_pattern': {
       const shape = usePath(walk, node.get('type'));
-      const fieldOf = (name: string): Expr => facts.operator('field', value, shape, string(name));
+      const fieldOf = (name: string): Expr => facts.operator<Operator>('field', value, shape, string(name));
       if (node.type === 'tuple_struct_pattern') bindInOrder(walk, partsOf(node).slice(1), fieldOf);
       for (const field of node.filter('field_pattern')) {
         const name = field.get('name') ?? field;
@@ -54,7 +55,7 @@ export function bindPattern(walk: Walk, node: SyntaxNode | undefined, value: Exp
     }
     case 'slice_pattern':
       for (const part of node.children)
-        bindPattern(walk, part, part.type === 'captured_pattern' ? value : facts.operator('element', value));
+        bindPattern(walk, part, part.type === 'captured_pattern' ? value : elementOf(value));
       break;
     default:
       for (const part of node.children) if (part.field !== 'condition') bindPattern(walk, part, value);

@@ -28,8 +28,6 @@ import { calleeOf, suppliedMember, traitOf } from './methods.js';
 import { describedMember, linkedModule, macroInSight, macroNamed, moduleAt, outermost, parentOf } from './modules.js';
 import { boundTrait, fieldOf, firstBehind, givenTo, opaque, outputOf, projection, settled } from './traits.js';
 
-type Operator = (resolver: Resolver, expr: Expr) => Type;
-
 const firstValue = (resolver: Resolver, expr: Expr): Type => settled(resolver.valueFrom(operand(expr)));
 const isStandard = (type: Type, name?: string): boolean =>
   type.tag === 'instance' && isPrelude(type.decl.unit) && (!name || type.decl.name === name);
@@ -90,8 +88,8 @@ function filled(resolver: Resolver, expr: Expr): Type {
   return instance(type.decl, bindings);
 }
 
-const operators: Record<string, Operator> = {
-  builtin: (resolver, expr) =>
+const operators = {
+  container: (resolver, expr) =>
     resolver.builtin(expr.unit, operand(expr).text, settled(resolver.typeFrom(operand(expr, 1)))),
   super(resolver, expr) {
     const module = resolver.evaluate(operand(expr));
@@ -107,10 +105,6 @@ const operators: Record<string, Operator> = {
   ready: (resolver, expr) => mapOptions(firstValue(resolver, expr), contentOf),
   future: (resolver, expr) => resolver.builtin(expr.unit, 'Future', firstValue(resolver, expr)),
   range: (resolver, expr) => resolver.builtin(expr.unit, 'Iterator', firstValue(resolver, expr)),
-  await: (resolver, expr) =>
-    outputOf(resolver, expr.unit, firstValue(resolver, expr), 'Output', 'Future', 'IntoFuture'),
-  element: (resolver, expr) =>
-    outputOf(resolver, expr.unit, firstValue(resolver, expr), 'Item', 'Iterator', 'IntoIterator'),
   indexed: (resolver, expr) => outputOf(resolver, expr.unit, firstValue(resolver, expr), 'Output', 'Index'),
   // References are not told from values, so `*x` is taken to leave one unless `x` is a standard pointer.
   deref(resolver, expr) {
@@ -122,11 +116,8 @@ const operators: Record<string, Operator> = {
     const type = firstValue(resolver, expr);
     return givenTo(resolver, expr.unit, type, 'Deref', 'Target') ?? type;
   },
-  arithmetic(resolver, expr) {
-    const left = firstValue(resolver, expr);
-    return left.tag === 'instance' ? instance(left.decl, left.bindings) : left;
-  },
-};
+} satisfies Rules['operators'];
+export type Operator = keyof typeof operators;
 
 /** A struct or a variant, with the type arguments that its fields are given. */
 function constructed(resolver: Resolver, call: Expr, shape: Decl, type: Decl, given: Type | undefined): Type {
@@ -200,5 +191,10 @@ export const rules: Rules = {
   // Only the `impl` of a trait overrides its methods.
   overrides: () => false,
   link: linkImplemented,
+  transparentOperators: ['try'],
+  await: (resolver, expr) =>
+    outputOf(resolver, expr.unit, firstValue(resolver, expr), 'Output', 'Future', 'IntoFuture'),
+  element: (resolver, expr) =>
+    outputOf(resolver, expr.unit, firstValue(resolver, expr), 'Item', 'Iterator', 'IntoIterator'),
   operators,
 };

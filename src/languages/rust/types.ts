@@ -2,7 +2,7 @@
 
 import type { SyntaxNode } from '../../extract/syntax.js';
 import { draftOf } from '../../facts/builder.js';
-import { apply, both, declared, labelled, string, tuple, typed } from '../../facts/expressions.js';
+import { apply, both, declared, isOperator, labelled, string, tuple, typed } from '../../facts/expressions.js';
 import {
   type Draft,
   type Expr,
@@ -13,6 +13,7 @@ import {
   UNKNOWN_EXPR,
 } from '../../facts/vocabulary.js';
 import { ModuleSlot } from './keys.js';
+import type { Operator } from './rules.js';
 import { type Walk, wordOf } from './walk.js';
 
 export interface Path {
@@ -30,7 +31,7 @@ export function ownModule({ facts }: Walk): Draft {
 /** The module above `module`, which is one that a path has named. */
 export function superOf({ facts }: Walk, module: Expr): Expr {
   const outer = module.kind === 'decl' ? enclosing(module.decl?.parent, isNamespace) : undefined;
-  return outer ? declared(outer) : facts.operator('super', module);
+  return outer ? declared(outer) : facts.operator<Operator>('super', module);
 }
 
 function typeParameterNamed({ facts }: Walk, name: string): Draft | undefined {
@@ -44,7 +45,9 @@ function withArguments(walk: Walk, base: Expr, list: SyntaxNode | undefined): Ex
   const bound = written
     .filter(({ type }) => type === 'type_binding')
     .map((binding) => labelled(binding.get('name')?.text ?? '', lowerType(walk, binding.get('type'))));
-  return bound.length > 0 ? walk.facts.operator('bound', apply(base, positional), ...bound) : apply(base, positional);
+  return bound.length > 0
+    ? walk.facts.operator<Operator>('bound', apply(base, positional), ...bound)
+    : apply(base, positional);
 }
 
 function lowerScoped(walk: Walk, node: SyntaxNode, space: number): Path {
@@ -55,7 +58,8 @@ function lowerScoped(walk: Walk, node: SyntaxNode, space: number): Path {
   const qualified = path.type === 'bracketed_type' ? path.first : undefined;
   if (qualified?.type === 'qualified_type') {
     const [type, trait] = [lowerType(walk, qualified.get('type')), lowerType(walk, qualified.get('alias'))];
-    if (node.type === 'scoped_type_identifier') return { expr: facts.operator('projection', type, string(name.text)) };
+    if (node.type === 'scoped_type_identifier')
+      return { expr: facts.operator<Operator>('projection', type, string(name.text)) };
     return { expr: facts.scopedMember(both([typed(type), typed(trait)]), wordOf(name), space), name };
   }
   const head = qualified ? { expr: lowerType(walk, qualified) } : lowerPath(walk, path, Space.Type);
@@ -65,12 +69,8 @@ function lowerScoped(walk: Walk, node: SyntaxNode, space: number): Path {
   if (node.type === 'scoped_type_identifier' && node.parent?.type !== 'struct_expression' && space === Space.Type) {
     const own = path.text === 'Self' ? walk.associated?.get(name.text) : undefined;
     if (own) return { expr: own };
-    if (
-      path.text === 'Self' ||
-      (head.expr.kind === 'operator' && head.expr.text === 'projection') ||
-      typeParameterNamed(walk, path.text)
-    )
-      return { expr: facts.operator('projection', head.expr, string(name.text)) };
+    if (path.text === 'Self' || isOperator<Operator>(head.expr, 'projection') || typeParameterNamed(walk, path.text))
+      return { expr: facts.operator<Operator>('projection', head.expr, string(name.text)) };
   }
   return { expr: facts.scopedMember(head.expr, wordOf(name), space), name };
 }
@@ -136,9 +136,9 @@ export function lowerType(walk: Walk, node: SyntaxNode | undefined, role: Role =
     case 'higher_ranked_trait_bound':
       return lowerType(walk, node.get('type'), role);
     case 'pointer_type':
-      return facts.operator('builtin', string('RawPointer'), lowerType(walk, node.get('type')));
+      return facts.operator<Operator>('container', string('RawPointer'), lowerType(walk, node.get('type')));
     case 'array_type':
-      return facts.operator('builtin', string('Slice'), lowerType(walk, node.get('element')));
+      return facts.operator<Operator>('container', string('Slice'), lowerType(walk, node.get('element')));
     case 'tuple_type': {
       const items = node.children.map((item) => typed(lowerType(walk, item)));
       return items.length === 1 && !/,\s*\)$/.test(node.text) ? (items[0] as Expr) : tuple(items);

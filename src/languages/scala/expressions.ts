@@ -18,6 +18,7 @@ import { ownConstructor, type Walk } from '../managed/walk.js';
 import { lowerCreation, lowerLocals, lowerMembers } from './classes.js';
 import { lowerInfix } from './infix.js';
 import { lowerParameters } from './members.js';
+import type { Operator } from './operators.js';
 import { lowerCases, lowerFor } from './patterns.js';
 import { lowerPath, lowerType, lowerTypes, nameOf, ownObject, TUPLE } from './types.js';
 
@@ -149,7 +150,7 @@ function lowerCall(walk: Walk, node: SyntaxNode): Expr {
   if (word) facts.use('call', call, word);
   // Where it is a value's `apply` that is called, the value is used too.
   if (word && callee.kind !== 'local' && callee.kind !== 'param')
-    facts.use('value', facts.operator('applied', call), word);
+    facts.use('value', facts.operator<Operator>('applied', call), word);
   return lowerArguments(walk, call, list);
 }
 
@@ -161,7 +162,7 @@ function lowerTypeApplication(walk: Walk, node: SyntaxNode): Expr {
       : node.first?.type === 'identifier' && node.first.text;
   if (word === 'classOf') return typed(apply(walk.builtin('java.lang', 'Class'), types));
   if (word !== 'asInstanceOf' && word !== 'isInstanceOf')
-    return walk.facts.operator('instantiated', apply(lowerExpression(walk, node.first), types));
+    return walk.facts.operator<Operator>('instantiated', apply(lowerExpression(walk, node.first), types));
   const value = lowerExpression(walk, node.first?.first);
   return word === 'asInstanceOf' ? typed(types[0] ?? UNKNOWN_EXPR, value) : primitive(walk, 'Boolean');
 }
@@ -243,7 +244,7 @@ export function lowerExpression(walk: Walk, node: SyntaxNode | undefined, expect
         return lowerCases(
           walk,
           node.children,
-          facts.operator('subject', walk.addParam(decl, { name: '' })),
+          facts.operator<Operator>('subject', walk.addParam(decl, { name: '' })),
           walk.expectedResult,
         );
       });

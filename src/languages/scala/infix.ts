@@ -1,11 +1,13 @@
 // Infix calls, which the grammar chains from the left whatever their operators are.
+
 import { SyntaxNode } from '../../extract/syntax.js';
-import { tuple, typed } from '../../facts/expressions.js';
+import { binary, tuple, typed } from '../../facts/expressions.js';
 import { type Expr, LiteralKind } from '../../facts/vocabulary.js';
 import { JVM_PRIMITIVES } from '../managed/flags.js';
 import type { Walk } from '../managed/walk.js';
 import { lowerCreation } from './classes.js';
 import { lowerArguments, lowerExpression } from './expressions.js';
+import type { Operator } from './operators.js';
 import { nameOf, TUPLE } from './types.js';
 
 /** By their first characters, from the loosest to the tightest. Words are looser still, and other signs tighter. */
@@ -67,7 +69,7 @@ function lowerTree(walk: Walk, tree: Tree): Expr {
   else walk.pass(call, [given], (node, expected) => lowerExpression(walk, node, expected));
   if (COMPARISONS.has(name)) return truth();
   return /^([-+*/%&|^]|<<|>>>?)$/.test(name)
-    ? facts.operator('binary', facts.operator('arithmetic', receiver, ...call.operands.slice(1)), call)
+    ? facts.operator<Operator>('overloadable', binary(name, receiver, ...call.operands.slice(1)), call)
     : call;
 }
 
@@ -75,7 +77,7 @@ export function lowerInfix(walk: Walk, node: SyntaxNode): Expr {
   const parts = flatten(node);
   const [first = node, operator] = parts;
   if (first === node)
-    return walk.facts.operator('unknown', ...node.children.map((part) => lowerExpression(walk, part)));
+    return walk.facts.operator<Operator>('unknown', ...node.children.map((part) => lowerExpression(walk, part)));
   // After arguments, the grammar takes `with` for an operator.
   if (first.type === 'instance_expression' && operator?.text === 'with')
     return lowerCreation(

@@ -1,4 +1,5 @@
 // Methods, values and type members.
+
 import type { SyntaxNode } from '../../extract/syntax.js';
 import type { Site } from '../../facts/builder.js';
 import { declared, literal, local, typed } from '../../facts/expressions.js';
@@ -16,6 +17,7 @@ import { FINAL, TYPE_PRIVATE } from '../managed/flags.js';
 import { decorate, twinOf, type Walk } from '../managed/walk.js';
 import { lowerAnnotations, lowerValue } from './expressions.js';
 import { CONVERSIONS_KEY, extensionMethodKey, NO_PARAMETER_LIST, TAKES_IMPLICITS } from './flags.js';
+import type { Operator } from './operators.js';
 import { bindPattern } from './patterns.js';
 import { lowerType, lowerTypeParameters, nameOf } from './types.js';
 
@@ -99,7 +101,7 @@ export function declareFunction(walk: Walk, node: SyntaxNode, name: SyntaxNode):
 export function publishConversion(walk: Walk, decl: Draft, from: Draft): Draft {
   const twin = twinOf(decl, 'function');
   twin.owner = from.params[0]?.type ?? UNKNOWN_EXPR;
-  twin.value = isFunction(decl) ? walk.facts.operator('result', declared(decl)) : undefined;
+  twin.value = isFunction(decl) ? walk.facts.operator<Operator>('result', declared(decl)) : undefined;
   if (from.params.length === 1) walk.facts.publish(CONVERSIONS_KEY, twin);
   return twin;
 }

@@ -15,7 +15,7 @@ import {
   UNKNOWN,
   union,
 } from '../../resolve/api.js';
-import { arithmetic, binary, JVM } from '../managed/conversions.js';
+import { JVM, overloadable } from '../managed/conversions.js';
 import { JVM_PRIMITIVES } from '../managed/flags.js';
 import { partOf } from '../managed/members.js';
 import { appliedHolder } from './calls.js';
@@ -75,7 +75,7 @@ const paramsOf = (resolver: Resolver, { decls: [decl], bindings }: Named): Type[
   decl?.params.map((_, i) => substitute(resolver.paramTypeOf(decl, i), bindings)) ?? [];
 
 /** What a generator runs over: whatever the function that its source's `map` or `foreach` takes is given. */
-function element(resolver: Resolver, expr: Expr): Type {
+export function element(resolver: Resolver, expr: Expr): Type {
   const source = resolver.valueFrom(operand(expr));
   for (const name of ['map', 'foreach']) {
     const method = resolver.findMember(source, name, Space.Callable, expr.unit);
@@ -108,16 +108,16 @@ function instantiated(resolver: Resolver, expr: Expr): Type {
   );
 }
 
-export const operators: Rules['operators'] = {
+export const operators = {
   'first word': firstWord,
   imported,
   matched,
   extracted,
-  element,
   yield: yielded,
   instantiated,
-  arithmetic: (resolver, expr) => arithmetic(resolver, JVM, expr),
-  binary: (resolver, expr) => binary(resolver, JVM, expr),
+  /** Holds parts that are only walked for their references. */
+  unknown: () => UNKNOWN,
+  overloadable: (resolver, expr) => overloadable(resolver, JVM, expr),
   part: (resolver, expr) => partOf(resolver, resolver.valueFrom(operand(expr)), Number(operand(expr, 1).text)),
   result: (resolver, expr) => resolver.typeOfDecl(operand(expr).decl as Decl),
   applied: (resolver, expr) => appliedHolder(resolver, operand(expr)) ?? NOTHING,
@@ -127,4 +127,5 @@ export const operators: Rules['operators'] = {
     const items = expected ? paramsOf(resolver, expected) : [];
     return items.length > 1 ? { tag: 'tuple', items, whole: UNKNOWN } : resolver.evaluate(operand(expr));
   },
-};
+} satisfies Rules['operators'];
+export type Operator = keyof typeof operators;

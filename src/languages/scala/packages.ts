@@ -1,10 +1,12 @@
 // Packages, imports and exports.
+
 import type { SyntaxNode } from '../../extract/syntax.js';
 import { member, string } from '../../facts/expressions.js';
 import { DeclFlag, Expr, OpenFlag, Space, UNKNOWN_EXPR } from '../../facts/vocabulary.js';
 import type { Walk } from '../managed/walk.js';
 import { lowerMembers } from './classes.js';
 import { HAS_IMPORTS, importedName, PACKAGE_OBJECT } from './flags.js';
+import type { Operator } from './operators.js';
 import { lowerParents, nameOf } from './types.js';
 
 /** How many of the wildcards before an import are searched for its first word. */
@@ -43,7 +45,7 @@ function firstWord(walk: Walk, word: string): Expr {
   const known = facts.locals.find(word) ?? facts.locals.find(importedName(word));
   const outer = new Expr('name', word, [], scope.parent, Space.Any);
   const earlier = scope.opens.slice(-MOST_EARLIER).map(({ target }) => target);
-  return known ?? facts.operator('first word', string(word), outer, ...earlier);
+  return known ?? facts.operator<Operator>('first word', string(word), outer, ...earlier);
 }
 
 function bring(walk: Walk, isExport: boolean, target: Expr, word: SyntaxNode, name: string): void {
@@ -64,7 +66,7 @@ function lowerSelectors(walk: Walk, isExport: boolean, from: Expr | undefined, s
   for (const selector of selectors) {
     const word = selector.type.endsWith('renamed_identifier') ? selector.get('name') : selector;
     if (word?.type === 'namespace_wildcard' && from && word.text !== 'given') {
-      const target = walk.facts.operator('imported', from);
+      const target = walk.facts.operator<Operator>('imported', from);
       walk.facts.scope.opens.push({ target, flags: OpenFlag.Inside | OpenFlag.Except, names });
     } else if (word?.type === 'identifier' || word?.type === 'operator_identifier') {
       const target = from ? member(from, nameOf(word)) : firstWord(walk, nameOf(word));

@@ -1,10 +1,12 @@
 // Patterns, and the constructs that match them.
+
 import type { SyntaxNode } from '../../extract/syntax.js';
-import { either, integer, literal, local, typed } from '../../facts/expressions.js';
+import { either, elementOf, integer, literal, local, typed } from '../../facts/expressions.js';
 import { type Expr, LiteralKind, UNKNOWN_EXPR } from '../../facts/vocabulary.js';
 import type { Walk } from '../managed/walk.js';
 import { lowerLocals, lowerMembers } from './classes.js';
 import { lowerValue } from './expressions.js';
+import type { Operator } from './operators.js';
 import { lowerPath, lowerType, nameOf } from './types.js';
 
 type Bind = (name: SyntaxNode, value: Expr) => unknown;
@@ -15,8 +17,13 @@ export function bindPattern(walk: Walk, node: SyntaxNode | undefined, subject: E
   const name: Bind = bind ?? ((word, value) => facts.locals.bind(nameOf(word), local(nameOf(word), value)));
   const takeApart = (extractor: Expr, parts: readonly SyntaxNode[]): Expr => {
     for (const [i, part] of parts.entries())
-      bindPattern(walk, part, facts.operator('extracted', extractor, subject, integer(i), integer(parts.length)), bind);
-    return facts.operator('matched', extractor, subject);
+      bindPattern(
+        walk,
+        part,
+        facts.operator<Operator>('extracted', extractor, subject, integer(i), integer(parts.length)),
+        bind,
+      );
+    return facts.operator<Operator>('matched', extractor, subject);
   };
   switch (node?.type) {
     case undefined:
@@ -41,7 +48,7 @@ export function bindPattern(walk: Walk, node: SyntaxNode | undefined, subject: E
     case 'tuple_pattern':
       if (node.children.length === 1) return bindPattern(walk, node.first, subject, bind);
       for (const [i, part] of node.children.entries())
-        bindPattern(walk, part, facts.operator('part', subject, integer(i)), bind);
+        bindPattern(walk, part, facts.operator<Operator>('part', subject, integer(i)), bind);
       return subject;
     default:
       for (const part of node?.children ?? [])
@@ -71,9 +78,9 @@ export function lowerFor(walk: Walk, node: SyntaxNode): Expr {
       .slice(isBinding ? 1 : 0, isBinding ? 2 : 0)
       .map((part) => lowerValue(walk, part));
     if (step.has('<-')) source ??= value;
-    if (isBinding) bindPattern(walk, step.first, step.has('<-') ? facts.operator('element', value) : value);
+    if (isBinding) bindPattern(walk, step.first, step.has('<-') ? elementOf(value) : value);
     for (const guard of step.filter('guard')) lowerValue(walk, guard);
   }
   const result = lowerValue(walk, node.get('body'));
-  return source && node.has('yield') ? facts.operator('yield', source, result) : literal(LiteralKind.Null);
+  return source && node.has('yield') ? facts.operator<Operator>('yield', source, result) : literal(LiteralKind.Null);
 }

@@ -1,13 +1,13 @@
 import { nearest } from '../../facts/published.js';
 import { type Decl, DeclFlag, type Expr, IN_HEADING, isFunction, isType, Space } from '../../facts/vocabulary.js';
 import { named, type Resolver, type Rules, type Type } from '../../resolve/api.js';
-import { JVM, JVM_LITERALS, platformFit } from '../managed/conversions.js';
+import { arithmetic, JVM, JVM_LITERALS, platformFit } from '../managed/conversions.js';
 import { TYPE_PRIVATE } from '../managed/flags.js';
 import { companionsOf, outsideMember, rootSupers, singleMethodOf } from '../managed/members.js';
 import { callee, callResult } from './calls.js';
 import { APPLY, HAS_IMPORTS, importedName, PACKAGE_OBJECT } from './flags.js';
 import { convertedMember, extensionOf } from './implicits.js';
-import { operators } from './operators.js';
+import { element, operators } from './operators.js';
 
 function inPackageObject(resolver: Resolver, packageName: string, { text, slot, unit }: Expr): Type | undefined {
   const holder = resolver.packageMember(packageName, PACKAGE_OBJECT, Space.Type, unit);
@@ -68,6 +68,8 @@ export const rules: Rules = {
     const others = decls.filter((decl) => !types.includes(decl) && !objects.includes(decl));
     return [...nearest(types, from), ...nearest(objects, from).slice(0, 1), ...others];
   },
+  element,
+  binary: (resolver, expr) => arithmetic(resolver, JVM, expr),
   operators,
   restOf: (resolver, each, owner) => resolver.builtin(owner.unit, 'scala.Seq', each),
   implicitSupers: (resolver, decl) => rootSupers(resolver, JVM, decl),

@@ -1,5 +1,6 @@
 import type { FrontEnd } from '../../extract/front-end.js';
 import type { FactsBuilder } from '../../facts/builder.js';
+import { awaited, elementOf } from '../../facts/expressions.js';
 import type { Span } from '../../facts/source-text.js';
 import { Space, UNKNOWN_EXPR } from '../../facts/vocabulary.js';
 import { Component } from '../markup/component.js';
@@ -34,8 +35,7 @@ function lowerElement(component: Component, element: Element): void {
   const { tag } = element;
   const { span, pattern } = partsOf(component, element);
   const value = span ? component.lower(span) : UNKNOWN_EXPR;
-  const bound =
-    tag === '#each' ? facts.operator('element', value) : tag === '#await' ? facts.operator('await', value) : value;
+  const bound = tag === '#each' ? elementOf(value) : tag === '#await' ? awaited(value) : value;
   // What these bind holds for the rest of the block around them.
   if (/^[:@]/.test(tag)) component.bind(pattern, bound);
   facts.locals.scoped(() => {

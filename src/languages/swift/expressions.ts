@@ -1,7 +1,10 @@
 import type { SyntaxNode } from '../../extract/syntax.js';
 import {
   argument,
+  binary,
+  builtinType,
   declared,
+  elementOf,
   labelled,
   literal,
   local,
@@ -16,6 +19,7 @@ import {
 } from '../../facts/expressions.js';
 import { type Expr, LAST_LABEL, LiteralKind, Space, UNKNOWN_EXPR } from '../../facts/vocabulary.js';
 import { SHORTHAND, SUBSCRIPT } from './keys.js';
+import type { Operator } from './rules.js';
 import { lowerBody, lowerStatement } from './statements.js';
 import { lowerType, lowerTypeName, tupleOf, typeIn } from './types.js';
 import { inOrder, isTypeNode, type Walk, wordOf } from './walk.js';
@@ -73,7 +77,12 @@ function lowerPath(walk: Walk, node: SyntaxNode | undefined, space: number, cont
     }
     case 'prefix_expression':
       if (!node.has('.') || !node.last) return lowerPath(walk, node.last, space, context);
-      return lowerMember(walk, { expr: walk.facts.operator('classOf', context ?? UNKNOWN_EXPR) }, node.last, space);
+      return lowerMember(
+        walk,
+        { expr: walk.facts.operator<Operator>('classOf', context ?? UNKNOWN_EXPR) },
+        node.last,
+        space,
+      );
     case 'postfix_expression':
     case 'directly_assignable_expression':
       return lowerPath(walk, node.first, space, context);
@@ -124,7 +133,7 @@ function lowerCall(walk: Walk, node: SyntaxNode, context: Expr | undefined): Exp
   const call = facts.call(isSubscript ? member(read(walk, reached), SUBSCRIPT, Space.Callable) : reached.expr);
   addArguments(walk, call, suffixes);
   if (callee?.type === 'array_literal' && !isSubscript)
-    return facts.operator('builtin', string('Array'), reached.expr.operands[0] ?? UNKNOWN_EXPR);
+    return builtinType('Array', reached.expr.operands[0] ?? UNKNOWN_EXPR);
   if (callee?.type === 'dictionary_literal' && !isSubscript) return reached.expr;
   return facts.use('call', call, (isSubscript ? list : reached.name) ?? node.last ?? node);
 }
@@ -206,10 +215,10 @@ export function lowerExpression(walk: Walk, node: SyntaxNode | undefined, contex
       lowerExpression(walk, node.get('condition'));
       const first = lowerExpression(walk, node.get('if_true') ?? node.get('value'), context);
       const second = lowerExpression(walk, node.get('if_false') ?? node.get('if_nil'), context ?? first);
-      return facts.operator('firstKnown', first, second);
+      return facts.operator<Operator>('firstKnown', first, second);
     }
     case 'array_literal': {
-      const expected = context && facts.operator('element', context);
+      const expected = context && elementOf(context);
       return tuple(
         node.children.map((item) => lowerExpression(walk, item, expected)),
         'Array',
@@ -217,7 +226,7 @@ export function lowerExpression(walk: Walk, node: SyntaxNode | undefined, contex
     }
     case 'dictionary_literal': {
       const parts = node.children.map((part) => lowerExpression(walk, part));
-      return facts.operator('builtin', string('Dictionary'), ...parts.slice(0, 2).map(typeOf));
+      return builtinType('Dictionary', ...parts.slice(0, 2).map(typeOf));
     }
     case 'line_string_literal':
     case 'multi_line_string_literal':
@@ -244,6 +253,6 @@ export function lowerExpression(walk: Walk, node: SyntaxNode | undefined, contex
     return UNKNOWN_EXPR;
   }
   const left = lowerExpression(walk, node.first);
-  if (node.children.length > 1) lowerExpression(walk, node.last, left);
-  return /^(add|mul)/.test(node.type) ? facts.operator('arithmetic', left) : UNKNOWN_EXPR;
+  const right = node.children.length > 1 ? lowerExpression(walk, node.last, left) : UNKNOWN_EXPR;
+  return /^(add|mul)/.test(node.type) ? binary(node.has('+') ? '+' : '', left, right) : UNKNOWN_EXPR;
 }

@@ -1,14 +1,15 @@
 // How well an argument suits a parameter, where Swift knows more or less than the types say.
-import { bare, operand } from '../../facts/expressions.js';
+import { bare, isOperator, operand } from '../../facts/expressions.js';
 import { type Decl, type Expr, isPrelude, Space } from '../../facts/vocabulary.js';
 import { Fit, type Instance, type Resolver, type Type } from '../../resolve/api.js';
 import { SHORTHAND } from './keys.js';
 import { anyMember, classOf, extensionsOf } from './members.js';
+import type { Operator } from './rules.js';
 
 /** The `.name` that an argument starts with. */
 function implicitMemberIn(argument: Expr): Expr | undefined {
   for (let expr = bare(argument); expr.kind === 'call' || expr.kind === 'member'; expr = operand(expr))
-    if (expr.kind === 'member' && operand(expr).kind === 'operator' && operand(expr).text === 'classOf') return expr;
+    if (expr.kind === 'member' && isOperator<Operator>(operand(expr), 'classOf')) return expr;
   return undefined;
 }
 
@@ -37,7 +38,7 @@ export function fit(resolver: Resolver, argument: Type, parameter: Type, expr: E
     return conforms ? Fit.Converted : parameter.decl.kind === 'interface' ? Fit.Unknown : Fit.No;
   }
   const own = argument.tag === 'tuple' ? argument.whole : argument;
-  const isLiteral = bare(expr).kind === 'literal' || bare(expr).kind === 'tuple' || bare(expr).text === 'builtin';
+  const isLiteral = bare(expr).kind === 'literal' || bare(expr).kind === 'tuple' || bare(expr).kind === 'builtin';
   return isLiteral && own.tag === 'instance' && own.decl !== parameter.decl
     ? literalFit(resolver, own.decl, parameter)
     : undefined;

@@ -2,6 +2,7 @@ import type { SyntaxNode } from '../../extract/syntax.js';
 import { integer, local, member, typed } from '../../facts/expressions.js';
 import { type Expr, Space } from '../../facts/vocabulary.js';
 import { lowerExpression } from './expressions.js';
+import type { Operator } from './rules.js';
 import { lowerType } from './types.js';
 import { inOrder, isTypeNode, type Walk, wordOf } from './walk.js';
 
@@ -19,10 +20,15 @@ export function bindParts(walk: Walk, parts: readonly SyntaxNode[], value: Expr,
   const name = dot >= 0 ? parts[dot + 1] : undefined;
   if (name) {
     const written = parts.slice(0, dot).find(isTypeNode);
-    const type = written ? lowerType(walk, written) : facts.operator('classOf', value);
+    const type = written ? lowerType(walk, written) : facts.operator<Operator>('classOf', value);
     const matched = facts.read(member(type, wordOf(name)), name);
     for (const [i, part] of inner.entries())
-      bindPattern(walk, part, name.text === 'some' ? value : facts.operator('payload', matched, integer(i)), declares);
+      bindPattern(
+        walk,
+        part,
+        name.text === 'some' ? value : facts.operator<Operator>('payload', matched, integer(i)),
+        declares,
+      );
   } else if (inner.length > 0) {
     for (const [i, part] of inner.entries())
       bindPattern(walk, part, inner.length > 1 ? member(value, String(i), Space.Variable) : value, declares);

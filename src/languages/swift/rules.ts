@@ -86,6 +86,31 @@ function linkDefault(resolver: Resolver, decl: Decl, links: Links): void {
 
 const firstValue = (resolver: Resolver, expr: Expr): Type => resolver.valueFrom(operand(expr));
 
+const operators = {
+  classOf: (resolver, expr) => mapOptions(firstValue(resolver, expr), (type) => classOf(resolver, type)),
+  metatype(resolver, expr) {
+    const type = classOf(resolver, resolver.typeFrom(operand(expr)));
+    return type.tag === 'named' ? { ...type, isMeta: true } : type;
+  },
+  payload(resolver, expr) {
+    const matched = resolver.evaluate(operand(expr));
+    const decl = matched.tag === 'named' ? matched.decls.find(isFunction) : undefined;
+    if (matched.tag !== 'named' || !decl) return UNKNOWN;
+    return substitute(resolver.paramTypeOf(decl, Number(operand(expr, 1).text)), matched.bindings);
+  },
+  resultOf(resolver, expr) {
+    const expected = resolver.signatureOf(firstValue(resolver, expr), expr.unit);
+    return expected ? resolver.resultOfNamed(expected) : UNKNOWN;
+  },
+  firstKnown(resolver, expr) {
+    const first = firstValue(resolver, expr);
+    const isKnown = first.tag !== 'unknown' && first.tag !== 'nothing';
+    const type = isKnown ? first : resolver.valueFrom(operand(expr, 1));
+    return type.tag === 'instance' ? instance(type.decl, type.bindings) : type;
+  },
+} satisfies Rules['operators'];
+export type Operator = keyof typeof operators;
+
 export const rules: Rules = {
   module: (resolver, { unit, text }) => moduleNamed(resolver, unit, text),
   prefer,
@@ -104,37 +129,6 @@ export const rules: Rules = {
   fit,
   link: linkDefault,
   restOf: (resolver, element, owner) => resolver.builtin(owner.unit, 'Array', element),
-  operators: {
-    builtin: (resolver, expr) =>
-      resolver.builtin(expr.unit, operand(expr).text, ...expr.operands.slice(1).map((type) => resolver.typeFrom(type))),
-    classOf: (resolver, expr) => mapOptions(firstValue(resolver, expr), (type) => classOf(resolver, type)),
-    metatype(resolver, expr) {
-      const type = classOf(resolver, resolver.typeFrom(operand(expr)));
-      return type.tag === 'named' ? { ...type, isMeta: true } : type;
-    },
-    element(resolver, expr) {
-      const whole = firstValue(resolver, expr);
-      return resolver.argumentAs(expr.unit, whole, 'Sequence') ?? UNKNOWN;
-    },
-    payload(resolver, expr) {
-      const matched = resolver.evaluate(operand(expr));
-      const decl = matched.tag === 'named' ? matched.decls.find(isFunction) : undefined;
-      if (matched.tag !== 'named' || !decl) return UNKNOWN;
-      return substitute(resolver.paramTypeOf(decl, Number(operand(expr, 1).text)), matched.bindings);
-    },
-    resultOf(resolver, expr) {
-      const expected = resolver.signatureOf(firstValue(resolver, expr), expr.unit);
-      return expected ? resolver.resultOfNamed(expected) : UNKNOWN;
-    },
-    firstKnown(resolver, expr) {
-      const first = firstValue(resolver, expr);
-      const isKnown = first.tag !== 'unknown' && first.tag !== 'nothing';
-      const type = isKnown ? first : resolver.valueFrom(operand(expr, 1));
-      return type.tag === 'instance' ? instance(type.decl, type.bindings) : type;
-    },
-    arithmetic(resolver, expr) {
-      const left = firstValue(resolver, expr);
-      return left.tag === 'instance' ? instance(left.decl, left.bindings) : left;
-    },
-  },
+  iterables: ['Sequence'],
+  operators,
 };

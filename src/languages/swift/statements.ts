@@ -1,16 +1,17 @@
 import type { SyntaxNode } from '../../extract/syntax.js';
-import { local, typed } from '../../facts/expressions.js';
+import { elementOf, local, typed } from '../../facts/expressions.js';
 import { type Expr, isFunction, Space, UNKNOWN_EXPR } from '../../facts/vocabulary.js';
 import { DECLARATIONS } from './declarations.js';
 import { lowerExpression } from './expressions.js';
 import { bindParts, bindPattern } from './patterns.js';
+import type { Operator } from './rules.js';
 import { lowerType, typeIn } from './types.js';
 import { inOrder, type Walk, wordOf } from './walk.js';
 
 /** A value of the type that the current function, closure or property gives. */
 function expectedResult({ facts }: Walk): Expr | undefined {
   const { type, context } = facts.scope;
-  return type ? typed(type) : context && facts.operator('resultOf', context);
+  return type ? typed(type) : context && facts.operator<Operator>('resultOf', context);
 }
 
 function give({ facts }: Walk, value: Expr): void {
@@ -119,7 +120,7 @@ export function lowerStatement(walk: Walk, node: SyntaxNode, context?: Expr): Ex
     }
     case 'for_statement':
       facts.locals.scoped(() => {
-        const element = facts.operator('element', lowerExpression(walk, node.get('collection')));
+        const element = elementOf(lowerExpression(walk, node.get('collection')));
         bindPattern(walk, node.get('item'), element, true);
         lowerExpression(walk, node.find('where_clause'));
         lowerBlock(walk, node.find('statements'));

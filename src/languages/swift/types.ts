@@ -1,7 +1,9 @@
 // Types and generic parameters. `T?` is taken as `T`.
+
 import type { SyntaxNode } from '../../extract/syntax.js';
-import { apply, both, declared, member, self, string, typed } from '../../facts/expressions.js';
+import { apply, both, builtinType, declared, member, self, typed } from '../../facts/expressions.js';
 import { type Draft, type Expr, type Role, Space, UNKNOWN_EXPR } from '../../facts/vocabulary.js';
+import type { Operator } from './rules.js';
 import { isTypeNode, type Walk, wordOf } from './walk.js';
 
 export const typeIn = (node: SyntaxNode | undefined): SyntaxNode | undefined => node?.children.findLast(isTypeNode);
@@ -17,7 +19,7 @@ export function lowerTypeName(walk: Walk, node: SyntaxNode): { expr: Expr; name?
     else if (!expr && word === 'Self') expr = walk.type ? self(walk.type, true) : UNKNOWN_EXPR;
     else if (expr && (word === 'Type' || word === 'Protocol')) {
       if (name) facts.use('type', expr, name);
-      return { expr: facts.operator('metatype', expr) };
+      return { expr: facts.operator<Operator>('metatype', expr) };
     } else {
       if (expr && name) facts.use('type', expr, name);
       const bound = expr ? undefined : facts.locals.find(word);
@@ -60,17 +62,13 @@ export function lowerType(walk: Walk, node: SyntaxNode | undefined, role: Role =
     }
     case 'array_type':
     case 'dictionary_type':
-      return facts.operator(
-        'builtin',
-        string(node.type === 'array_type' ? 'Array' : 'Dictionary'),
-        ...lowerTypes(walk, node),
-      );
+      return builtinType(node.type === 'array_type' ? 'Array' : 'Dictionary', ...lowerTypes(walk, node));
     case 'function_type':
       return lowerFunctionType(walk, node);
     case 'protocol_composition_type':
       return both(lowerTypes(walk, node).map((part) => typed(part)));
     case 'metatype':
-      return facts.operator('metatype', lowerType(walk, typeIn(node)));
+      return facts.operator<Operator>('metatype', lowerType(walk, typeIn(node)));
     case 'tuple_type': {
       const items = node?.children ?? [];
       if (items.length === 1) return lowerType(walk, typeIn(items[0]) ?? items[0]);

@@ -2,9 +2,13 @@ import type { SyntaxNode } from '../../extract/syntax.js';
 import {
   apply,
   argument,
+  awaited,
+  binary,
+  builtinType,
   concat,
   declared,
   either,
+  elementOf,
   index,
   labelled,
   literal,
@@ -22,6 +26,7 @@ import { REQUIRED } from './flags.js';
 import { lowerLambda } from './functions.js';
 import { mayBeGuard, narrow, narrowedPath } from './narrowing.js';
 import { lowerObject } from './objects.js';
+import type { Operator } from './rules.js';
 import { lowerStatement } from './statements.js';
 import { lowerType, lowerTypeArguments } from './types.js';
 import { siteOf, stringOf, type Walk } from './walk.js';
@@ -51,7 +56,7 @@ function lowerModuleCall(walk: Walk, callee: SyntaxNode | undefined, first: Synt
   const specifier = isRequire || callee?.type === 'import' ? stringOf(first) : undefined;
   if (specifier === undefined || !first) return undefined;
   const module = facts.use('import', facts.module(specifier), first);
-  return isRequire ? facts.module(specifier, REQUIRED) : facts.operator('promise', module);
+  return isRequire ? facts.module(specifier, REQUIRED) : facts.operator<Operator>('promise', module);
 }
 
 function lowerCall(walk: Walk, node: SyntaxNode): Expr {
@@ -77,7 +82,7 @@ function lowerCall(walk: Walk, node: SyntaxNode): Expr {
   if (expr.kind === 'member' && (expr.text === 'call' || expr.text === 'apply'))
     recordForwardedCall(walk, callee?.get('object'), expr);
   if (mayBeGuard(node)) walk.tests.set(node, call);
-  return isAwaited ? facts.operator('await', call) : call;
+  return isAwaited ? awaited(call) : call;
 }
 
 function recordForwardedCall(walk: Walk, written: SyntaxNode | undefined, forwarder: Expr): void {
@@ -86,7 +91,7 @@ function recordForwardedCall(walk: Walk, written: SyntaxNode | undefined, forwar
   if (written && isNamed)
     walk.facts.use(
       'call',
-      walk.facts.call(walk.facts.operator('function', target)),
+      walk.facts.call(walk.facts.operator<Operator>('function', target)),
       written.get('property') ?? written,
     );
 }
@@ -114,7 +119,7 @@ function lowerElement(walk: Walk, tag: SyntaxNode, children: readonly SyntaxNode
   }
   if (name) facts.use('render', call, name);
   // What an element is has nothing to do with what its component returns.
-  return isComponent ? facts.operator('jsx', call) : tuple(call.operands.slice(2));
+  return isComponent ? facts.operator<Operator>('jsx', call) : tuple(call.operands.slice(2));
 }
 
 function lowerBranch(
@@ -140,8 +145,7 @@ function lowerBinary(walk: Walk, node: SyntaxNode, context: Expr | undefined): E
   if (operator === '&&') return lowerBranch(walk, written, true, node.get('right'), context);
   if (isChoice) return either([left, lowerBranch(walk, written, false, node.get('right'), context)]);
   const right = lowerExpression(walk, node.get('right'));
-  if (operator === '+')
-    return isText(left) || isText(right) ? concat([left, right]) : walk.facts.operator('add', left, right);
+  if (operator === '+') return isText(left) || isText(right) ? concat([left, right]) : binary('+', left, right);
   return literal(/^[-*/%&|^]|<<|>>/.test(operator ?? '') ? LiteralKind.Float : LiteralKind.Boolean);
 }
 
@@ -205,7 +209,7 @@ export function lowerExpression(walk: Walk, node: SyntaxNode | undefined, contex
     case 'undefined':
       return literal(LiteralKind.Null);
     case 'regex':
-      return facts.operator('primitive', string('RegExp'));
+      return builtinType('RegExp');
     case 'arrow_function':
     case 'function_expression':
     case 'generator_function':
@@ -213,7 +217,7 @@ export function lowerExpression(walk: Walk, node: SyntaxNode | undefined, contex
     case 'object':
       return lowerObject(walk, node, context);
     case 'array': {
-      const each = context && facts.operator('element', context);
+      const each = context && elementOf(context);
       return tuple(
         node.children.map((item) => lowerExpression(walk, item, each)),
         'Array',
@@ -235,7 +239,7 @@ export function lowerExpression(walk: Walk, node: SyntaxNode | undefined, contex
     case 'augmented_assignment_expression':
       return lowerAssignment(walk, node);
     case 'await_expression':
-      return facts.operator('await', lowerExpression(walk, node.first));
+      return awaited(lowerExpression(walk, node.first));
     case 'subscript_expression':
       return index(lowerExpression(walk, node.get('object')), lowerExpression(walk, node.get('index')));
     case 'parenthesized_expression':

@@ -1,5 +1,5 @@
 import type { SyntaxNode } from '../../extract/syntax.js';
-import { declared, param, self, typed } from '../../facts/expressions.js';
+import { awaited, declared, elementOf, param, self, typed } from '../../facts/expressions.js';
 import { DeclFlag, type Draft, type Expr, ParamFlag, UNKNOWN_EXPR } from '../../facts/vocabulary.js';
 import { lowerDecorators } from './classes.js';
 import { lowerExpression } from './expressions.js';
@@ -47,7 +47,7 @@ function lowerParameter(walk: Walk, owner: Draft, node: SyntaxNode, documented: 
   const fallback = isTyped ? node.get('value') : hasDefault ? node.get('right') : undefined;
   const value = fallback && lowerExpression(walk, fallback, type && typed(type));
   const flags = (isRest ? ParamFlag.Rest : 0) | (value || node.type === 'optional_parameter' ? ParamFlag.Optional : 0);
-  const each = type && isRest && annotation ? walk.facts.operator('element', typed(type)) : type;
+  const each = type && isRest && annotation ? elementOf(typed(type)) : type;
   const position = owner.params.push({ name, flags, type: each, value }) - 1;
   bindPattern(walk, pattern, param(owner, position));
   if (!isTyped) return;
@@ -68,7 +68,7 @@ function lowerResultType(walk: Walk, decl: Draft, node: SyntaxNode): void {
 function lowerBody(walk: Walk, decl: Draft, body: SyntaxNode): void {
   const { facts } = walk;
   const expected = decl.type ? typed(decl.type) : decl.context && facts.call(decl.context);
-  walk.expectedResult = expected && decl.has(DeclFlag.Async) ? facts.operator('await', expected) : expected;
+  walk.expectedResult = expected && decl.has(DeclFlag.Async) ? awaited(expected) : expected;
   if (walk.isJavaScript) decl.flags |= DeclFlag.Flow;
   if (body.type === 'statement_block') lowerStatements(walk, body);
   else facts.returns(lowerExpression(walk, body, walk.expectedResult), decl);

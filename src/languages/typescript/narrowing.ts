@@ -1,7 +1,10 @@
 // `instanceof` and type guards, applied to locals and to short paths such as `this.widget`.
+
 import type { SyntaxNode } from '../../extract/syntax.js';
-import { member, typed } from '../../facts/expressions.js';
+import { member, narrowed, typed } from '../../facts/expressions.js';
 import { type Expr, Space } from '../../facts/vocabulary.js';
+import { impliedTests } from '../shared/narrowing.js';
+import type { Operator } from './rules.js';
 import type { Walk } from './walk.js';
 
 const LONGEST_PATH = 60;
@@ -30,37 +33,25 @@ function pathOf(walk: Walk, node: SyntaxNode | undefined): Expr | undefined {
   return narrowedPath(walk, node) ?? (object && name && member(object, name.text, Space.Value));
 }
 
-function rebind(walk: Walk, subject: SyntaxNode | undefined, rule: string, test: Expr | undefined): void {
+function rebind(walk: Walk, subject: SyntaxNode | undefined, test: Expr | undefined, holds: boolean): void {
   const before = pathOf(walk, subject);
   if (!subject || !before || !test || subject.type === 'this' || before.kind === 'name' || before.kind === 'decl')
     return;
   // Assignments must still find a local that is typed by them.
-  if (rule.startsWith('not') && walk.untyped.has(before)) return;
+  if (!holds && walk.untyped.has(before)) return;
   walk.hasNarrowedPaths ||= subject.type === 'member_expression';
-  walk.facts.locals.bind(subject.text, walk.facts.operator(rule, before, test));
+  walk.facts.locals.bind(subject.text, narrowed(before, test, holds));
 }
 
 /** Rebinds, in the current scope of locals, what is known once `condition` holds or fails. */
-export function narrow(walk: Walk, condition: SyntaxNode | undefined, holds: boolean): void {
-  const operator = condition?.get('operator')?.type;
-  switch (condition?.type) {
-    case 'parenthesized_expression':
-      narrow(walk, condition.first, holds);
-      break;
-    case 'unary_expression':
-      if (operator === '!') narrow(walk, condition.get('argument'), !holds);
-      break;
-    case 'call_expression':
-      rebind(walk, condition.get('arguments')?.first, holds ? 'guarded' : 'notGuarded', walk.tests.get(condition));
-      break;
-    case 'binary_expression':
-      if (operator === (holds ? '&&' : '||')) {
-        // In a long chain, every link would repeat the work of those before it.
-        if (condition.end - condition.start < 1000) narrow(walk, condition.get('left'), holds);
-        narrow(walk, condition.get('right'), holds);
-      } else if (operator === 'instanceof') {
-        const type = pathOf(walk, condition.get('right'));
-        rebind(walk, condition.get('left'), holds ? 'is' : 'notIs', type && typed(type));
-      }
+export function narrow(walk: Walk, condition: SyntaxNode | undefined, outcome: boolean): void {
+  for (const [test, holds] of impliedTests(condition, outcome)) {
+    if (test.type === 'call_expression') {
+      const call = walk.tests.get(test);
+      rebind(walk, test.get('arguments')?.first, call && walk.facts.operator<Operator>('guarded', call), holds);
+    } else if (test.has('instanceof')) {
+      const type = pathOf(walk, test.get('right'));
+      rebind(walk, test.get('left'), type && typed(type), holds);
+    }
   }
 }

@@ -65,13 +65,6 @@ function elementOf(resolver: Resolver, expr: Expr): Type {
   );
 }
 
-/** The subject of a call, narrowed by `apply` if the call is to a type guard. */
-function guarded(resolver: Resolver, expr: Expr, apply: Resolver['narrowed']): Type {
-  const [subject, call] = [resolver.valueFrom(operand(expr)), operand(expr, 1)];
-  const isGuard = resolver.speculate(() => resolver.choicesOf(call)[0]?.signature?.has(PREDICATE));
-  return isGuard ? apply(subject, resolver.evaluate(call)) : subject;
-}
-
 /** The utility types that need more than a declaration. */
 function utilityType(resolver: Resolver, { decls: [decl], typeArguments }: Named): Type | undefined {
   if (!decl || !typeArguments || !isPrelude(decl.unit) || decl.kind !== 'type') return undefined;
@@ -137,6 +130,25 @@ function fit(resolver: Resolver, argument: Type, parameter: Type, expr: Expr): n
   return isOurs(parameter) && !(argument.tag === 'instance' && isPrelude(argument.decl.unit)) ? Fit.Unknown : undefined;
 }
 
+const operators = {
+  /** What a call tests its first argument for, if it is to a type guard. */
+  guarded(resolver, expr) {
+    const call = operand(expr);
+    return resolver.speculate(() => resolver.choicesOf(call)[0]?.signature?.has(PREDICATE))
+      ? resolver.evaluate(call)
+      : NOTHING;
+  },
+  promise: (resolver, expr) => resolver.builtin(expr.unit, 'Promise', resolver.valueFrom(operand(expr))),
+  unref: (resolver, expr) =>
+    mapOptions(resolver.valueFrom(operand(expr)), (type) => resolver.argumentAs(expr.unit, type, 'VueRef') ?? type),
+  jsx: () => external('JSX.Element'),
+  function(resolver, expr) {
+    const target = resolver.evaluate(operand(expr));
+    return target.tag === 'named' && target.decls.some(isFunction) ? target : NOTHING;
+  },
+} satisfies Rules['operators'];
+export type Operator = keyof typeof operators;
+
 export const rules: Rules = {
   module: moduleOf,
   moduleMember,
@@ -172,35 +184,11 @@ export const rules: Rules = {
         : undefined;
     return entry && resolver.asValue(entry);
   },
-  operators: {
-    primitive: (resolver, expr) => resolver.builtin(expr.unit, operand(expr).text),
-    array: (resolver, expr) => resolver.builtin(expr.unit, 'Array', resolver.typeFrom(operand(expr))),
-    promise: (resolver, expr) => resolver.builtin(expr.unit, 'Promise', resolver.valueFrom(operand(expr))),
-    await: (resolver, expr) => awaited(resolver, expr.unit, resolver.valueFrom(operand(expr))),
-    element: elementOf,
-    unref: (resolver, expr) =>
-      mapOptions(resolver.valueFrom(operand(expr)), (type) => resolver.argumentAs(expr.unit, type, 'VueRef') ?? type),
-    jsx: () => external('JSX.Element'),
-    add(resolver, expr) {
-      const [left, right] = expr.operands.map((part) => resolver.valueFrom(part));
-      const [head, tail] = [left && constantText(left), right && constantText(right)];
-      if (left?.tag !== 'instance') return UNKNOWN;
-      return {
-        ...left,
-        constant:
-          left.decl.name === 'String' && head !== undefined && tail !== undefined
-            ? (head + tail).slice(0, 1000)
-            : undefined,
-      };
-    },
-    function(resolver, expr) {
-      const target = resolver.evaluate(operand(expr));
-      return target.tag === 'named' && target.decls.some(isFunction) ? target : NOTHING;
-    },
-    is: (resolver, expr) => resolver.narrowed(resolver.valueFrom(operand(expr)), resolver.valueFrom(operand(expr, 1))),
-    notIs: (resolver, expr) =>
-      resolver.excluded(resolver.valueFrom(operand(expr)), resolver.valueFrom(operand(expr, 1))),
-    guarded: (resolver, expr) => guarded(resolver, expr, resolver.narrowed),
-    notGuarded: (resolver, expr) => guarded(resolver, expr, resolver.excluded),
+  element: elementOf,
+  await: (resolver, expr) => awaited(resolver, expr.unit, resolver.valueFrom(operand(expr))),
+  binary(resolver, expr) {
+    const left = resolver.valueFrom(operand(expr));
+    return left.tag === 'instance' ? { ...left, constant: undefined } : UNKNOWN;
   },
+  operators,
 };

@@ -1,5 +1,5 @@
 import type { SyntaxNode } from '../../extract/syntax.js';
-import { string } from '../../facts/expressions.js';
+import { awaited, elementOf, string } from '../../facts/expressions.js';
 import { DeclFlag, type Draft, UNKNOWN_EXPR } from '../../facts/vocabulary.js';
 import { lowerClass, lowerEnum, lowerInterface, lowerTypeAlias } from './classes.js';
 import { lowerExpression } from './expressions.js';
@@ -117,9 +117,8 @@ function lowerIf(walk: Walk, node: SyntaxNode): void {
 function lowerForEach(walk: Walk, node: SyntaxNode): void {
   const { facts } = walk;
   const collection = lowerExpression(walk, node.get('right'));
-  const element = facts.operator('element', collection);
-  const value =
-    node.get('operator')?.type === 'in' ? string('') : node.has('await') ? facts.operator('await', element) : element;
+  const element = elementOf(collection);
+  const value = node.get('operator')?.type === 'in' ? string('') : node.has('await') ? awaited(element) : element;
   facts.locals.scoped(() => {
     const [left, body] = [node.get('left'), node.get('body')];
     if (left) bindPattern(walk, left, value);

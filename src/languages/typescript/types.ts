@@ -2,13 +2,13 @@ import type { SyntaxNode } from '../../extract/syntax.js';
 import {
   apply,
   both,
+  builtinType,
   declared,
   either,
   index,
   literal,
   member,
   self,
-  string,
   tuple,
   typed,
   typeOf,
@@ -103,15 +103,15 @@ export function lowerType(walk: Walk, node: SyntaxNode | undefined, role: Role =
       return apply(lowerType(walk, node.get('name'), role), lowerTypeArguments(walk, node));
     case 'predefined_type': {
       const primitive = PRIMITIVES.get(node.text);
-      if (primitive) return facts.operator('primitive', string(primitive));
+      if (primitive) return builtinType(primitive);
       return EMPTY_TYPES.has(node.text) ? literal(LiteralKind.Null) : UNKNOWN_EXPR;
     }
     case 'literal_type':
       return lowerExpression(walk, node.first);
     case 'template_literal_type':
-      return facts.operator('primitive', string('String'));
+      return builtinType('String');
     case 'array_type':
-      return facts.operator('array', lowerType(walk, node.first));
+      return builtinType('Array', lowerType(walk, node.first));
     case 'tuple_type':
       return tuple(
         node.children.map((item) => typed(lowerType(walk, item.get('type') ?? item))),
@@ -150,7 +150,7 @@ export function lowerType(walk: Walk, node: SyntaxNode | undefined, role: Role =
       return UNKNOWN_EXPR;
     case 'index_type_query':
       lowerType(walk, node.first);
-      return facts.operator('primitive', string('String'));
+      return builtinType('String');
     case 'asserts_annotation':
       lowerType(walk, node.first?.find('type_predicate')?.get('type'));
       return literal(LiteralKind.Null);

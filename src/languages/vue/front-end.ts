@@ -1,12 +1,13 @@
 import type { FrontEnd } from '../../extract/front-end.js';
 import type { FactsBuilder } from '../../facts/builder.js';
 import { draftOf } from '../../facts/builder.js';
-import { declared, typeOf } from '../../facts/expressions.js';
+import { declared, elementOf, typeOf } from '../../facts/expressions.js';
 import type { Span } from '../../facts/source-text.js';
 import { type Draft, UNKNOWN_EXPR } from '../../facts/vocabulary.js';
 import { Component, pascalCase } from '../markup/component.js';
 import { type Attribute, type Element, readMarkup } from '../markup/markup.js';
 import { autoImportKey } from '../typescript/flags.js';
+import type { Operator } from '../typescript/rules.js';
 
 const IS_SLOT = /^(v-slot|#|slot-scope$)/;
 const IS_EXPRESSION = /^(v-|[:@.])/;
@@ -37,7 +38,7 @@ function lowerElement(component: Component, element: Element): void {
       const value = span ? component.lower(span) : UNKNOWN_EXPR;
       const written = attribute.value ? component.textOf(attribute.value) : '';
       if (isLoop(attribute))
-        component.bind(LOOP.exec(written)?.[1] ?? '', facts.operator('element', facts.operator('unref', value)));
+        component.bind(LOOP.exec(written)?.[1] ?? '', elementOf(facts.operator<Operator>('unref', value)));
       else if (IS_SLOT.test(attribute.name)) component.bind(written, UNKNOWN_EXPR);
       // A handler that is only named is called.
       else if (span && /^(@|v-on:)/.test(attribute.name) && value.kind === 'name')
