@@ -2,6 +2,7 @@
 
 import type { SyntaxNode } from '../../extract/syntax.js';
 import {
+  builtinType,
   declared,
   either,
   elementOf,
@@ -17,7 +18,7 @@ import {
 import { type Expr, LiteralKind, Space, UNKNOWN_EXPR } from '../../facts/vocabulary.js';
 import { lowerCode, lowerItem } from './declarations.js';
 import type { Operator } from './rules.js';
-import { type Declarator, declaredType, isAuto, lowerPath, lowerType, primitive, readDeclarator } from './types.js';
+import { type Declarator, declaredType, isAuto, lowerPath, lowerType, readDeclarator } from './types.js';
 import type { Walk } from './walk.js';
 
 const CASTS = /^(static|dynamic|reinterpret|const)_cast$/;
@@ -276,7 +277,7 @@ export function lowerExpression(walk: Walk, node: SyntaxNode | undefined): Expr 
       return walk.isCpp ? literal(LiteralKind.String) : UNKNOWN_EXPR;
     case 'number_literal':
       if (/^-?\d+$/.test(node.text)) return literal(LiteralKind.Integer);
-      return /^[\d-]*\./.test(node.text) ? literal(LiteralKind.Float) : primitive(walk, '__wide');
+      return /^[\d-]*\./.test(node.text) ? literal(LiteralKind.Float) : builtinType('__wide');
     case 'char_literal':
       return literal(LiteralKind.Character);
     case 'true':
@@ -286,6 +287,6 @@ export function lowerExpression(walk: Walk, node: SyntaxNode | undefined): Expr 
       return literal(LiteralKind.Null);
     default:
       for (const child of node.children) lowerStatement(walk, child);
-      return node.type === 'sizeof_expression' && walk.isCpp ? primitive(walk, '__wide') : UNKNOWN_EXPR;
+      return node.type === 'sizeof_expression' && walk.isCpp ? builtinType('__wide') : UNKNOWN_EXPR;
   }
 }

@@ -6,6 +6,7 @@ import { spread } from '../../facts/expressions.js';
 import { DeclFlag, ParamFlag, Space, UNKNOWN_EXPR } from '../../facts/vocabulary.js';
 import { lowerItem } from './declarations.js';
 import { ANGLED, isHeader, TEXTUAL } from './flags.js';
+import { withoutKernelAnnotations } from './libraries/linux.js';
 import { respellMacros } from './macros.js';
 import { type Directive, preprocess } from './preprocess.js';
 import { Walk } from './walk.js';
@@ -80,7 +81,7 @@ async function lower(facts: FactsBuilder): Promise<void> {
   const isCpp = isShared ? CPP_IN_HEADER.test(text) : !/\.c$/i.test(facts.path);
   if (isCpp) facts.language = 'cpp';
   const { code, directives } = preprocess(text);
-  const respelled = respellMacros(code);
+  const respelled = respellMacros(withoutKernelAnnotations(code, text));
   lowerUnit(
     new Walk(facts, isCpp, respelled.functions),
     await parseFile(facts, isCpp ? 'cpp' : 'c', respelled.code),

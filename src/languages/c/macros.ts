@@ -18,8 +18,7 @@ const IN_BODY = new RegExp(
   String.raw`${COMMENT}|${QUOTED}|[{}]|(?<=, ?)(?:struct|union)(?= \w+[,)])|\b\w*(?:each|EACH)\w*[ \t]*\(|\b__(?!attribute|asm|typeof|func|extension)[a-z_]+(?=[ \t]+[*\w]|[ \t]*\*+\w)`,
   'g',
 );
-const MACRO_LIKE =
-  /^(_*[A-Z][A-Z\d_]+|__\w+|asmlinkage|noinline\w*|notrace|noinstr|nokprobe_inline|_(In|Out|Inout)_\w*)$/;
+const MACRO_LIKE = /^(_*[A-Z][A-Z\d_]+|__\w+|noinline\w*|_(In|Out|Inout)_\w*)$/;
 const DECORATION =
   /^_[_A-Z][a-z]|^[a-z]|(API|EXPORT|EXTERN|IMPORT|INLINE|CALL|DECL|PUBLIC|UNUSED|DEPRECATED|NORETURN|CONSTEXPR|ATTR|VISIB|NODISCARD)/;
 const QUALIFIERS = new Set(
@@ -30,6 +29,7 @@ const QUALIFIERS = new Set(
 const PRIMITIVE = /^(unsigned|signed|long|short|int|char|float|double|void|bool)$/;
 const AFTER_PARAMETERS = new Set(['const', 'noexcept', 'override', 'final', 'volatile', '&']);
 const UNDERSTOOD = /^__(attribute__|declspec|asm__|typeof__|extension__)$/;
+const IN_BODY_ATTRIBUTE = /^__(maybe_unused|always_unused|unused|weak|strong|block)$/;
 const NOT_DECLARATIONS = new Set([
   'using',
   'return',
@@ -76,21 +76,39 @@ class Head {
   dropLeading(): void {
     while (isMacro(this.tokens[0])) {
       const last = this.extent(0);
-      const [end, next] = [this.tokens[last] as Token, this.tokens[last + 1]];
-      const endsLine = next !== undefined && this.edits.text.slice(end.end, next.start).includes('\n');
-      // A result type may stand on a line of its own, above the function's name.
-      const isType =
-        last === 0 && (this.text(1) === '*' || this.text(2) === '(' || this.text(2) === '::') && !isMacro(next);
-      const isDeclarator = isWord(next) && /^[(;=]$/.test(this.text(last + 2)) && !isMacro(next);
-      // `UNUSED(static int f(void))` wraps a declaration.
-      if (last > 5 && isWord(this.tokens[2]) && /^[\w*]+$/.test(this.text(3)) && this.text(last - 1) === ')') {
+      if (this.wrapsDeclaration(last)) {
         this.drop(last, last);
         this.drop(0, 1);
         return;
       }
-      if (last > 0 ? !isWord(next) || (isDeclarator && !endsLine) : !endsLine || isType) return;
+      const isSurplus = last > 0 ? this.isLeadingCall(last) : this.endsLine(0) && !this.isResultType();
+      if (!isSurplus) return;
       this.drop(0, last);
     }
+  }
+
+  private endsLine(at: number): boolean {
+    const [token, next] = [this.tokens[at] as Token, this.tokens[at + 1]];
+    return next !== undefined && this.edits.text.slice(token.end, next.start).includes('\n');
+  }
+
+  /** `UNUSED(static int f(void))`, whose last bracket is at `last`. */
+  private wrapsDeclaration(last: number): boolean {
+    const opensWithTwoWords = isWord(this.tokens[2]) && /^[\w*]+$/.test(this.text(3));
+    return last > 5 && opensWithTwoWords && this.text(last - 1) === ')';
+  }
+
+  /** `DEPRECATED("old") int f();`, but not `LIST(int) items;`, where the call is the type. */
+  private isLeadingCall(last: number): boolean {
+    const next = this.tokens[last + 1];
+    const isDeclaredName = /^[(;=]$/.test(this.text(last + 2)) && !isMacro(next);
+    return isWord(next) && (!isDeclaredName || this.endsLine(last));
+  }
+
+  /** `BOOL` on a line of its own, above `f(`, `*f(` or `Type::f(`. */
+  private isResultType(): boolean {
+    const opensDeclarator = this.text(1) === '*' || this.text(2) === '(' || this.text(2) === '::';
+    return opensDeclarator && !isMacro(this.tokens[1]);
   }
 
   /** `class EXPORT Name : Base {`. True if this opens a type or a namespace. */
@@ -133,26 +151,27 @@ class Head {
       if (token.text === '<') at = Math.max(at, this.extent(at - 1, '<>'));
       else if (isWord(token)) {
         if (NOT_DECLARATIONS.has(token.text) || token.text === 'template' || UNDERSTOOD.test(token.text)) words = [];
-        else if (
-          isMacro(token) &&
-          words.length >= 2 &&
-          !isMacro(words.at(-1)) &&
-          (!isWord(this.tokens[at + 1]) || isMacro(this.tokens[at + 1])) &&
-          this.text(at + 1) !== '*'
-        ) {
-          this.drop(at, this.extent(at--));
-        } else if (
-          !QUALIFIERS.has(token.text) &&
-          this.text(at - 1) !== '::' &&
-          !(PRIMITIVE.test(token.text) && PRIMITIVE.test(words.at(-1)?.text ?? ''))
-        )
-          words.push(token);
+        else if (this.followsName(at, words)) this.drop(at, this.extent(at--));
+        else if (this.isOwnWord(at, words)) words.push(token);
       } else if (!/^(\*|&|::|~)$/.test(token.text)) {
         this.blankSurplus(words);
         words = [];
       }
     }
     this.blankSurplus(words);
+  }
+
+  /** The `GUARDED` of `int count GUARDED;`. `words` are those before it. */
+  private followsName(at: number, words: readonly Token[]): boolean {
+    const next = this.tokens[at + 1];
+    const isNameAhead = (isWord(next) && !isMacro(next)) || next?.text === '*';
+    return isMacro(this.tokens[at]) && words.length >= 2 && !isMacro(words.at(-1)) && !isNameAhead;
+  }
+
+  /** Not a qualifier, nor the second half of `std::string` or `unsigned int`. */
+  private isOwnWord(at: number, words: readonly Token[]): boolean {
+    const continuesPrimitive = PRIMITIVE.test(this.text(at)) && PRIMITIVE.test(words.at(-1)?.text ?? '');
+    return !QUALIFIERS.has(this.text(at)) && this.text(at - 1) !== '::' && !continuesPrimitive;
   }
 
   private blankSurplus(words: readonly Token[]): void {
@@ -165,15 +184,8 @@ class Head {
   asFunction(enclosingType: boolean): MacroFunction | undefined {
     const at = Number(this.text(0) === 'static');
     const [first, last] = [this.tokens[at], this.tokens.at(-2)];
-    if (
-      enclosingType ||
-      !first ||
-      !isMacro(first) ||
-      !last ||
-      this.extent(at) !== this.tokens.length - 2 ||
-      this.extent(at) === at
-    )
-      return undefined;
+    const isWholeHead = this.extent(at) > at && this.extent(at) === this.tokens.length - 2;
+    if (enclosingType || !first || !last || !isMacro(first) || !isWholeHead) return undefined;
     const written = this.edits.text.slice(first.start, last.end);
     if (written.slice(0, 7).includes('\n') || written.length < 7) return undefined;
     this.edits.replace(first.start, last.end, 'int f()');
@@ -194,11 +206,7 @@ function passBody(edits: Respelling, from: number): number {
     const end = match.index + found.length;
     depth += Number(found === '{') - Number(found === '}');
     if (depth === 0) return end;
-    if (
-      /^__\w+$/.test(found) &&
-      /^__(user|iomem|rcu|force|percpu|kernel|maybe_unused|always_unused|unused|weak|strong|block)$/.test(found)
-    )
-      edits.replace(match.index, end);
+    if (IN_BODY_ATTRIBUTE.test(found)) edits.replace(match.index, end);
     // A type as a macro's argument.
     if (found === 'struct' || found === 'union') edits.replace(match.index, end);
     if (!/^\w.*\($/.test(found)) continue;

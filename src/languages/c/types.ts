@@ -91,16 +91,11 @@ export function nameOf(node: SyntaxNode): string {
   return node.type === 'operator_name' || node.type === 'destructor_name' ? node.text.replace(/\s/g, '') : node.text;
 }
 
-export function primitive(walk: Walk, name: string): Expr {
-  return builtinType(name);
-}
-
 function primitiveOf(walk: Walk, text: string, isPointer: boolean): Expr {
   if (text === 'void') return isPointer ? UNKNOWN_EXPR : literal(LiteralKind.Null);
   if (!walk.isCpp) return UNKNOWN_EXPR;
-  if (text === 'char') return primitive(walk, isPointer ? '__text' : '__char');
-  return primitive(
-    walk,
+  if (text === 'char') return builtinType(isPointer ? '__text' : '__char');
+  return builtinType(
     text === 'bool' ? '__bool' : text === 'int' ? '__int' : /float|double/.test(text) ? '__float' : '__wide',
   );
 }

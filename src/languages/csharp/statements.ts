@@ -82,7 +82,6 @@ export function lowerStatements(walk: Walk, written: readonly SyntaxNode[]): voi
 }
 
 export function lowerQuery(walk: Walk, node: SyntaxNode): Expr {
-  const { facts } = walk;
   const sequence = (item: Expr): Expr =>
     typed(apply(walk.builtin('System.Collections.Generic', 'IEnumerable'), [item]));
   let result = UNKNOWN_EXPR;

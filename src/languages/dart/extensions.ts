@@ -2,7 +2,7 @@
 import { type Decl, type Expr, Space } from '../../facts/vocabulary.js';
 import { named, type Resolver, type Type } from '../../resolve/api.js';
 import { extensionMemberKey } from './keys.js';
-import { libraryOf } from './libraries.js';
+import { libraryOf } from './modules.js';
 
 const FAR = 1000;
 

@@ -15,7 +15,7 @@ import {
   withoutConstant,
 } from '../../resolve/api.js';
 import { extensionMember } from './extensions.js';
-import { libraryAt, libraryOf } from './libraries.js';
+import { libraryAt, libraryOf } from './modules.js';
 
 /** For the name of a setter, that of the variable that may stand in its place. */
 const variableFor = (name: string): string | undefined => /^([\w$]+)=$/.exec(name)?.[1];

@@ -1,4 +1,4 @@
-import { lastName, operand } from '../../facts/expressions.js';
+import { operand } from '../../facts/expressions.js';
 import { type Decl, DeclFlag, type Expr, isVariable, Space } from '../../facts/vocabulary.js';
 import { named, type Resolver, type Rules, type Type } from '../../resolve/api.js';
 import { arithmetic, JVM, JVM_LITERALS, platformFit } from '../managed/conversions.js';
@@ -13,16 +13,12 @@ import {
   rootSupers,
   singleMethodOf,
 } from '../managed/members.js';
+import { hasLombokAccessors } from './libraries/lombok.js';
 
 const ARRAY = `${JVM_PRIMITIVES}.Array`;
 const ACCESSOR = /^(?:get|set|is)([A-Z])(.*)$/;
-/** Annotations by which a processor writes a field's accessors. */
-const ACCESSOR_MARKS = new Set(['Data', 'Value', 'Getter', 'Setter']);
 
-function hasAccessors(decl: Decl): boolean {
-  const marks = [...decl.decorators, ...(decl.parent?.decorators ?? [])];
-  return decl.unit.language !== 'java' || marks.some((mark) => ACCESSOR_MARKS.has(lastName(operand(mark))));
-}
+const hasAccessors = (decl: Decl): boolean => decl.unit.language !== 'java' || hasLombokAccessors(decl);
 
 /** The property behind a method that no source declares: `getName()`, or `name()` for another language's value. */
 function accessedProperty(resolver: Resolver, receiver: Type, { text, unit }: Expr): Type | undefined {

@@ -1,10 +1,13 @@
 // Classes, modules, methods, constants, and the calls that declare: `include`, `attr_reader` and their kin.
+
 import type { SyntaxNode } from '../../extract/syntax.js';
 import type { Site } from '../../facts/builder.js';
 import { declared, either, index, integer, local, member, param, self, typed } from '../../facts/expressions.js';
 import { memberKey } from '../../facts/published.js';
 import { DeclFlag, type DeclKind, type Draft, type Expr, ParamFlag, UNKNOWN_EXPR } from '../../facts/vocabulary.js';
 import { lowerConstant, lowerExpression } from './expressions.js';
+import { opensClassMethods } from './libraries/active-support.js';
+import { definesHelper } from './libraries/testing.js';
 import { type Walk, wholeName, wordOf } from './walk.js';
 
 /** The package that `A::B` is declared in. Without resolving `A`, it is taken to be where it is written, or around it. */
@@ -186,14 +189,14 @@ export function lowerDirective(
     if (word === 'module_function') mixIn('extend', declared(type));
     if (!first) walk.defaults = defaults;
     for (const arg of args) walk.with({ defaults }, () => lowerExpression(walk, arg));
-  } else if (/^(define_method|let!?|subject)$/.test(word) && first && block && wordOf(first)) {
+  } else if ((word === 'define_method' || definesHelper(word, facts.path)) && first && block && wordOf(first)) {
     lowerCode(
       walk,
       declareMethod(walk, wordOf(first) ?? '', { name: first, whole: block.parent ?? block }, walk.defaults),
       block,
       walk.depth,
     );
-  } else if (word === 'class_methods' && block)
+  } else if (opensClassMethods(word, type) && block)
     walk.with({ defaults: DeclFlag.Static }, () => lowerExpression(walk, block.get('body')));
   // The prelude's way of saying that a class holds values of one type, which `__element` then stands for.
   else if (word === '__holds_elements')

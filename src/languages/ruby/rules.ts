@@ -12,6 +12,7 @@ import {
   type Type,
   UNKNOWN,
 } from '../../resolve/api.js';
+import { testHelpersOf } from './libraries/testing.js';
 import { wholeName } from './walk.js';
 
 function required(resolver: Resolver, { unit, text }: Expr): Type {
@@ -87,22 +88,9 @@ function memberOrder(resolver: Resolver, _: Decl, layers: readonly Layer[]): rea
     : [...layers.filter(isPrepended), ...layers.filter((layer) => !isPrepended(layer))];
 }
 
-/** Modules that the test libraries include in their test cases, and that projects reopen to add their helpers. */
-const TEST_HELPERS = [
-  [/^(Minitest\.(Test|Spec)|ActiveSupport\.TestCase)$/, 'Minitest', 'Assertions'],
-  [/^Test\.Unit\.TestCase$/, 'Test.Unit', 'Assertions'],
-  [/^Action\w+\.(IntegrationTest|\w*TestCase)$/, 'ActiveSupport', 'TestCase'],
-] as const;
-
 function implicitSupers(resolver: Resolver, decl: Decl): Type[] {
   if (decl.kind !== 'class' || (isPrelude(decl.unit) && decl.name === 'Object')) return [];
-  const bases = decl.supers.map((base) => resolver.typeFrom(base));
-  const names = [wholeName(decl), ...bases.flatMap((base) => (base.tag === 'external' ? [base.origin] : []))];
-  const helpers = TEST_HELPERS.flatMap(
-    ([testCase, home, name]) =>
-      (names.some((own) => testCase.test(own)) && resolver.packageMember(home, name, Space.Type, decl.unit)) || [],
-  );
-  return [...helpers.map((helper) => resolver.asType(helper)), resolver.builtin(decl.unit, 'Object')];
+  return [...testHelpersOf(resolver, decl), resolver.builtin(decl.unit, 'Object')];
 }
 
 const operators = {

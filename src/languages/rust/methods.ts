@@ -1,4 +1,5 @@
 // Which function a call means: inherent before trait, the type before what it dereferences to.
+
 import { bare, lambdaIn, operand } from '../../facts/expressions.js';
 import { extensionKey } from '../../facts/published.js';
 import { type Decl, DeclFlag, type Expr, isNamespace, isPrelude, Space, type Unit } from '../../facts/vocabulary.js';
@@ -14,6 +15,7 @@ import {
   UNKNOWN,
 } from '../../resolve/api.js';
 import { ANY_TYPE, FOR_REFERENCE } from './keys.js';
+import { isPinProjection } from './libraries/pin-project.js';
 import { firstBehind, givenTo, instancesOf, settled } from './traits.js';
 
 /** The trait that an `impl` is for, if it is declared in the project or in the prelude. */
@@ -131,10 +133,17 @@ function methodOf(resolver: Resolver, receiver: Type, at: Expr): Type {
     return undefined;
   });
   if (found || (forwarded && last.tag !== 'unknown')) return found ?? forwarded ?? UNKNOWN;
-  const common = resolver.findMember(resolver.builtin(at.unit, 'EveryType'), at.text, Space.Callable, at.unit);
+  // A projection has the signature of `clone`, on what is behind the `Pin`.
+  const isProjection = isPinProjection(resolver, at);
+  const common = resolver.findMember(
+    resolver.builtin(at.unit, 'EveryType'),
+    isProjection ? 'clone' : at.text,
+    Space.Callable,
+    at.unit,
+  );
   if (last.tag === 'unknown' || last.tag === 'nothing') return UNKNOWN;
   if (common?.tag === 'named' && !(last.tag === 'external' && last.isOpaque))
-    return { ...common, receiver: at.text.startsWith('project') ? last : settled(receiver) };
+    return { ...common, receiver: isProjection ? last : settled(receiver) };
   const likely = last.tag === 'external' ? undefined : blanketMember(resolver, last, at, 0);
   return likely ?? resolver.undeclaredMember(last, at.text);
 }

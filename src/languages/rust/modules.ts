@@ -158,3 +158,10 @@ export function describedMember(resolver: Resolver, from: Unit, { origin }: Exte
     (isStandardType ? resolver.preludeMember(from, name, Space.Any) : undefined)
   );
 }
+
+/** Whether the package of `from` declares a dependency on any of these packages. */
+export function dependsOn(resolver: Resolver, from: Unit, packages: readonly string[]): boolean {
+  const home = packageOf(resolver, from);
+  const dependencies = home === undefined ? undefined : cargoIn(resolver, home)?.dependencies;
+  return dependencies?.some((dependency) => packages.includes(dependency.package)) ?? false;
+}

@@ -29,5 +29,7 @@ export function impliedTests(
   if (isNegation) return impliedTests(condition.last, !holds, words);
   const joint = holds ? words.and : words.or;
   if (!condition.has(joint) && !spells(children[1], joint)) return [[condition, holds]];
-  return (end - start < LONGEST_CHAIN ? children : children.slice(-1)).flatMap((part) => impliedTests(part, holds, words));
+  return (end - start < LONGEST_CHAIN ? children : children.slice(-1)).flatMap((part) =>
+    impliedTests(part, holds, words),
+  );
 }

@@ -277,7 +277,7 @@ function lowerTypeDeclaration(walk: Walk, node: SyntaxNode): void {
     return;
   }
   const owner = name.type === 'user_type' ? lowerTypeName(walk, name).expr : lowerType(walk, name);
-  const word = lastName(owner) || (owner.operands[0]?.text ?? '');
+  const word = owner.kind === 'builtin' ? owner.text : lastName(owner);
   const lower = (): void => lowerTypeBody(walk, extension, node, accessOf(walk, node));
   const extension = facts.extension(owner, word);
   // Its conformances are put down to the type, where that is a symbol of this file.

@@ -18,13 +18,12 @@ import {
   UNKNOWN,
 } from '../../resolve/api.js';
 import { ANNOTATED, ambientModuleKey, COMMON_JS, PREDICATE, REQUIRED } from './flags.js';
-import { implicitName } from './implicit-names.js';
+import { locatedService } from './libraries/injection.js';
+import { implicitName } from './libraries/nuxt.js';
 import { findModule, isRelative } from './module-paths.js';
 
 const ASSET =
   /\.(?![cm]?[jt]sx?$|vue$|svelte$)(s?css|less|json|svg|png|jpe?g|gif|webp|woff2?|ttf|wasm|html|md|txt|node|ya?ml|graphql)(\?.*)?$/;
-
-const LOCATOR = /\.(get|getNamed|resolve|inject)$/;
 
 function moduleOf(resolver: Resolver, expr: Expr): Type {
   const path = isPrelude(expr.unit) ? undefined : findModule(resolver, expr.unit, expr.text);
@@ -102,20 +101,7 @@ function callResult(resolver: Resolver, call: Expr, { callee }: Choice): Type | 
     if (target.tag === 'named' && target.decls.some(isFunction))
       return written.text === 'bind' ? target : resolver.resultOfNamed(target);
   }
-  return callee.tag === 'external' && call.kind === 'call' && LOCATOR.test(callee.origin)
-    ? located(resolver, call, callee.typeArguments)
-    : undefined;
-}
-
-/** A service locator that is asked for one type gives a value of it: `container.get(Service)`, `inject<Service>(id)`. */
-function located(resolver: Resolver, call: Expr, typeArguments: readonly Type[] | undefined): Type | undefined {
-  const token = operand(call, 1);
-  const asked = !typeArguments && token.kind === 'name' ? resolver.evaluate(token) : undefined;
-  const isClass = asked?.tag === 'named' && asked.decls.some((decl) => decl.kind === 'class');
-  const [only, ...others] = isClass ? [resolver.asType(asked)] : (typeArguments ?? []);
-  if (only?.tag !== 'instance' || others.length > 0) return undefined;
-  resolver.markInferred('located-service');
-  return only;
+  return locatedService(resolver, call, callee);
 }
 
 function fit(resolver: Resolver, argument: Type, parameter: Type, expr: Expr): number | undefined {

@@ -1,8 +1,8 @@
 // Names that a component framework's compiler supplies without an import.
-import { folderOf, foldersUp, joinPath, nearest } from '../../facts/published.js';
-import { type Expr, Space } from '../../facts/vocabulary.js';
-import { named, type Resolver, type Type } from '../../resolve/api.js';
-import { autoImportKey } from './flags.js';
+import { folderOf, foldersUp, joinPath, nearest } from '../../../facts/published.js';
+import { type Expr, Space } from '../../../facts/vocabulary.js';
+import { named, type Resolver, type Type } from '../../../resolve/api.js';
+import { autoImportKey } from '../flags.js';
 
 const AUTO_IMPORTED = ['composables', 'utils', 'stores', 'server/utils'].flatMap((folder) => [folder, `app/${folder}`]);
 
