@@ -42,11 +42,18 @@ export async function extractFile(path: string, text: string, language: SourceLa
     const { data, keys = [], problem } = await frontEnd.readManifest(path, text);
     const published = keys.map((key): [string, undefined] => [key, undefined]);
     const summary = { language: language.name, file: new Draft('file', '', undefined), published, data };
-    return { ...common, flags: FileFlag.Manifest, symbols: [], problem, ...encode(path, language, summary, []) };
+    return {
+      ...common,
+      flags: FileFlag.Manifest,
+      symbols: [],
+      layout: undefined,
+      problem,
+      ...encode(path, language, summary, []),
+    };
   }
 
   await frontEnd.lower(facts);
-  const { symbols, body } = facts.finish();
+  const { symbols, body, layout } = facts.finish();
   const summary = { language: facts.language ?? language.name, file: facts.file, published: facts.published };
   const isGenerated = language.generatedPaths?.test(path) || GENERATED_MARK.test(text.slice(0, GENERATED_MARK_WITHIN));
   return {
@@ -54,6 +61,7 @@ export async function extractFile(path: string, text: string, language: SourceLa
     language: summary.language,
     flags: (language.testPaths.test(path) ? FileFlag.Test : 0) | (isGenerated ? FileFlag.Generated : 0),
     symbols,
+    layout,
     problem: facts.problem,
     ...encode(path, language, summary, symbols, body),
   };

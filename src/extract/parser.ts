@@ -4,6 +4,7 @@ import { gunzipSync } from 'node:zlib';
 import { Language, Parser } from 'web-tree-sitter';
 import { builtFile } from '../assets.js';
 import type { FactsBuilder } from '../facts/builder.js';
+import { noteLayout } from './layout.js';
 import { Runtime } from './runtime.js';
 import type { SyntaxNode, SyntaxTree } from './syntax.js';
 import { withinTimeLimit } from './time-limit.js';
@@ -63,10 +64,12 @@ export function parserFor(grammar: string, { isOptimised = true } = {}): Promise
   return parser;
 }
 
-/** Gives the builder a tree's comments and problems. */
-export function adoptTree(facts: FactsBuilder, { root, comments, errors, tooDeepAt }: SyntaxTree): SyntaxNode {
+/** Gives the builder a tree's comments, layout and problems. */
+export function adoptTree(facts: FactsBuilder, tree: SyntaxTree): SyntaxNode {
+  const { root, comments, errors, tooDeepAt } = tree;
   const { source } = facts;
   source.comments = comments;
+  noteLayout(facts.layout, tree);
   if (tooDeepAt !== undefined)
     facts.problem ??= `nested deeper than the limit of ${DEEPEST_NESTING} at line ${source.lineAt(tooDeepAt)}`;
   if (errors[0]) facts.problem ??= `syntax error at line ${source.lineAt(errors[0].start)}`;

@@ -70,6 +70,8 @@ export class SyntaxNode implements Span {
 export interface SyntaxTree {
   root: SyntaxNode;
   comments: Span[];
+  /** The nodes that tell the file's layout, in order of their start. */
+  marked: SyntaxNode[];
   /** What did not parse, and tokens that are missing. */
   errors: Span[];
   /** Where nesting first went past the limit; what lies deeper is left out. */

@@ -1,7 +1,9 @@
 // Copies a tree out of the parser's memory. Through the library's cursor this costs half as much as the parse
 // itself, so the structures are read directly. Their layout is that of the pinned version of web-tree-sitter:
 // test/extract/tree-reader.test.ts compares the result with the cursor's, for every grammar.
+
 import type { Language } from 'web-tree-sitter';
+import { tellsLayout } from './layout.js';
 import { SyntaxNode, type SyntaxTree } from './syntax.js';
 
 /** Front ends recurse, so depth is bounded by their stack. Hand-written code stays under a tenth of this. */
@@ -38,6 +40,7 @@ const PUNCTUATION = new Set(['(', ')', '{', '}', ',', ';', '"', "'", '`']);
 
 enum Treatment {
   Named,
+  Marked,
   Token,
   Dropped,
   Comment,
@@ -95,7 +98,7 @@ export class TreeReader {
     const aliases = this.pointer(LANGUAGE.aliases);
     const aliasLength = view.getUint16(this.address + LANGUAGE.aliasLength, true);
     const top = new SyntaxNode('', '', 0, text.length, undefined, text);
-    const tree: SyntaxTree = { root: top, comments: [], errors: [], tooDeepAt: undefined };
+    const tree: SyntaxTree = { root: top, comments: [], marked: [], errors: [], tooDeepAt: undefined };
     const { treatments, types, fieldsByProduction } = this;
     const words = new Uint32Array(view.buffer);
     const halves = new Uint16Array(view.buffer);
@@ -177,6 +180,7 @@ export class TreeReader {
         node = new SyntaxNode(type, field, start >> 1, end >> 1, node === top ? undefined : node, text);
         if (treatment === Treatment.Token) tokens[tokenCount++] = node;
         else children[childCount++] = node;
+        if (treatment === Treatment.Marked) tree.marked.push(node);
         field = '';
       }
       if (left === 0) continue;
@@ -206,7 +210,11 @@ export class TreeReader {
     // As a key, the name becomes the engine's one copy of it, so that comparing it with a literal is a pointer test.
     const [type = ''] = Object.keys({ [this.language.types[shown] ?? '']: true });
     const isNamed = this.view.getUint8(this.pointer(LANGUAGE.metadata) + 3 * symbol + 1) !== 0;
-    const named = /(^|_)comment$/.test(type) ? Treatment.Comment : Treatment.Named;
+    const named = /(^|_)comment$/.test(type)
+      ? Treatment.Comment
+      : tellsLayout(type)
+        ? Treatment.Marked
+        : Treatment.Named;
     this.types[symbol] = type;
     this.treatments[symbol] = isNamed ? named : PUNCTUATION.has(type) ? Treatment.Dropped : Treatment.Token;
     return this.treatments[symbol];

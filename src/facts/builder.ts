@@ -1,6 +1,7 @@
-import { declared, either, lastName } from './expressions.js';
-import { SymbolFlag, type SymbolKind, type SymbolRecord } from './graph.js';
+import { declared, either, labelled, lastName } from './expressions.js';
+import { type Access, SymbolFlag, type SymbolKind, type SymbolRecord } from './graph.js';
 import { hashText } from './keys.js';
+import { type Layout, LayoutBuilder, localHash } from './layout.js';
 import { Locals } from './locals.js';
 import { extensionKey, memberKey, packageKey } from './published.js';
 import { SourceText, type Span, summarise } from './source-text.js';
@@ -52,7 +53,8 @@ const visibleFlags = (decl: Draft): number =>
 export class FactsBuilder {
   readonly source: SourceText;
   readonly file = new Draft('file', '', undefined);
-  readonly locals = new Locals();
+  readonly layout: LayoutBuilder;
+  readonly locals = new Locals((name, value) => this.noteLocal(name, value));
   readonly references: Reference[] = [];
   /** Declarations that other files find by a key. One without a declaration only says that the key exists. */
   readonly published: [key: string, decl: Draft | undefined][] = [];
@@ -67,6 +69,9 @@ export class FactsBuilder {
   private readonly drafts: { decl: Draft; kind: SymbolKind; site: Site }[] = [];
   private readonly returned = new Map<Draft, Expr[]>();
   private readonly callCounts = new Map<number, number>();
+  private readonly labels = new Map<Expr, Span>();
+  /** By the position of the symbol that binds them. */
+  private readonly localNames: (Set<string> | undefined)[] = [];
   private names = new Map<string, Expr>();
   private headed: Draft | undefined;
   private from = 0;
@@ -76,6 +81,7 @@ export class FactsBuilder {
     text: string,
   ) {
     this.source = new SourceText(text);
+    this.layout = new LayoutBuilder(this.source);
     this.file.symbol = 0;
   }
 
@@ -218,8 +224,15 @@ export class FactsBuilder {
 
   /** Records a use of `expr` whose name stands at `at`, and gives `expr` back. */
   use(role: Role, expr: Expr, at: Span): Expr {
-    const line = this.source.lineAt(at.start);
-    this.references.push({ role, expr, line, column: this.source.columnAt(at.start, line), from: this.from });
+    const isUpdate = role === 'value' ? this.layout.writes.get(at.end) : undefined;
+    this.refer(role, expr, at, this.from, isUpdate === undefined ? 'read' : isUpdate ? 'update' : 'write');
+    return expr;
+  }
+
+  /** An argument under the label that stands at `at`. Where the call makes an object, that names one of its fields. */
+  labelled(label: string, value: Expr, at: Span | undefined): Expr {
+    const expr = labelled(label, value);
+    if (at) this.labels.set(expr, at);
     return expr;
   }
 
@@ -231,7 +244,8 @@ export class FactsBuilder {
   }
 
   /** Settles what was gathered on the way, and lists the symbols. */
-  finish(): { symbols: SymbolRecord[]; body: Body } {
+  finish(): { symbols: SymbolRecord[]; body: Body; layout: Uint8Array } {
+    if (this.labels.size > 0) this.referToLabels();
     for (const [decl, values] of this.returned) if (!decl.type) decl.value = either(values);
     this.publishMembers(this.file);
     const symbols = [this.fileSymbol()];
@@ -260,7 +274,40 @@ export class FactsBuilder {
             .slice(0, 4)
             .map((value): [Draft, Expr] => [decl, value]),
     );
-    return { symbols, body: { references: this.references, declared: placed, returned } };
+    return {
+      symbols,
+      body: { references: this.references, declared: placed, returned },
+      layout: this.layout.finish(this.localsOf(symbols)),
+    };
+  }
+
+  private refer(role: Role, expr: Expr, at: Span, from: number, access: Access): void {
+    const line = this.source.lineAt(at.start);
+    this.references.push({ role, expr, line, column: this.source.columnAt(at.start, line), from, access });
+  }
+
+  private referToLabels(): void {
+    for (const { role, expr: call, from } of [...this.references]) {
+      for (const argument of role === 'call' ? call.operands : []) {
+        const at = this.labels.get(argument);
+        if (at) this.refer('label', labelled(argument.text, call), at, from, 'write');
+      }
+    }
+  }
+
+  private noteLocal(name: string, value: Expr): void {
+    // A narrowed field or global is bound like a local, and is none.
+    for (let inner: Expr | undefined = value; inner; inner = inner.operands[0])
+      if (inner.kind === 'name' && inner.text === name) return;
+    this.localNames[this.from] = (this.localNames[this.from] ?? new Set()).add(name);
+  }
+
+  private localsOf(symbols: readonly SymbolRecord[]): Layout['locals'] {
+    return symbols.flatMap(({ startLine, endLine }, position) => {
+      const names = this.localNames[position] ?? new Set();
+      for (const { name } of this.drafts[position - 1]?.decl.params ?? []) names.add(name);
+      return names.size > 0 ? [{ lines: [startLine, endLine], names: Array.from(names, localHash) }] : [];
+    });
   }
 
   private publishMembers(container: Draft): void {

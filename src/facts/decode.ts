@@ -1,6 +1,8 @@
 // The mirror of `encode.ts`.
+
 import { ByteReader } from './bytes.js';
 import { bucketOf } from './contributions.js';
+import { ACCESSES } from './graph.js';
 import { hashText } from './keys.js';
 import {
   type Body,
@@ -128,13 +130,17 @@ export function decodeSummary(path: string, bytes: Uint8Array): DecodedUnit {
 export function decodeBody(unit: DecodedUnit, bytes: Uint8Array): Body {
   const decoder = new FactsDecoder(bytes, [...unit.decls], [...unit.exprs]);
   const { input } = decoder;
-  const references = input.list(() => ({
-    role: ROLES[input.number()] ?? 'value',
-    expr: decoder.expr(),
-    line: input.number(),
-    column: input.number(),
-    from: input.number(),
-  }));
+  const references = input.list(() => {
+    const both = input.number();
+    return {
+      role: ROLES[Math.floor(both / ACCESSES.length)] ?? 'value',
+      access: ACCESSES[both % ACCESSES.length] ?? 'read',
+      expr: decoder.expr(),
+      line: input.number(),
+      column: input.number(),
+      from: input.number(),
+    };
+  });
   const declared = input.list(() => ({ decl: decoder.decl(), line: input.number(), column: input.number() }));
   const returned = input.list((): [Draft, Expr] => [decoder.decl(), decoder.expr()]);
   decoder.finish(unit);

@@ -1,6 +1,8 @@
 // The summary is all that can be reached from the file's own declaration and from what it publishes.
 // The body is what only its references reach, and is numbered after the summary.
+
 import { ByteWriter } from './bytes.js';
+import { ACCESSES } from './graph.js';
 import { type Body, DECL_KINDS, type Decl, type Draft, EXPR_KINDS, type Expr, ROLES } from './vocabulary.js';
 
 const positions = <T>(list: readonly T[]): Map<T, number> => new Map(list.map((item, i) => [item, i]));
@@ -36,8 +38,8 @@ export class FactsEncoder {
   }
 
   body({ references, declared, returned }: Body): Uint8Array {
-    this.out.list(references, ({ role, expr, line, column, from }) => {
-      this.out.number(ROLE_CODES.get(role) ?? 0);
+    this.out.list(references, ({ role, expr, line, column, from, access }) => {
+      this.out.number((ROLE_CODES.get(role) ?? 0) * ACCESSES.length + ACCESSES.indexOf(access));
       this.expr(expr);
       this.out.number(line);
       this.out.number(column);

@@ -13,6 +13,8 @@ export interface ExtractedFile {
   summary: Uint8Array;
   /** Encoded facts that only this file's own resolution reads. Empty for a manifest. */
   body: Uint8Array;
+  /** An encoded `Layout`. A manifest has none. */
+  layout: Uint8Array | undefined;
   /** Pairs of a name's hash and the hash of what the summary says under that name. See `contributionKey`. */
   contributions: Int32Array;
   /** The distinct `wideHash`es under which others find this file: its path, its package's names, and so on. */

@@ -1,5 +1,5 @@
 // What one file says about routes and bridges. Fragments are joined across files afterwards, by the ids in them.
-import type { EdgeKind, SymbolAddress, SymbolKind } from './graph.js';
+import type { Access, EdgeKind, SymbolAddress, SymbolKind } from './graph.js';
 
 /** Stands for a part of a path that cannot be known. */
 export const UNKNOWN_PART = '{?}';
@@ -79,6 +79,7 @@ export interface Composition {
     from: number | ComposedSymbol;
     to: number | ComposedSymbol;
     rule: string;
+    access?: Access;
   })[];
 }
 

@@ -40,6 +40,10 @@ export type EdgeKind = (typeof EDGE_KINDS)[number];
 export const CONFIDENCES = ['exact', 'inferred', 'guess'] as const;
 export type Confidence = (typeof CONFIDENCES)[number];
 
+/** What a use does to a variable, a field or a table. An update both reads and writes. */
+export const ACCESSES = ['read', 'write', 'update'] as const;
+export type Access = (typeof ACCESSES)[number];
+
 export const SymbolFlag = {
   /** Reachable from outside its file or package, by the language's rules. */
   Public: 1,
@@ -52,7 +56,8 @@ export const SymbolFlag = {
   Abstract: 16,
 } as const;
 
-export const FileFlag = { Test: 1, Generated: 2, Manifest: 4 } as const;
+/** A `Text` file is searched and not parsed. */
+export const FileFlag = { Test: 1, Generated: 2, Manifest: 4, Text: 8 } as const;
 
 /** A symbol of one file. Entry 0 of a file's list is the file itself. Lines are 1-based, columns 0-based UTF-16 units. */
 export interface SymbolRecord {
@@ -90,6 +95,8 @@ export interface EdgeRecord {
   column: number;
   confidence: Exclude<Confidence, 'guess'>;
   rule: string;
+  /** By default, `read`. */
+  access?: Access;
 }
 
 /** A use of a name whose target could not be decided. `name` is empty for a computed callee, as in `table[kind]()`. */

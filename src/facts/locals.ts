@@ -7,6 +7,8 @@ type Frame = Map<string, Expr>;
 export class Locals {
   private readonly frames: (Frame | undefined)[] = [undefined];
 
+  constructor(private readonly onBind: (name: string, value: Expr) => void) {}
+
   get depth(): number {
     return this.frames.length;
   }
@@ -23,6 +25,7 @@ export class Locals {
   bind(name: string, value: Expr, depth = this.frames.length): void {
     const frame = this.frames[depth - 1] ?? new Map();
     this.frames[depth - 1] = frame.set(name, value);
+    this.onBind(name, value);
   }
 
   /** Looks no further out than the scope that was innermost at `outermost`. */

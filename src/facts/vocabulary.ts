@@ -1,6 +1,6 @@
 // The language-neutral facts of one file: declarations, a graph of expressions, and references into that graph.
 // Types are expressions too. Locals are already bound, so the resolver meets only free names.
-import { SYMBOL_KINDS } from './graph.js';
+import { type Access, SYMBOL_KINDS } from './graph.js';
 
 export const DECL_KINDS = [
   ...SYMBOL_KINDS,
@@ -270,6 +270,8 @@ export const ROLES = [
   'implements',
   /** A `tuple` of a place and the value that is put there. */
   'store',
+  /** The label of an argument: a `labelled` around the call. */
+  'label',
 ] as const;
 export type Role = (typeof ROLES)[number];
 
@@ -280,6 +282,7 @@ export interface Reference {
   column: number;
   /** Position of the enclosing symbol in the file's list. */
   from: number;
+  access: Access;
 }
 
 /** A source file or a manifest. */

@@ -41,5 +41,5 @@ export function partsOf(word: string): string[] {
 
 /** The words of a text, as the index sees them. */
 export function wordsIn(text: string): string[] {
-  return text.match(/^[ -~]*$/.test(text) ? /[\w$]+/g : unicode().word) ?? [];
+  return text.match(/^[\t\n -~]*$/.test(text) ? /[\w$]+/g : unicode().word) ?? [];
 }

@@ -69,3 +69,10 @@ export function languageOf(path: string, extensions: Readonly<Record<string, str
     LANGUAGES.find((language) => language.sourcePaths?.test(path))
   );
 }
+
+/** For a file of no language: whether it stands where any language keeps its tests, or their data. */
+export function isTestPath(path: string): boolean {
+  return (
+    /(^|\/)(testdata|__snapshots__|fixtures?)\//.test(path) || LANGUAGES.some(({ testPaths }) => testPaths.test(path))
+  );
+}

@@ -6,6 +6,7 @@ import { marksGeneratedFolder, marksPackage } from './default-folders.js';
 import { foldsCase } from './paths.js';
 import { type Folder, misnamed, type Scope, Selection } from './selection.js';
 import { isGone, reasonToSkip, staysInside, unreadable } from './source.js';
+import { isSearched, LARGEST_TEXT, TEXT } from './text-files.js';
 
 export type { Skipped } from './config.js';
 
@@ -20,6 +21,8 @@ export interface ScannedFile {
   stamp: string;
   /** Written so lately that another write could leave the same stamp. */
   recent: boolean;
+  /** Set, as the reason, for source that is searched but too large to parse. */
+  tooLarge?: string;
 }
 
 export interface Scan {
@@ -30,7 +33,7 @@ export interface Scan {
   skipped: Skipped[];
   /** Every folder that was entered; the root is the empty string. */
   folders: string[];
-  /** Judges one file as it is now, by this scan's rules. Undefined if it is absent, ignored or of no language. */
+  /** Judges one file as it is now, by this scan's rules. Undefined if it is absent, ignored or not text. */
   examine(path: string): ScannedFile | Skipped | undefined;
   /** Absolute paths of files outside `folders` whose change calls for a new scan. Some may not exist yet. */
   ruleFiles: string[];
@@ -135,7 +138,8 @@ class Scanner {
   private judge(scope: Scope, name: string, mayBeLink: boolean, now: number): ScannedFile | Skipped | undefined {
     const path = scope.prefix + name;
     const language = this.classify(path, this.config.extensions);
-    if (!(language || mayBeLink) || !this.selection.admits(scope, name)) return undefined;
+    const isText = !language && isSearched(path);
+    if (!(language || isText || mayBeLink) || !this.selection.admits(scope, name)) return undefined;
     const file = `${this.root}/${path}`;
     let stats: Stats;
     try {
@@ -144,16 +148,18 @@ class Scanner {
       if (!language) return undefined;
       return isGone(error) ? misnamed(path) : { path, reason: unreadable(error) };
     }
-    const reason = reasonToSkip(stats, this.config.maxFileSize);
+    const reason = reasonToSkip(stats, Math.max(LARGEST_TEXT, this.config.maxFileSize));
     if (reason) {
-      const hidesSource = language
-        ? !stats.isDirectory()
-        : stats.isSymbolicLink() && leadsToFolder(file) && this.selection.wouldEnter(scope, name);
+      const hidesSource =
+        language || (isText && stats.isFile())
+          ? !stats.isDirectory()
+          : stats.isSymbolicLink() && leadsToFolder(file) && this.selection.wouldEnter(scope, name);
       return hidesSource ? { path, reason } : undefined;
     }
-    if (!language) return undefined;
+    if (!language && !isText) return undefined;
+    const tooLarge = language && reasonToSkip(stats, this.config.maxFileSize);
     const recent = Math.abs(now - stats.mtimeMs) < CLOCK_STEP_MS || Math.abs(now - stats.ctimeMs) < CLOCK_STEP_MS;
-    return { path, language, size: stats.size, stamp: stampOf(stats), recent };
+    return { path, language: language ?? TEXT, size: stats.size, stamp: stampOf(stats), recent, tooLarge };
   }
 }
 
@@ -164,7 +170,7 @@ function unknownLanguages({ extensions }: ProjectConfig, classify: Classify): st
     .map(([, language]) => JSON.stringify(language.slice(0, 40)));
 }
 
-/** Lists the project's source files and manifests, without reading them. */
+/** Lists the project's source files, manifests and other text, without reading them. */
 export function scanProject(root: string, classify: Classify): Scan {
   const config = loadConfig(root);
   const unknown = unknownLanguages(config, classify);
@@ -180,11 +186,11 @@ export function scanProject(root: string, classify: Classify): Scan {
     const reason = `tracked files that match an ignore rule are skipped. ${tree.problem.message}`;
     skipped.push({ path: `${prefix}.git`, reason });
   }
-  const others = skipped.filter(({ path }) => !config.problems.some((problem) => problem.path === path));
+  const isSound = ({ path }: { path: string }): boolean => !config.problems.some((problem) => problem.path === path);
   return {
     config,
-    files,
-    skipped: [...config.problems, ...others].sort(byPath),
+    files: files.filter(isSound),
+    skipped: [...config.problems, ...skipped.filter(isSound)].sort(byPath),
     folders,
     examine: (path) => scanner.examine(path),
     ruleFiles: [...new Set(trees.flatMap(({ tree, gitPrefix }) => tree.ruleFiles(gitPrefix))), ...markers],

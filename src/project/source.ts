@@ -78,3 +78,7 @@ export function readSource(root: string, path: string, maxFileSize = DEFAULT_MAX
     if (descriptor !== undefined) closeSync(descriptor);
   }
 }
+
+export function saysTooLarge(reason: string | null): boolean {
+  return reason?.startsWith('too large') ?? false;
+}

@@ -1,13 +1,13 @@
 // How control passes from one symbol to the next: by call, dispatch, route, bridge or callback.
 import type { GraphEdge, GraphSymbol } from '../store/rows.js';
 import type { Graph } from './ask.js';
-import { guardOf } from './statements.js';
+import type { Condition } from './sources.js';
 import { isCall, isCallable, isHolding, isType } from './symbols.js';
 import type { Use } from './uses.js';
 
 export interface Hop extends Use {
   /** The nearest condition around the site, as written. */
-  guard: { line: number; text: string } | undefined;
+  guard: Condition | undefined;
   /** For a dispatch: the other places to which it may go. */
   alternatives: GraphSymbol[];
 }
@@ -78,11 +78,10 @@ export function hopOf(graph: Graph, edge: GraphEdge): Hop {
   const isDispatch = kind === 'dispatches';
   const siblings = isDispatch ? reader.outgoing(from).filter((other) => other.kind === kind && other.to !== to) : [];
   const hasGuard = edge.file === from.file && (!isDispatch || isHolding(edge));
-  const guard = hasGuard ? guardOf(sources.lines(edge.file), edge.line - 1, from.line) : undefined;
   return {
     ...edge,
     alternatives: [...new Set(siblings.map((other) => other.to))].filter((other) => to.isTest || !other.isTest),
     text: sources.line(edge.file, edge.line),
-    guard: guard && { line: guard.offset + 1, text: guard.text },
+    guard: hasGuard ? sources.conditionAt(edge.file, edge.line, from.line) : undefined,
   };
 }

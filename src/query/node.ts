@@ -1,3 +1,4 @@
+import type { Lines } from '../facts/layout.js';
 import type { GraphSymbol } from '../store/rows.js';
 import type { Graph } from './ask.js';
 import { type CalleesResult, callees } from './callees.js';
@@ -17,6 +18,8 @@ export interface Excerpt {
   file: string;
   startLine: number;
   lines: string[];
+  /** The runs of lines that are not to be cut apart. */
+  statements: Lines[];
 }
 
 export interface NodeResult extends Pick<CalleesResult, 'calls' | 'references' | 'unresolved'> {
@@ -40,7 +43,8 @@ export interface NodeResult extends Pick<CalleesResult, 'calls' | 'references' |
 }
 
 export function excerptOf({ sources }: Graph, file: string, startLine: number, endLine: number): Excerpt {
-  return { file, startLine, lines: sources.lines(file).slice(startLine - 1, endLine) };
+  const lines = sources.lines(file).slice(startLine - 1, endLine);
+  return { file, startLine, lines, statements: sources.statementsIn(file, [startLine, startLine + lines.length - 1]) };
 }
 
 function outlineOf(graph: Graph, symbol: GraphSymbol, depth = 0): OutlineEntry[] {

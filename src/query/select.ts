@@ -1,5 +1,6 @@
 import { isAbsolute, posix, relative } from 'node:path';
 import { UserError } from '../errors.js';
+import { FileFlag } from '../facts/graph.js';
 import type { GraphFile, GraphSymbol } from '../store/rows.js';
 import { allNames, namesContaining } from '../store/search-reader.js';
 import type { Graph } from './ask.js';
@@ -150,6 +151,8 @@ function unknownSymbol(graph: Graph, selector: string): UserError {
   if (file?.state === 'skipped') {
     return new UserError('unknown-symbol', `${file.path} is not indexed: ${file.reason}.`, 'Read the file itself.');
   }
+  if (file && file.flags & (FileFlag.Text | FileFlag.Manifest))
+    return new UserError('unknown-symbol', `${file.path} is searched, and has no symbols.`, 'Read the file itself.');
   const name = partsOf(selector).at(-1) ?? '';
   const same = [posix.basename(selector), name].flatMap((part) => reader.symbolsNamed(part)).sort(productFirst);
   const longer = namesContaining(reader, name).sort((a, b) => a.length - b.length);

@@ -2,9 +2,6 @@
 
 /** A statement that runs longer, such as a call with a whole function in it, may be cut inside. */
 const LONGEST_STATEMENT = 8;
-const CONDITION =
-  /^(?:\}\s*)?(?:else|elif|elsif|elseif|if|unless|guard|while|case|when|switch|match|catch|except|rescue|default)\b/;
-const ALTERNATIVE = /^(?:\}\s*)?else\s*[:{]?$/;
 
 export function indentOf(line: string): number {
   let width = 0;
@@ -53,25 +50,4 @@ export function enclosingLines(lines: readonly string[], at: number, floor: numb
     found.push(above);
   }
   return found;
-}
-
-/** The nearest condition under which line `at` runs, as written. */
-export function guardOf(
-  lines: readonly string[],
-  at: number,
-  floor: number,
-): { offset: number; text: string } | undefined {
-  const offset = enclosingLines(lines, at, floor).find((above) => CONDITION.test(lines[above]?.trim() ?? ''));
-  if (offset === undefined) return undefined;
-  const header = (first: number): string => {
-    const [[, last] = [0, 0]] = statementsOf(lines.slice(first, Math.min(at, first + LONGEST_STATEMENT + 1)));
-    const text = lines.slice(first, first + last + 1).map((line) => line.trim());
-    return text.join(' ').replace(/^\}\s*|\s*[{:]$/g, '');
-  };
-  if (!ALTERNATIVE.test(lines[offset]?.trim() ?? '')) return { offset, text: header(offset) };
-  const indent = indentOf(lines[offset] ?? '');
-  const isItsCondition = (line: string, above: number): boolean =>
-    above < offset && above >= floor && indentOf(line) === indent && CONDITION.test(line.trim());
-  const opening = lines.findLastIndex(isItsCondition);
-  return { offset, text: opening < 0 ? 'else' : `else of ${header(opening)}` };
 }

@@ -1,4 +1,5 @@
 import { FileFlag } from '../facts/graph.js';
+import { extensionOf } from '../project/text-files.js';
 import type { GraphFile } from '../store/rows.js';
 import { readSize, readTotals, sumOf, type Tally, type Totals } from '../store/totals.js';
 import type { Graph } from './ask.js';
@@ -20,10 +21,17 @@ export interface StatusResult extends Overview, Totals {
   refreshed: string | null;
   unresolved: number;
   filesByLanguage: Tally;
+  /** The files that are searched and not parsed. */
+  textByExtension: Tally;
 }
 
 function sourcesOf({ reader }: Graph): GraphFile[] {
   return reader.files().filter((file) => !(file.flags & FileFlag.Manifest) && file.state !== 'skipped');
+}
+
+/** Manifests are among them. */
+export function textOf({ reader }: Graph): GraphFile[] {
+  return [...reader.textFiles(), ...reader.files().filter((file) => file.flags & FileFlag.Manifest)];
 }
 
 export function overview(graph: Graph): Overview {
@@ -41,16 +49,22 @@ export function overview(graph: Graph): Overview {
   };
 }
 
+/** The most frequent first. */
+export function tallyOf<T>(items: readonly T[], keyOf: (item: T) => string): Tally {
+  const groups = [...groupBy(items, keyOf)].sort((a, b) => b[1].length - a[1].length);
+  return Object.fromEntries(groups.map(([key, group]) => [key, group.length]));
+}
+
 export function status(graph: Graph): StatusResult {
   const totals = readTotals(graph.reader);
   const { branch, refreshed } = graph.reader.meta();
-  const languages = [...groupBy(sourcesOf(graph), (file) => file.language)].sort((a, b) => b[1].length - a[1].length);
   return {
     ...overview(graph),
     branch: branch || null,
     refreshed: refreshed ? new Date(Number(refreshed) || refreshed).toISOString() : null,
     unresolved: sumOf(totals.unresolvedByReason),
-    filesByLanguage: Object.fromEntries(languages.map(([language, files]) => [language, files.length])),
+    filesByLanguage: tallyOf(sourcesOf(graph), (file) => file.language),
+    textByExtension: tallyOf(textOf(graph), (file) => extensionOf(file.path)),
     ...totals,
   };
 }

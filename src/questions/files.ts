@@ -1,10 +1,14 @@
 import { FileFlag } from '../facts/graph.js';
+import { extensionOf } from '../project/text-files.js';
 import type { Graph } from '../query/ask.js';
 import { pathFilter } from '../query/path-filter.js';
+import { tallyOf, textOf } from '../query/status.js';
 import { groupBy } from '../query/symbols.js';
+import { tallyLine } from '../render/reports.js';
 import { count } from '../render/text.js';
 import { LIST_BUDGET, type View } from '../render/view.js';
-import { symbolCounts } from '../store/totals.js';
+import { compareText } from '../store/rows.js';
+import { symbolCounts, type Tally } from '../store/totals.js';
 import { integer, text } from './arguments.js';
 import { question } from './question.js';
 
@@ -21,13 +25,15 @@ interface FileEntry {
 interface FilesResult {
   filter?: string;
   files: FileEntry[];
+  textByExtension: Tally;
 }
 
-function listFiles({ reader }: Graph, filter?: string): FilesResult {
+function listFiles(graph: Graph, filter?: string): FilesResult {
+  const { reader } = graph;
   const counts = symbolCounts(reader);
   const fits = pathFilter(filter);
-  const files = reader
-    .files()
+  const files = [...reader.files(), ...reader.troubledFiles().filter((file) => file.flags & FileFlag.Text)]
+    .sort((a, b) => compareText(a.path, b.path))
     .filter((file) => !(file.flags & FileFlag.Manifest) && fits(file.path))
     .map(({ row, path, language, lines, flags, state, reason }) => ({
       path,
@@ -37,7 +43,8 @@ function listFiles({ reader }: Graph, filter?: string): FilesResult {
       isTest: Boolean(flags & FileFlag.Test),
       problem: state === 'indexed' ? undefined : `${state}: ${reason}`,
     }));
-  return { filter, files };
+  const text = textOf(graph).filter(({ path }) => fits(path));
+  return { filter, files, textByExtension: tallyOf(text, ({ path }) => extensionOf(path)) };
 }
 
 const FILES_A_ROW = 12;
@@ -62,7 +69,11 @@ function treeRows(files: readonly FileEntry[], depth: number): string[] {
   });
 }
 
-function renderFiles({ filter, files }: FilesResult, view: View, maxDepth: number | undefined): string {
+function renderFiles(
+  { filter, files, textByExtension }: FilesResult,
+  view: View,
+  maxDepth: number | undefined,
+): string {
   const depths = files.map(({ path }) => path.split('/').length);
   const deepest = depths.reduce((a, b) => Math.max(a, b), 1);
   const first = files[0]?.path.split('/') ?? [];
@@ -79,7 +90,10 @@ function renderFiles({ filter, files }: FilesResult, view: View, maxDepth: numbe
     head: `files${filter ? ` ${filter}` : ''}: ${count(files.length, 'file')}, symbol counts in brackets`,
     rows: treeRows(files, depth),
     show: (row) => row,
-    notes: [depth < deepest && `Folders at depth ${depth} are summed; open them with ${more}`],
+    notes: [
+      depth < deepest && `Folders at depth ${depth} are summed; open them with ${more}`,
+      tallyLine('Searched, not parsed', textByExtension),
+    ],
   });
 }
 

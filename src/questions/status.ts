@@ -1,15 +1,9 @@
 import { type StatusResult, status } from '../query/status.js';
-import { totalsOf } from '../render/reports.js';
-import { join, type Optional } from '../render/text.js';
+import { tallyLine, totalsOf } from '../render/reports.js';
+import { join } from '../render/text.js';
 import type { View } from '../render/view.js';
-import type { Tally } from '../store/totals.js';
 import { text } from './arguments.js';
 import { question } from './question.js';
-
-function tallyLine(label: string, counts: Tally): Optional {
-  const parts = Object.entries(counts).map(([name, n]) => `${name} ${n}`);
-  return parts.length > 0 && `${label}: ${parts.join(', ')}`;
-}
 
 function renderStatus(result: StatusResult, view: View): string {
   const { root, branch, refreshed, skipped, partlyParsed } = result;
@@ -18,6 +12,7 @@ function renderStatus(result: StatusResult, view: View): string {
     lead: [
       join([`Root: ${root}`, branch ? `branch ${branch}` : '', refreshed ? `refreshed ${refreshed}` : ''], '; '),
       tallyLine('Files', result.filesByLanguage),
+      tallyLine('Searched, not parsed', result.textByExtension),
       tallyLine('Symbols', result.symbolsByKind),
       tallyLine('Edges', result.edgesByKind),
       tallyLine('Confidence', result.edgesByConfidence),

@@ -1,6 +1,7 @@
 import type { Overview } from '../query/status.js';
+import type { Tally } from '../store/totals.js';
 import type { SyncReport } from '../sync/project-index.js';
-import { count, join } from './text.js';
+import { count, join, type Optional, some } from './text.js';
 
 export function totalsOf({ files, symbols, edges }: Overview): string {
   return `${count(files, 'file')}, ${count(symbols, 'symbol')}, ${count(edges, 'edge')}`;
@@ -16,4 +17,9 @@ export function changesOf({ added, changed, removed, milliseconds }: SyncReport)
     ([what, paths]) => paths.length > 0 && `${paths.length} ${what}`,
   );
   return `${join(parts, ', ') || 'nothing changed'} in ${duration(milliseconds)}`;
+}
+
+export function tallyLine(label: string, counts: Tally): Optional {
+  const entries = Object.entries(counts).sort((a, b) => b[1] - a[1]);
+  return entries.length > 0 && `${label}: ${some(entries, 400, ([name, n]) => `${name} ${n}`)}`;
 }

@@ -1,5 +1,5 @@
 import type { Excerpt } from '../query/node.js';
-import { indentOf, statementsOf } from '../query/statements.js';
+import { indentOf } from '../query/statements.js';
 import { clip } from './text.js';
 
 /** Longer lines are data. */
@@ -18,8 +18,10 @@ export function numberedLines(numbers: readonly number[], lines: readonly string
 }
 
 /** The source exactly as it is indented, for a reader who may edit it, in statements that are never cut apart. */
-export function numberedStatements({ startLine, lines }: Excerpt): string[][] {
-  return statementsOf(lines).map(([first, last]) =>
-    lines.slice(first, last + 1).map((line, i) => `${startLine + first + i}  ${clip(line, LONGEST_LINE)}`.trimEnd()),
+export function numberedStatements({ startLine, lines, statements }: Excerpt): string[][] {
+  return statements.map(([first, last]) =>
+    lines
+      .slice(first - startLine, last - startLine + 1)
+      .map((line, i) => `${first + i}  ${clip(line, LONGEST_LINE)}`.trimEnd()),
   );
 }

@@ -1,5 +1,5 @@
 // Edges that start from declarations: from a method to its overrides, and from a variable to the function it holds.
-import { bare } from '../facts/expressions.js';
+import { bare, lastName, operand } from '../facts/expressions.js';
 import {
   type Decl,
   DeclFlag,
@@ -12,7 +12,7 @@ import {
 } from '../facts/vocabulary.js';
 import { paramTypeOf } from './declarations.js';
 import type { Engine } from './engine.js';
-import { evaluate, selfOf, valueFrom } from './evaluate.js';
+import { evaluate, selfOf, typeFrom, valueFrom } from './evaluate.js';
 import { hierarchyOf, supersOf } from './hierarchy.js';
 import type { FileLinks } from './links.js';
 import { findMember } from './members.js';
@@ -36,7 +36,7 @@ function isOverride(resolver: Engine, member: Decl, inherited: Decl, bindings: B
   return member.params.length === inherited.params.length && member.params.every((_, i) => isSameParam(i));
 }
 
-/** FileLinks to `member` from the nearest member of `parent` that it overrides. */
+/** Links to `member` from the nearest member of `parent` that it overrides. */
 function linkOverride(resolver: Engine, member: Decl, parent: Type, rule: string, links: FileLinks): void {
   const found = findMember(resolver, parent, member.name, Space.Any, member.unit);
   for (const option of found ? optionsOf(found) : []) {
@@ -44,7 +44,8 @@ function linkOverride(resolver: Engine, member: Decl, parent: Type, rule: string
     const inherited = option.decls.find(
       (decl) => decl !== member && isOverride(resolver, member, decl, option.bindings),
     );
-    if (inherited) links.add('dispatches', member, rule, inherited);
+    if (inherited && !links.add('dispatches', member, rule, inherited) && isPrelude(inherited.unit))
+      links.noteUnlinked('overrides', inherited);
   }
 }
 
@@ -61,6 +62,13 @@ function linkMember(resolver: Engine, member: Decl, container: Decl, links: File
       member.has(DeclFlag.Static) && parent.tag === 'instance' ? named([parent.decl], parent.bindings) : parent;
     linkOverride(resolver, member, side, 'override', links);
   }
+  if (links.count > 0 || member.has(DeclFlag.Private)) return;
+  const supers =
+    container.kind === 'extension'
+      ? container.supers.map((expr) => typeFrom(resolver, expr))
+      : hierarchyOf(resolver, self.decl).rest;
+  const outside = supers.find((type) => type.tag === 'external');
+  if (outside) links.noteOrigin('inherits', outside.origin);
 }
 
 /** A type may satisfy an interface with a method that it inherits from a class which knows nothing of it. */
@@ -93,7 +101,7 @@ function linkInheritedImplementations(resolver: Engine, type: Decl, links: FileL
   }
 }
 
-/** FileLinks a variable or a property to the named function that `value` puts in it. */
+/** Links a variable or a property to the named function that `value` puts in it. */
 export function linkHeld(resolver: Engine, place: () => Type, value: Expr, links: FileLinks): void {
   const { kind } = bare(value);
   if (kind !== 'name' && kind !== 'member' && kind !== 'decl' && kind !== 'either') return;
@@ -110,6 +118,11 @@ export function linkHeld(resolver: Engine, place: () => Type, value: Expr, links
 
 export function linkDeclaration(resolver: Engine, decl: Decl, links: FileLinks): void {
   links.merge(decl);
+  for (const decorator of decl.decorators)
+    links.noteOrigin(
+      'decorated',
+      lastName(decorator.kind === 'call' || decorator.kind === 'construct' ? operand(decorator) : decorator),
+    );
   if (isClassLike(decl)) linkInheritedImplementations(resolver, decl, links);
   else if (decl.parent && (isFunction(decl) || isVariable(decl))) linkMember(resolver, decl, decl.parent, links);
   if (isVariable(decl) && decl.value) linkHeld(resolver, () => named([decl]), decl.value, links);

@@ -1,5 +1,13 @@
 import type { Place } from '../facts/fragments.js';
-import type { EdgeKind, EdgeRecord, SymbolAddress, UnresolvedReason, UnresolvedRecord } from '../facts/graph.js';
+import type {
+  Access,
+  EdgeKind,
+  EdgeRecord,
+  SymbolAddress,
+  UnresolvedReason,
+  UnresolvedRecord,
+} from '../facts/graph.js';
+import { encodeOutside, type OutsideRole, type OutsideSite } from '../facts/outside.js';
 import type { Decl, Unit } from '../facts/vocabulary.js';
 import { isPrelude } from '../facts/vocabulary.js';
 import type { Links } from './api.js';
@@ -20,7 +28,8 @@ export class FileLinks implements Links {
   private readonly edges: EdgeRecord[] = [];
   private readonly unresolved: UnresolvedRecord[] = [];
   private readonly merged = new Map<number, SymbolAddress>();
-  private place: Place = { line: 0, column: 0 };
+  private readonly outsideSites: OutsideSite[] = [];
+  private place: Place & { access?: Access } = { line: 0, column: 0 };
   private from = 0;
   private siteStart = 0;
 
@@ -30,7 +39,7 @@ export class FileLinks implements Links {
   ) {}
 
   /** Runs the work for the site at `place`, inside the symbol `from`. False if it was given up as too deep. */
-  at(place: Place, from: number, work: () => void): boolean {
+  at(place: Place & { access?: Access }, from: number, work: () => void): boolean {
     this.place = place;
     this.from = from;
     this.siteStart = this.edges.length;
@@ -66,9 +75,9 @@ export class FileLinks implements Links {
       const edge = this.edges[i] as EdgeRecord;
       if (edge.kind === kind && same(edge.to, to) && same(edge.from, from)) return true;
     }
-    const { line, column } = this.place;
+    const { line, column, access } = this.place;
     if (kind !== 'dispatches' || !same(from, to))
-      this.edges.push({ kind, from, to, line, column, confidence: isInferred ? 'inferred' : 'exact', rule });
+      this.edges.push({ kind, from, to, line, column, confidence: isInferred ? 'inferred' : 'exact', rule, access });
     return true;
   }
 
@@ -77,8 +86,21 @@ export class FileLinks implements Links {
     return this.firstWords;
   }
 
-  noteOutside(type: Type): void {
-    if (type.tag === 'external') this.origins.push(type.origin);
+  /** Notes the site if `type` is a library's. What only came out of one could be anything, and stays unresolved. */
+  noteOutside(role: OutsideRole, type: Type): void {
+    if (type.tag !== 'external') return;
+    this.origins.push(type.origin);
+    if (!type.isOpaque) this.noteOrigin(role, type.origin);
+  }
+
+  /** Notes that the site means `target`, which is no symbol: a prelude's, or one of the project's own. */
+  noteUnlinked(role: OutsideRole, target: Decl): void {
+    const owner = target.parent?.name ? `${target.parent.name}.` : '';
+    this.noteOrigin(role, isPrelude(target.unit) ? owner + target.name : '');
+  }
+
+  noteOrigin(role: OutsideRole, origin: string): void {
+    this.outsideSites.push({ role, origin, line: this.place.line, column: this.place.column });
   }
 
   /** How many edges the current site has. */
@@ -100,6 +122,7 @@ export class FileLinks implements Links {
     return {
       edges: this.edges,
       unresolved: this.unresolved,
+      outside: this.outsideSites.length > 0 ? encodeOutside(this.outsideSites) : undefined,
       merged: Array.from(this.merged, ([symbol, into]) => ({ symbol, into })),
     };
   }

@@ -1,4 +1,5 @@
 // From a reference to its edges, or to the reason why it has none.
+
 import { bare, lastName, operand } from '../facts/expressions.js';
 import type { EdgeKind, UnresolvedReason } from '../facts/graph.js';
 import {
@@ -18,6 +19,7 @@ import { calleeOf, choicesOf } from './calls.js';
 import { linkHeld } from './dispatch.js';
 import type { Engine } from './engine.js';
 import { evaluate } from './evaluate.js';
+import { linkLabel } from './labels.js';
 import type { FileLinks } from './links.js';
 import { optionsOf, type Type } from './types.js';
 
@@ -30,6 +32,7 @@ const KINDS: Record<Role, EdgeKind> = {
   extends: 'extends',
   implements: 'implements',
   store: 'references',
+  label: 'references',
 };
 
 function ruleFor(expr: Expr, target: Decl): string {
@@ -82,15 +85,16 @@ function linkCall(resolver: Engine, call: Expr, kind: EdgeKind, links: FileLinks
     written.kind !== 'decl' &&
     written.kind !== 'super' &&
     written.kind !== 'self';
-  links.noteOutside(callee);
+  links.noteOutside('call', callee);
   const plain = plainTarget(callee, call);
   if (plain) {
-    links.add(kind, plain, ruleFor(written, plain), undefined, isIndirect);
+    if (!links.add(kind, plain, ruleFor(written, plain), undefined, isIndirect)) links.noteUnlinked('call', plain);
     return;
   }
   let reason: UnresolvedReason | undefined;
   for (const { targets, isAmbiguous, made, callee: runs } of choicesOf(resolver, call)) {
     const own = targets.filter((target) => !isPrelude(target.unit));
+    if (targets[0] && own.length === 0) links.noteUnlinked('call', targets[0]);
     if (isAmbiguous && own.length > 0 && new Set(targets.map((target) => links.canonical(target))).size > 1) {
       reason = 'ambiguous';
       continue;
@@ -132,7 +136,7 @@ function linkUse(resolver: Engine, { role, expr }: Reference, links: FileLinks):
   let isMissed = false;
   for (const option of optionsOf(evaluate(resolver, written))) {
     isMissed ||= isUndecided(option);
-    links.noteOutside(option);
+    links.noteOutside(role === 'import' ? role : 'use', option);
     if (option.tag !== 'named') continue;
     const arity = expr.kind === 'apply' ? expr.operands.length - 1 : 0;
     const meant = meantBy(role, option.decls);
@@ -142,7 +146,8 @@ function linkUse(resolver: Engine, { role, expr }: Reference, links: FileLinks):
       if (target.kind === 'file' && role !== 'import') continue;
       const isCall = role === 'value' && (option.isCalled || target.has(DeclFlag.AutoCall)) && isFunction(target);
       const makes = target.kind === 'constructor' && option.receiver?.tag === 'named';
-      links.add(isCall ? (makes ? 'instantiates' : 'calls') : KINDS[role], target, ruleFor(written, target));
+      const kind = isCall ? (makes ? 'instantiates' : 'calls') : KINDS[role];
+      if (!links.add(kind, target, ruleFor(written, target))) links.noteUnlinked('use', target);
       if (isCall) break;
     }
   }
@@ -156,6 +161,7 @@ export function linkReference(resolver: Engine, reference: Reference, links: Fil
   const isCall = role === 'call' || role === 'render';
   const isDone = links.at(reference, reference.from, () => {
     if (isCall) linkCall(resolver, expr, KINDS[role], links);
+    else if (role === 'label') linkLabel(resolver, operand(expr), expr.text, links);
     else if (role !== 'store') linkUse(resolver, reference, links);
     else linkHeld(resolver, () => evaluate(resolver, operand(expr)), operand(expr, 1), links);
   });

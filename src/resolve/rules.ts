@@ -81,6 +81,8 @@ interface CallRules {
   linksInheritedConstructors?: boolean;
   /** What a call's callee means, where that depends on its arguments. */
   callee?(resolver: Resolver, call: Expr): Type | undefined;
+  /** Members that copy their receiver, and take new values for its fields by name. */
+  copyMembers?: readonly string[];
   /** Whether an argument's label, or its lack of one, rules out the parameter at its position. */
   strictLabels?: boolean;
   /** How well an argument suits a parameter, as a `Fit`. */

@@ -17,6 +17,8 @@ export interface ResolvedFile {
   unresolved: UnresolvedRecord[];
   /** Symbols of this file that only declare another one (a prototype, a further part of a class). No edge touches them. */
   merged: { symbol: number; into: SymbolAddress }[];
+  /** Encoded `OutsideSite`s, if there are any. */
+  outside?: Uint8Array;
   fragments: Fragment[];
   /** Every key that was asked for, sorted and distinct. See `facts/keys.ts`. */
   dependencies: Int32Array;

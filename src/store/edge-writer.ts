@@ -1,5 +1,6 @@
 import type { Fragment } from '../facts/fragments.js';
 import {
+  ACCESSES,
   CONFIDENCES,
   EDGE_KINDS,
   type EdgeRecord,
@@ -17,6 +18,7 @@ export interface Resolution {
   edges: readonly EdgeRecord[];
   unresolved: readonly UnresolvedRecord[];
   merged: readonly { symbol: number; into: SymbolAddress }[];
+  outside?: Uint8Array;
   dependencies: Int32Array;
   fragments: readonly Fragment[];
 }
@@ -33,7 +35,7 @@ export class EdgeWriter {
     private readonly facts: FactStore,
   ) {
     this.routes = new RouteWriter(index, facts, (name) => this.ruleId(name));
-    this.edges = new Batch(index, 'edges', 8);
+    this.edges = new Batch(index, 'edges', 9);
     this.unresolved = new Batch(index, 'unresolved_refs', 7);
   }
 
@@ -44,6 +46,7 @@ export class EdgeWriter {
     const range = [id * ROWS_PER_FILE, (id + 1) * ROWS_PER_FILE - 1];
     index.statement('DELETE FROM edges WHERE id BETWEEN ? AND ?').run(...range);
     index.statement('DELETE FROM unresolved_refs WHERE id BETWEEN ? AND ?').run(...range);
+    index.statement('DELETE FROM outside_sites WHERE id = ?').run(id);
     index
       .statement('UPDATE symbols SET merged_into = NULL WHERE id BETWEEN ? AND ? AND +merged_into IS NOT NULL')
       .run(...range);
@@ -55,7 +58,7 @@ export class EdgeWriter {
       .run(id);
   }
 
-  put(path: string, { edges, unresolved, merged, dependencies, fragments }: Resolution): void {
+  put(path: string, { edges, unresolved, merged, outside, dependencies, fragments }: Resolution): void {
     if (Math.max(edges.length, unresolved.length) > FIRST_COMPOSED_SLOT) {
       this.fail(path, `more than ${FIRST_COMPOSED_SLOT} references, which is the limit`);
       return;
@@ -73,6 +76,7 @@ export class EdgeWriter {
         edge.column,
         CONFIDENCES.indexOf(edge.confidence),
         this.ruleId(edge.rule),
+        ACCESSES.indexOf(edge.access ?? 'read'),
       );
     });
     unresolved.forEach((site, slot) => {
@@ -91,6 +95,7 @@ export class EdgeWriter {
         .statement('UPDATE symbols SET merged_into = ? WHERE id = ?')
         .run(facts.symbolId(into), facts.symbolId({ path, symbol }));
     }
+    if (outside) this.index.statement('INSERT INTO outside_sites VALUES (?, ?)').run(id, outside);
     facts.setDependencies(id, dependencies);
     this.routes.put(path, fragments);
   }

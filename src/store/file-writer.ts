@@ -21,6 +21,15 @@ export interface FileRow {
 
 export const NO_OFFER: Offer = { contributions: new Int32Array(0), provides: new Float64Array(0) };
 
+export interface Unparsed {
+  state: 'indexed' | 'skipped' | 'ignored';
+  reason?: string;
+  flags?: number;
+  lines?: number;
+  /** Its distinct words, if it can be searched. */
+  vocabulary?: string;
+}
+
 const KIND_NUMBERS = new Map(SYMBOL_KINDS.map((kind, number) => [kind, number]));
 
 /** Stores what is taken from single files, for the length of one transaction. Each path is written at most once. */
@@ -40,8 +49,8 @@ export class FileWriter {
     this.lastId = (index.statement('SELECT coalesce(max(id), 0) AS id FROM files').get() as { id: number }).id;
   }
 
-  /** Stores a parsed file. Like `skip` and `remove`, returns what it offered before. */
-  put(row: FileRow, file: ExtractedFile, words: FileWords | undefined): Offer {
+  /** Stores a parsed file. Like `putUnparsed` and `remove`, returns what it offered before. */
+  put(row: FileRow, file: ExtractedFile, words: FileWords | string): Offer {
     const oldId = this.idOf(row.path);
     const id = oldId ?? ++this.lastId;
     const { offer, slots } = oldId === undefined ? { offer: NO_OFFER, slots: undefined } : this.clear(id, file);
@@ -61,14 +70,19 @@ export class FileWriter {
     for (const hash of file.provides) if (!provided.has(hash)) this.providers.add(hash, id);
     const allSlots = slots ?? Int32Array.from(file.symbols.keys());
     this.writeSymbols(id, row.path, file.symbols, allSlots);
-    if (words) this.search.add(id, words, allSlots);
+    if (file.layout) this.index.statement('INSERT INTO layouts VALUES (?, ?)').run(id, file.layout);
+    if (typeof words === 'string') this.search.addVocabulary(id, words);
+    else this.search.add(id, words, allSlots);
     return offer;
   }
 
-  skip(row: FileRow, reason: string): Offer {
+  /** Stores a file that has no facts. */
+  putUnparsed(row: FileRow, { flags = 0, state, reason, lines = 0, vocabulary }: Unparsed): Offer {
     const id = this.idOf(row.path);
     const offer = id === undefined ? NO_OFFER : this.clear(id).offer;
-    this.writeRow(id ?? ++this.lastId, row, 0, 'skipped', reason, 0);
+    const rowId = id ?? ++this.lastId;
+    this.writeRow(rowId, row, flags, state, reason ?? null, lines);
+    if (vocabulary) this.search.addVocabulary(rowId, vocabulary);
     return offer;
   }
 
@@ -126,6 +140,7 @@ export class FileWriter {
     const old = index.statement('SELECT provides, contributions FROM facts WHERE id = ?').get(id) as
       | { provides: Uint8Array; contributions: Uint8Array }
       | undefined;
+    this.search.remove(id);
     if (!old) return { offer: NO_OFFER, slots: undefined };
     const offer = { provides: float64sOf(old.provides), contributions: int32sOf(old.contributions) };
     const kept = new Set(next?.provides);
@@ -141,11 +156,11 @@ export class FileWriter {
     const slots = assignSlots(next?.symbols ?? [], oldSlots);
     for (const symbol of next?.symbols ?? []) oldSlots.delete(symbol.key);
 
-    if (rows.length > 0) this.search.remove(id);
     for (const table of ['symbols', 'edges', 'unresolved_refs']) {
       index.statement(`DELETE FROM ${table} WHERE id BETWEEN ? AND ?`).run(first, last);
     }
-    for (const table of ['facts', 'dependencies']) index.statement(`DELETE FROM ${table} WHERE id = ?`).run(id);
+    for (const table of ['facts', 'dependencies', 'layouts', 'outside_sites'])
+      index.statement(`DELETE FROM ${table} WHERE id = ?`).run(id);
     for (const slot of oldSlots.values()) this.noteLoss(first + slot);
     return { offer, slots };
   }

@@ -1,7 +1,9 @@
 import {
+  ACCESSES,
   CONFIDENCES,
   EDGE_KINDS,
   type EdgeKind,
+  FileFlag,
   SYMBOL_KINDS,
   SymbolFlag,
   UNRESOLVED_REASONS,
@@ -22,11 +24,12 @@ import {
 import { ROWS_PER_FILE } from './schema.js';
 import type { Database, SqlValue, Statement } from './sqlite.js';
 
-type EdgeRow = [id: number, kind: number, source: number, target: number, line: number, col: number, number, number];
+type EdgeRow = [id: number, kind: number, source: number, target: number, line: number, col: number, ...number[]];
 type UnresolvedRow = [id: number, kind: number, source: number, name: string, line: number, col: number, number];
 
 // Rows cross into JavaScript several times faster as one JSON text than as an object each.
-const EDGES = 'SELECT json_group_array(json_array(id, kind, source, target, line, col, confidence, rule)) v FROM edges';
+const EDGES =
+  'SELECT json_group_array(json_array(id, kind, source, target, line, col, confidence, rule, access)) v FROM edges';
 const UNRESOLVED =
   'SELECT json_group_array(json_array(id, kind, source, name, line, col, reason)) v FROM unresolved_refs';
 const SYMBOLS = `SELECT json_group_array(json_object(${SYMBOL_COLUMNS.replace(/\w+/g, "'$&', $&")})) v FROM symbols`;
@@ -113,15 +116,21 @@ export class GraphReader {
     return this.memo('meta', () => JSON.parse(this.value('SELECT json_group_object(key, value) v FROM meta')));
   }
 
+  /** Source files and manifests. */
   files(): GraphFile[] {
-    return this.memo('files', () => this.readFiles('').sort((a, b) => compareText(a.path, b.path)));
+    return this.memo('files', () => this.sortedFiles(`NOT flags & ${FileFlag.Text}`));
+  }
+
+  /** The files that are searched and not parsed. */
+  textFiles(): GraphFile[] {
+    return this.memo('text files', () =>
+      this.sortedFiles(`flags & ${FileFlag.Text} AND hash != '' AND state != 'ignored'`),
+    );
   }
 
   /** Files that were skipped or only partly parsed. */
   troubledFiles(): GraphFile[] {
-    return this.memo('troubled', () =>
-      this.readFiles("WHERE state != 'indexed'").sort((a, b) => compareText(a.path, b.path)),
-    );
+    return this.memo('troubled', () => this.sortedFiles("state IN ('partial', 'skipped')"));
   }
 
   fileAt(path: string): GraphFile | undefined {
@@ -275,6 +284,10 @@ export class GraphReader {
     return this.statement(sql).all(...values)[0] as { v?: unknown } | undefined;
   }
 
+  private sortedFiles(condition: string): GraphFile[] {
+    return this.readFiles(`WHERE ${condition}`).sort((a, b) => compareText(a.path, b.path));
+  }
+
   private readFiles(where: string, ...values: SqlValue[]): GraphFile[] {
     return this.list<GraphFile>(`${FILES} ${where}`, ...values).map((file) => {
       const known = this.#files.get(file.row);
@@ -326,7 +339,7 @@ export class GraphReader {
     const rows = this.list<EdgeRow>(`${EDGES} WHERE ${where}`, ...values);
     this.preload(rows.flatMap((row) => [row[2], row[3]]));
     return rows
-      .map(([id, kind, source, target, line, column, confidence, rule]) => ({
+      .map(([id, kind, source, target, line, column, confidence = 0, rule = 0, access = 0]) => ({
         kind: EDGE_KINDS[kind] ?? 'references',
         from: this.symbol(source),
         to: this.symbol(target),
@@ -335,6 +348,7 @@ export class GraphReader {
         column,
         confidence: CONFIDENCES[confidence] ?? 'inferred',
         rule: rules[rule] ?? '',
+        access: access > 0 ? (ACCESSES[access] as GraphEdge['access']) : undefined,
       }))
       .sort(compareEdges);
   }

@@ -1,5 +1,5 @@
 import type { ComposedSymbol, Composition, Fragment } from '../facts/fragments.js';
-import { CONFIDENCES, EDGE_KINDS, SYMBOL_KINDS, type SymbolAddress, SymbolFlag } from '../facts/graph.js';
+import { ACCESSES, CONFIDENCES, EDGE_KINDS, SYMBOL_KINDS, type SymbolAddress, SymbolFlag } from '../facts/graph.js';
 import { Batch } from './batch.js';
 import type { FactStore } from './fact-store.js';
 import type { IndexFile } from './index-file.js';
@@ -94,8 +94,8 @@ export class RouteWriter {
       );
     }
     symbols.flush();
-    const rows = new Batch(index, 'edges', 8);
-    for (const { file, kind, from, to, line, column, rule } of edges) {
+    const rows = new Batch(index, 'edges', 9);
+    for (const { file, kind, from, to, line, column, rule, access = 'read' } of edges) {
       const [id, source, target] = [
         newId('edges', file),
         ...[from, to].map((end) => (typeof end === 'number' ? end : ids.get(end))),
@@ -110,6 +110,7 @@ export class RouteWriter {
           column,
           CONFIDENCES.indexOf('inferred'),
           this.ruleId(rule),
+          ACCESSES.indexOf(access),
         );
     }
     rows.flush();

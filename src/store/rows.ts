@@ -1,5 +1,6 @@
 // What readers get from the index. Row numbers depend on history, so they never leave the process or decide an order.
 import {
+  type Access,
   type Confidence,
   type EdgeKind,
   FileFlag,
@@ -15,7 +16,8 @@ export interface GraphFile {
   path: string;
   language: string;
   flags: number;
-  state: 'indexed' | 'partial' | 'skipped';
+  /** `ignored`: of no language, and binary or minified. */
+  state: 'indexed' | 'partial' | 'skipped' | 'ignored';
   reason: string | null;
   lines: number;
   hash: string;
@@ -119,6 +121,8 @@ export interface GraphEdge extends Site {
   to: GraphSymbol;
   confidence: Confidence;
   rule: string;
+  /** Set where it writes to its target. */
+  access?: Exclude<Access, 'read'>;
 }
 
 export interface UnresolvedSite extends Site {

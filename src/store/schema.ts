@@ -2,7 +2,7 @@
 export const APPLICATION_ID = 0x43477069;
 
 /** Raise it with any change to the tables. An older index is rebuilt; a newer one is left alone. */
-export const FORMAT_VERSION = 1;
+export const FORMAT_VERSION = 2;
 
 /**
  * The id of a symbol, an edge or an unresolved site is `file id * ROWS_PER_FILE + slot`, so that one file's
@@ -23,7 +23,7 @@ CREATE TABLE files (
   path TEXT NOT NULL UNIQUE,
   language TEXT NOT NULL,
   flags INTEGER NOT NULL,
-  state TEXT NOT NULL, -- indexed, partial or skipped
+  state TEXT NOT NULL, -- indexed, partial, skipped or ignored
   reason TEXT,         -- why it is partial or skipped
   size INTEGER NOT NULL,
   lines INTEGER NOT NULL,
@@ -56,7 +56,8 @@ CREATE TABLE edges (
   line INTEGER NOT NULL,
   col INTEGER NOT NULL,
   confidence INTEGER NOT NULL,
-  rule INTEGER NOT NULL
+  rule INTEGER NOT NULL,
+  access INTEGER NOT NULL
 );
 
 CREATE TABLE rules (id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE);
@@ -70,6 +71,10 @@ CREATE TABLE unresolved_refs (
   col INTEGER NOT NULL,
   reason INTEGER NOT NULL
 );
+
+-- One row a file, by its id: see facts/layout.ts and facts/outside.ts.
+CREATE TABLE layouts (id INTEGER PRIMARY KEY, data BLOB NOT NULL);
+CREATE TABLE outside_sites (id INTEGER PRIMARY KEY, data BLOB NOT NULL);
 `;
 
 /** What only an update reads. A skipped file has no row in any of them. Lists of numbers are typed arrays' bytes. */

@@ -12,6 +12,7 @@ CREATE TABLE file_terms (
 CREATE VIRTUAL TABLE file_words USING fts5(
   words, content='', contentless_delete=1, detail=none, tokenize="ascii tokenchars '_$'"
 );
+CREATE VIRTUAL TABLE all_words USING fts5vocab(file_words, row);
 `;
 
 export type StoredTerms = Omit<FileWords, 'vocabulary'>;
@@ -57,18 +58,22 @@ export class SearchWriter {
     this.#removeWords = database.prepare('DELETE FROM file_words WHERE rowid = CAST(? AS INTEGER)');
   }
 
-  /** Replaces what is held for the file. `slots` maps a symbol's position to its slot. */
+  /** For a file that is new, or was removed. `slots` maps a symbol's position to its slot. */
   add(fileId: number, words: FileWords, slots: ArrayLike<number>): void {
-    this.remove(fileId);
     this.#addTerms.run(fileId, packTerms(words, slots));
-    this.#waiting.set(fileId, words.vocabulary);
-    this.#waitingLength += words.vocabulary.length;
+    this.addVocabulary(fileId, words.vocabulary);
+  }
+
+  /** Makes a file searchable without ranking its passages. */
+  addVocabulary(fileId: number, vocabulary: string): void {
+    this.#waiting.set(fileId, vocabulary);
+    this.#waitingLength += vocabulary.length;
     if (this.#waitingLength > 2 ** 21) this.flush();
   }
 
   remove(fileId: number): void {
-    const wasHeld = Number(this.#removeTerms.run(fileId).changes) > 0;
-    if (wasHeld && !this.#waiting.delete(fileId)) this.#removeWords.run(fileId);
+    this.#removeTerms.run(fileId);
+    this.#removeWords.run(fileId);
   }
 
   /** Call before committing. FTS5 starts a new segment whenever ids arrive out of order, so they go in sorted batches. */

@@ -1,7 +1,6 @@
 import { availableParallelism } from 'node:os';
 import { Worker } from 'node:worker_threads';
 import { builtFile } from '../assets.js';
-import { readSource } from '../project/source.js';
 import type { Outcome, Project, Task } from './extract-task.js';
 
 /** Up to this many bytes are parsed by the calling thread, in about the time that a worker takes to start. */
@@ -111,13 +110,12 @@ function runWorker<T extends SizedTask>(
     if (held.length === 0) stop();
   }
 
-  function blameFirstTask(): void {
+  async function blameFirstTask(): Promise<void> {
     const task = held.shift();
     if (!task) return;
     if (!isReady) throw new Error(`A parsing thread could not start: ${cause}`);
     waiting.push(...held.reverse());
-    const source = readSource(project.root, task.path, project.maxFileSize);
-    accept(task, source ? { kind: 'skipped', hash: source.hash, size: source.size, reason: cause } : { kind: 'gone' });
+    accept(task, (await import('./extract-task.js')).unparsed(project, task.path, cause));
   }
 
   worker.on('message', (message: Outcome | 'ready') => {
@@ -141,10 +139,10 @@ function runWorker<T extends SizedTask>(
   });
   feed();
   // Messages that a worker sent before it died arrive ahead of its exit, so the first task still held is the culprit.
-  return new Promise((resolve) => worker.once('exit', resolve)).then(() => {
+  return new Promise((resolve) => worker.once('exit', resolve)).then(async () => {
     clearInterval(watchdog);
     signal.removeEventListener('abort', stop);
     if (failure !== undefined) throw failure;
-    if (!signal.aborted) blameFirstTask();
+    if (!signal.aborted) await blameFirstTask();
   });
 }

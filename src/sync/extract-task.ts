@@ -1,11 +1,16 @@
 import { extractFile } from '../extract/extract-file.js';
 import type { ExtractedFile } from '../facts/extracted.js';
+import { FileFlag } from '../facts/graph.js';
 import type { FileWords } from '../facts/passages.js';
+import { SourceText } from '../facts/source-text.js';
 import type { Language } from '../languages/language.js';
-import { languageNamed } from '../languages/registry.js';
+import { isTestPath, languageNamed } from '../languages/registry.js';
 import { redactSecrets } from '../project/redact.js';
 import { readSource, withoutConflictMarkers } from '../project/source.js';
-import { wordsOf } from '../search/words/file-words.js';
+import { LARGEST_TEXT, TEXT } from '../project/text-files.js';
+import { vocabularyOf, wordsOf } from '../search/words/file-words.js';
+import type { Unparsed } from '../store/file-writer.js';
+import { FIRST_COMPOSED_SLOT } from '../store/schema.js';
 
 export interface Task {
   path: string;
@@ -18,19 +23,36 @@ export interface Project {
 }
 
 export type Outcome =
-  /** A manifest has no words. */
-  | { kind: 'parsed'; hash: string; size: number; file: ExtractedFile; words: FileWords | undefined }
-  | { kind: 'skipped'; hash: string; size: number; reason: string }
+  /** A manifest has only a vocabulary. */
+  | { kind: 'parsed'; hash: string; size: number; file: ExtractedFile; words: FileWords | string }
+  | ({ kind: 'unparsed'; hash: string; size: number } & Unparsed)
   | { kind: 'gone' };
 
-/** Reads one file and takes all that the index keeps of it. If it throws, this thread's parser is not to be used again. */
-export async function runTask({ root, maxFileSize }: Project, { path, language }: Task): Promise<Outcome> {
-  const source = readSource(root, path, maxFileSize);
+/** A file that is only searched. `reason` says why, if it should have been parsed. */
+export function unparsed({ root }: Project, path: string, reason?: string): Outcome {
+  const source = readSource(root, path, LARGEST_TEXT);
   if (!source) return { kind: 'gone' };
+  const common = { kind: 'unparsed', hash: source.hash, size: source.size } as const;
+  const flags = FileFlag.Text | (isTestPath(path) ? FileFlag.Test : 0);
+  if ('reason' in source)
+    return { ...common, flags, state: reason || !source.hash ? 'skipped' : 'ignored', reason: reason ?? source.reason };
+  const text = redactSecrets(source.text, path);
+  const lines = new SourceText(text).lineCount;
+  return { ...common, state: reason ? 'skipped' : 'indexed', reason, flags, lines, vocabulary: vocabularyOf(text) };
+}
+
+/** Reads one file and takes all that the index keeps of it. If it throws, this thread's parser is not to be used again. */
+export async function runTask(project: Project, { path, language }: Task): Promise<Outcome> {
+  if (language === TEXT) return unparsed(project, path);
+  const source = readSource(project.root, path, project.maxFileSize);
+  if (!source) return { kind: 'gone' };
+  if ('reason' in source) return unparsed(project, path, source.reason);
   const { hash, size } = source;
-  if ('reason' in source) return { kind: 'skipped', hash, size, reason: source.reason };
-  const text = redactSecrets(withoutConflictMarkers(source.text), path);
+  const whole = redactSecrets(source.text, path);
+  const text = withoutConflictMarkers(whole);
   const file = await extractFile(path, text, languageNamed(language) as Language);
-  const words = file.symbols.length > 0 ? wordsOf(text, file.symbols) : undefined;
+  if (file.symbols.length > FIRST_COMPOSED_SLOT)
+    return unparsed(project, path, `more than ${FIRST_COMPOSED_SLOT} symbols, which is the limit`);
+  const words = file.symbols.length > 0 ? wordsOf(whole, file.symbols) : vocabularyOf(whole);
   return { kind: 'parsed', hash, size, file, words };
 }

@@ -1,5 +1,6 @@
 // A file's edges as flat numbers. Between threads, cloning them as objects would cost as much as storing them.
 import {
+  ACCESSES,
   EDGE_KINDS,
   type EdgeKind,
   type EdgeRecord,
@@ -15,7 +16,7 @@ export interface PackedResolution extends Omit<ResolvedFile, 'edges' | 'unresolv
   unresolved: Int32Array;
 }
 
-const EDGE_FIELDS = 9;
+const EDGE_FIELDS = 10;
 const SITE_FIELDS = 6;
 
 export function packResolution(resolved: ResolvedFile): PackedResolution {
@@ -23,7 +24,7 @@ export function packResolution(resolved: ResolvedFile): PackedResolution {
   const text = (value: string): number => texts.get(value) ?? texts.set(value, texts.size).size - 1;
   const edges = new Int32Array(resolved.edges.length * EDGE_FIELDS);
   const unresolved = new Int32Array(resolved.unresolved.length * SITE_FIELDS);
-  resolved.edges.forEach(({ kind, from, to, line, column, confidence, rule }, i) => {
+  resolved.edges.forEach(({ kind, from, to, line, column, confidence, rule, access = 'read' }, i) => {
     edges.set(
       [
         EDGE_KINDS.indexOf(kind),
@@ -35,6 +36,7 @@ export function packResolution(resolved: ResolvedFile): PackedResolution {
         column,
         Number(confidence === 'exact'),
         text(rule),
+        ACCESSES.indexOf(access),
       ],
       i * EDGE_FIELDS,
     );
@@ -69,6 +71,7 @@ export function unpackResolution({ texts, edges, unresolved, ...rest }: PackedRe
         column: next(),
         confidence: next() ? 'exact' : 'inferred',
         rule: texts[next()] as string,
+        access: ACCESSES[next()],
       }),
     ),
     unresolved: records(

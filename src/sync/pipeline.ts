@@ -5,7 +5,7 @@ import { EdgeWriter } from '../store/edge-writer.js';
 import { FactStore } from '../store/fact-store.js';
 import { FileWriter, NO_OFFER } from '../store/file-writer.js';
 import type { IndexFile } from '../store/index-file.js';
-import { FIRST_COMPOSED_SLOT, INDEXES, TABLES, UPDATE_TABLES } from '../store/schema.js';
+import { INDEXES, TABLES, UPDATE_TABLES } from '../store/schema.js';
 import { SEARCH_TABLES } from '../store/search-index.js';
 import { ChangedKeys } from './changed-keys.js';
 import { extractAll } from './extract-pool.js';
@@ -71,7 +71,11 @@ export class Pipeline {
     };
     for (const path of plan.removed) remove(path);
     for (const { path, reason, isNew } of plan.skipped) {
-      keys.compare(path, writer.skip({ path, language: '', size: 0, stamp: '', hash: '' }, reason), NO_OFFER);
+      keys.compare(
+        path,
+        writer.putUnparsed({ path, language: '', size: 0, stamp: '', hash: '' }, { state: 'skipped', reason }),
+        NO_OFFER,
+      );
       stored[isNew ? 'added' : 'changed'].push(path);
     }
 
@@ -89,10 +93,8 @@ export class Pipeline {
         }
         stored[isNew ? 'added' : 'changed'].push(path);
         const row = { path, language, stamp, size: outcome.size, hash: outcome.hash };
-        if (outcome.kind === 'skipped' || outcome.file.symbols.length > FIRST_COMPOSED_SLOT) {
-          const reason =
-            'reason' in outcome ? outcome.reason : `more than ${FIRST_COMPOSED_SLOT} symbols, which is the limit`;
-          keys.compare(path, writer.skip(row, reason), NO_OFFER);
+        if (outcome.kind === 'unparsed') {
+          keys.compare(path, writer.putUnparsed(row, outcome), NO_OFFER);
           return;
         }
         const before = writer.put(row, outcome.file, outcome.words);

@@ -1,6 +1,6 @@
 import { languageOf } from '../languages/registry.js';
 import { type Scan, type ScannedFile, type Skipped, scanProject } from '../project/scan.js';
-import { readSource } from '../project/source.js';
+import { readSource, saysTooLarge } from '../project/source.js';
 import type { IndexFile } from '../store/index-file.js';
 import { type KnownFile, knownFiles } from '../store/known-files.js';
 
@@ -73,11 +73,15 @@ function compare(root: string, known: Map<string, KnownFile>, survey: Survey): P
     const { path } = file;
     const old = known.get(path);
     known.delete(path);
-    const isComparable = old?.language === file.language && old.size === file.size;
+    // A change of `maxFileSize` moves a file between parsed and only searched.
+    const isComparable =
+      old?.language === file.language &&
+      old.size === file.size &&
+      file.tooLarge === (saysTooLarge(old.reason) ? old.reason : undefined);
     if (isComparable && old.stamp === file.stamp) continue;
     // A stamp that a second write could leave unchanged is not kept, so that the content is compared next time too.
     const stamp = file.recent ? '' : file.stamp;
-    if (!isComparable || !hasSameContent(root, old, survey)) plan.toParse.push({ ...file, stamp, isNew: !old });
+    if (!isComparable || !hasSameContent(root, old)) plan.toParse.push({ ...file, stamp, isNew: !old });
     else if (stamp !== old.stamp) plan.touched.push({ path, stamp });
   }
   for (const file of survey.skipped) {
@@ -89,7 +93,6 @@ function compare(root: string, known: Map<string, KnownFile>, survey: Survey): P
   return plan;
 }
 
-function hasSameContent(root: string, old: KnownFile, { maxFileSize }: Survey): boolean {
-  const source = readSource(root, old.path, maxFileSize);
-  return source?.hash === old.hash && (!('reason' in source) || source.reason === old.reason);
+function hasSameContent(root: string, old: KnownFile): boolean {
+  return old.hash !== '' && readSource(root, old.path, 0)?.hash === old.hash;
 }

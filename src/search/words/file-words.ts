@@ -1,6 +1,6 @@
 import { SymbolFlag, type SymbolKind, type SymbolRecord } from '../../facts/graph.js';
 import { type FileWords, FREQUENCIES, IN_NAME, PASSAGE_FIELDS } from '../../facts/passages.js';
-import { isLetter } from '../../facts/word-parts.js';
+import { isLetter, wordsIn } from '../../facts/word-parts.js';
 import { Lexicon } from './lexicon.js';
 
 /** What twelve bits can number. The last passage takes the rest of the file. */
@@ -76,6 +76,11 @@ export function wordsOf(text: string, symbols: readonly SymbolRecord[]): FileWor
   const list = new WordList(ownersOf(text, symbols), symbols);
   list.read(text);
   return list.finish();
+}
+
+/** The distinct words of a file whose passages are not ranked. */
+export function vocabularyOf(text: string): string {
+  return [...new Set(wordsIn(text))].join(' ');
 }
 
 class WordList {
