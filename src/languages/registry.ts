@@ -8,7 +8,7 @@ import { kotlin } from './kotlin/index.js';
 import type { Language } from './language.js';
 import { lua } from './lua/index.js';
 import { luau } from './luau/index.js';
-import { objc } from './objc/index.js';
+import { objc, withObjcHeaders } from './objc/index.js';
 import { pascal } from './pascal/index.js';
 import { php } from './php/index.js';
 import { python } from './python/index.js';
@@ -22,8 +22,8 @@ import { vue } from './vue/index.js';
 
 export const LANGUAGES: readonly Language[] = [
   // One line a language.
-  c,
-  cpp,
+  withObjcHeaders(c),
+  withObjcHeaders(cpp),
   csharp,
   dart,
   go,

@@ -202,7 +202,7 @@ function isGeneric(signature: Decl, result: Type): boolean {
         (result.tag !== 'named' && isOpen(result) && (result.tag !== 'instance' || result.decl.kind !== 'object'));
 }
 
-export function resultOfChoice(resolver: Engine, call: Expr, choice: Choice): Type {
+function resultOfChoice(resolver: Engine, call: Expr, choice: Choice): Type {
   const { callee, signature, made } = choice;
   if (callee.tag === 'external')
     return {
@@ -231,14 +231,12 @@ export function resultOfCall(resolver: Engine, call: Expr): Type {
   );
 }
 
-/** What the first function of `callee` gives, or the class makes, whatever the arguments. */
 export function resultOfNamed(resolver: Engine, callee: Named): Type {
   const decl = callee.decls.find(isFunction);
   if (!decl) return asType(resolver, { ...callee, isMeta: false });
   return substitute(typeOfDecl(resolver, decl), callee.bindings, callee.receiver);
 }
 
-/** The function that a value of `type` is, or that a lambda must be to stand for one. */
 export function signatureOf(resolver: Engine, type: Type, from: Unit): Named | undefined {
   for (const option of type.tag === 'intersection' ? type.types : optionsOf(type)) {
     let found: Type | undefined = option;

@@ -22,7 +22,6 @@ function undeclaredTypeOf(resolver: Engine, decl: Decl): Type {
       );
 }
 
-/** The type of a variable, the result of a function, or what a type alias stands for, in its own terms. */
 export function typeOfDecl(resolver: Engine, decl: Decl): Type {
   return resolver.remember(decl, 'type', UNKNOWN, () => {
     const type = decl.type ? typeFrom(resolver, decl.type) : undeclaredTypeOf(resolver, decl);
@@ -36,7 +35,6 @@ export function paramTypeOf(resolver: Engine, decl: Decl, position: number): Typ
   return type ? typeFrom(resolver, type) : UNKNOWN;
 }
 
-/** The function type that is expected where a lambda stands. */
 export function expectedSignature(resolver: Engine, lambda: Decl): Named | undefined {
   return resolver.remember(
     lambda,

@@ -59,7 +59,6 @@ export function typeFrom(resolver: Engine, expr: Expr): Type {
   return asType(resolver, evaluate(resolver, expr));
 }
 
-/** Variables give way to their types. Functions, classes and modules are values as they are. */
 export function asValue(resolver: Engine, type: Type): Type {
   if (type.tag === 'union') return union(type.types.map((option) => asValue(resolver, option)));
   if (type.tag !== 'named') return type;
@@ -116,14 +115,12 @@ function namedAsType(resolver: Engine, type: Named): Type {
   });
 }
 
-/** Classes give way to their instances, and type aliases to what they stand for. */
 export function asType(resolver: Engine, type: Type): Type {
   if (type.tag === 'union') return union(type.types.map((option) => asType(resolver, option)));
   if (type.tag === 'external') return type.isOpaque || type.isType ? type : { ...type, isType: true };
   return type.tag === 'named' && !type.isMeta ? namedAsType(resolver, type) : type;
 }
 
-/** The receiver inside a type, an extension, or a function with a receiver. */
 export function selfOf(resolver: Engine, decl: Decl): Type {
   return resolver.remember(decl, 'self', UNKNOWN, () => {
     const type = decl.owner ? ownerOf(resolver, decl) : ownInstance(principalOf(resolver, decl));
@@ -149,13 +146,11 @@ export function builtinDecl(resolver: Engine, from: Unit, path: string): Decl | 
   });
 }
 
-/** An instance of a prelude's type. */
 export function builtin(resolver: Engine, from: Unit, path: string, ...types: Type[]): Type {
   const decl = builtinDecl(resolver, from, path);
   return decl ? instance(decl, bind(decl, types)) : external(path);
 }
 
-/** A type argument of `type`, seen as the prelude's type `path`: the `T` of whatever is an `Iterable<T>`. */
 export function argumentAs(resolver: Engine, from: Unit, type: Type, path: string, position = 0): Type | undefined {
   const decl = builtinDecl(resolver, from, path);
   const match = decl && upcast(resolver, type, decl);

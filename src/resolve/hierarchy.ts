@@ -24,7 +24,6 @@ import {
 /** Deeper hierarchies are generated or cyclic. */
 const MOST_LAYERS = 200;
 
-/** The declarations of a type that is declared in several places, in order of path. */
 export function partsOf(resolver: Engine, decl: Decl): readonly Decl[] {
   const { parent } = decl;
   if (!decl.has(DeclFlag.Partial) || !parent) return [decl];
@@ -62,7 +61,6 @@ function holdersOf(resolver: Engine, decl: Decl): readonly Decl[] {
   return [...parts, ...extensions.filter((extension) => optionsOf(ownerOf(resolver, extension)).some(extend))];
 }
 
-/** The bindings of `type`, and those of the type parameters that a part or an extension names for itself. */
 export function bindingsIn(resolver: Engine, holder: Decl, type: Instance): Bindings {
   if (holder === type.decl || holder.typeParameters.length === 0) return type.bindings;
   if (holder.kind !== 'extension') return bind(holder, typeArgumentsOf(type), type.bindings);
@@ -125,7 +123,6 @@ export function hierarchyOf(resolver: Engine, decl: Decl): Hierarchy {
 /** Up to here, asking each holder beats a table. */
 const FEW_HOLDERS = 8;
 
-/** Those of a layer's holders that may have a member of this name. A type may have an extension for each method. */
 export function holdersWith(resolver: Engine, { type, holders }: Layer, name: string): readonly Decl[] {
   if (holders.length <= FEW_HOLDERS) return holders;
   const table = resolver.remember(type.decl, 'holders', undefined, () => {
@@ -157,7 +154,6 @@ export function boundsOf(resolver: Engine, parameter: Decl): readonly Type[] {
   });
 }
 
-/** `type` as an instance of its ancestor `ancestor`, if it is one. */
 export function upcast(resolver: Engine, type: Type, ancestor: Decl): Instance | undefined {
   if (type.tag === 'tuple') return upcast(resolver, type.whole, ancestor);
   if (type.tag === 'instance') {

@@ -207,7 +207,6 @@ export function settleByBounds(resolver: Engine, type: Type): Type {
   return type.tag === 'deferred' ? type.settle(type.types.map((part) => settleByBounds(resolver, part))) : type;
 }
 
-/** A declared member of `receiver`, or undefined. `from` is the file that asks. */
 export function findMember(
   resolver: Engine,
   receiver: Type,
@@ -218,7 +217,6 @@ export function findMember(
   return searchType(resolver, receiver, searchFor(name, space, from, receiver));
 }
 
-/** What a member is that `receiver` does not declare: external if it may come from outside the project. */
 export function undeclaredMember(resolver: Engine, receiver: Type, name: string, depth = 0): Type {
   const firstOf = (types: readonly Type[]): Type => {
     const all = depth > DEEPEST_SEARCH ? [] : types.map((type) => undeclaredMember(resolver, type, name, depth + 1));

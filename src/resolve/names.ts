@@ -32,7 +32,6 @@ export function inSpace(decl: Decl, space: number): boolean {
   return isFunction(decl) === (space === Space.Callable);
 }
 
-/** What declarations of one name mean in `space`, with aliases followed. Undefined if nothing. */
 export function meaningOf(
   resolver: Engine,
   decls: readonly Decl[],
@@ -133,7 +132,6 @@ function preferred(resolver: Engine, all: readonly Decl[], from: Unit): readonly
   return decls.filter((decl) => !isType(decl) || decl.has(DeclFlag.Partial) || types.includes(decl));
 }
 
-/** The declarations under `key` in `from`'s family. */
 export function publishedUnder(resolver: Engine, from: Unit, key: string): readonly Decl[] {
   return resolver.remember(undefined, `${from.language} ${key}`, [], () => resolver.project.published(from, key));
 }

@@ -22,7 +22,6 @@ function trailingPosition(resolver: Engine, decl: Decl, next: number, call: Expr
   return decl.params.findIndex(({ name }, at) => isFree(name, at) && paramTypeOf(resolver, decl, at).tag === 'named');
 }
 
-/** The position of the parameter that takes each argument, or undefined if they cannot be matched. */
 export function matchArguments(resolver: Engine, decl: Decl, call: Expr): number[] | undefined {
   const { params } = decl;
   const { strictLabels, overloads } = resolver.rules(call);

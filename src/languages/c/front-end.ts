@@ -11,7 +11,6 @@ import { respellMacros } from './macros.js';
 import { type Directive, preprocess } from './preprocess.js';
 import { Walk } from './walk.js';
 
-const OBJC_IN_HEADER = /^[ \t]*(@(interface|protocol|class|import)\s|#import\s)/m;
 const CPP_IN_HEADER =
   /^\s*(template\s*<|namespace\s*[\w:]*\s*\{|class\s+\w+[^;(]*[{;]|using\s+\w|(public|private|protected):)|\bstd::|\b(constexpr|nullptr|virtual)\s|struct \w+[ \w]* : \w/m;
 const CALL_IN_MACRO = /"(?:[^"\\]|\\.)*"|\/\*[\s\S]*?\*\/|(?<![\w.>#:]|##\s)([A-Za-z_]\w*)[ \t]*\(/g;
@@ -77,7 +76,6 @@ export function lowerUnit(walk: Walk, root: SyntaxNode, directives: readonly Dir
 async function lower(facts: FactsBuilder): Promise<void> {
   const { text } = facts.source;
   const isShared = /\.h$/i.test(facts.path);
-  if (isShared && OBJC_IN_HEADER.test(text)) return (await import('../objc/front-end.js')).frontEnd.lower(facts);
   const isCpp = isShared ? CPP_IN_HEADER.test(text) : !/\.c$/i.test(facts.path);
   if (isCpp) facts.language = 'cpp';
   const { code, directives } = preprocess(text);

@@ -45,7 +45,7 @@ function isLikely(resolver: Resolver, { receiver }: Use, decl: Decl): boolean {
   return isPrelude(owner.decl.unit);
 }
 
-/** The extensions of the nearest of `levels` that has any for this use. With `mustBeSure` false, perhaps in doubt. */
+/** The extensions of the nearest of `levels` that has any for this use. With `mustBeSure` false, perhaps only inferred. */
 export function chooseExtensions(
   resolver: Resolver,
   use: Use,

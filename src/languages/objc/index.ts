@@ -11,3 +11,16 @@ export const objc: Language = {
   frontEnd: async () => (await import('./front-end.js')).frontEnd,
   rules: async () => (await import('./rules.js')).rules,
 };
+
+const OBJC_IN_HEADER = /^[ \t]*(@(interface|protocol|class|import)\s|#import\s)/m;
+
+/** `language`, with those of its `.h` files that are written in Objective-C handed on. */
+export const withObjcHeaders = (language: Language): Language => ({
+  ...language,
+  frontEnd: async () => ({
+    async lower(facts) {
+      const isObjc = /\.h$/i.test(facts.path) && OBJC_IN_HEADER.test(facts.source.text);
+      return (await (isObjc ? objc : language).frontEnd()).lower(facts);
+    },
+  }),
+});

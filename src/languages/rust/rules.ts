@@ -23,6 +23,7 @@ import {
   type Type,
   typeArgumentsOf,
   UNKNOWN,
+  withoutConstant,
 } from '../../resolve/api.js';
 import { calleeOf, suppliedMember, traitOf } from './methods.js';
 import { describedMember, linkedModule, macroInSight, macroNamed, moduleAt, outermost, parentOf } from './modules.js';
@@ -73,7 +74,7 @@ function branches(resolver: Resolver, expr: Expr): Type {
     if (detail(type) > detail(best)) best = type;
     if (best.tag === 'instance' && best.decl.typeParameters.length === 0) break;
   }
-  return best.tag === 'instance' ? instance(best.decl, best.bindings) : best;
+  return withoutConstant(best);
 }
 
 /** `let name: Vec<_> = value`: the holes are filled from the value, or from what it collects. */

@@ -3,7 +3,6 @@ import { type Decl, DeclFlag, type Expr, enclosing, isFunction, isType, Space } 
 import {
   type Choice,
   external,
-  instance,
   type Links,
   mapOptions,
   type Named,
@@ -12,6 +11,7 @@ import {
   substitute,
   type Type,
   UNKNOWN,
+  withoutConstant,
 } from '../../resolve/api.js';
 import { fit } from './fit.js';
 import { ASYNC, FILE_PRIVATE } from './keys.js';
@@ -106,7 +106,7 @@ const operators = {
     const first = firstValue(resolver, expr);
     const isKnown = first.tag !== 'unknown' && first.tag !== 'nothing';
     const type = isKnown ? first : resolver.valueFrom(operand(expr, 1));
-    return type.tag === 'instance' ? instance(type.decl, type.bindings) : type;
+    return withoutConstant(type);
   },
 } satisfies Rules['operators'];
 export type Operator = keyof typeof operators;
