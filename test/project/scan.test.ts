@@ -199,6 +199,26 @@ describe('odd entries', () => {
     expect(marks()).toEqual([undefined, undefined]);
   });
 
+  test.skipIf(onWindows)('links and pipes are reported, never opened', () => {
+    const root = folder(named('a.ts', 'dir.ts/b.ts'));
+    const outside = folder({ ...named('o.ts'), rules: 'a.ts' });
+    const links = { here: '.', 'loop.ts': 'loop.ts', out: outside, node_modules: outside, note: 'a.ts' };
+    for (const [at, to] of Object.entries(links)) symlinkSync(to, join(root, at));
+    symlinkSync(join(outside, 'rules'), join(root, '.gitignore'));
+    execFileSync('mkfifo', ['x.ts', 'codegraph.json', 'dir.ts/.gitignore', 'dir.ts/.git'], { cwd: root });
+    expect(paths(root)).toEqual(['a.ts', 'dir.ts/b.ts']);
+    expect(Object.keys(reasons(root))).toEqual(['codegraph.json', 'here', 'loop.ts', 'out', 'x.ts']);
+    const result = scan(root);
+    for (const skipped of result.skipped) expect(result.examine(skipped.path)).toEqual(skipped);
+    for (const path of ['out/o.ts', '../a.ts', 'dir.ts', '']) expect(result.examine(path)).toBeUndefined();
+  });
+
+  test.runIf(process.platform === 'linux')('a name that is not UTF-8 is reported', () => {
+    const root = folder();
+    writeFileSync(Buffer.concat([Buffer.from(`${root}/caf`), Buffer.from('\xe9.ts', 'latin1')]), '');
+    expect(reasons(root)).toEqual({ 'caf\uFFFD.ts': expect.stringMatching(/encoding/) });
+  });
+
   test('examine sees the disk as it is now', () => {
     const root = folder({ ...named('a.ts', 'b.ts'), '.gitignore': 'tmp/' });
     const result = scan(root);
