@@ -6,6 +6,7 @@ import { affected } from './query/affected.js';
 import { askNow, type Graph, type Stamp } from './query/ask.js';
 import { callees } from './query/callees.js';
 import { usesOf } from './query/callers.js';
+import { locatePaths } from './query/given-paths.js';
 import { DEFAULT_DEPTH, impact } from './query/impact.js';
 import { search } from './query/search.js';
 import { candidatesFor, isAmbiguous, type Selection, select } from './query/select.js';
@@ -213,7 +214,9 @@ export class CodeGraph {
 
   /** The test files that a change to these files may affect, nearest first. */
   getAffectedTests(files: readonly string[]): string[] {
-    return this.#read((graph) => affected(graph, files).tests.map(({ file }) => file));
+    return this.#read((graph) =>
+      affected(graph, locatePaths(graph.root, graph.root, files)).tests.map(({ file }) => file),
+    );
   }
 
   getStats(): Stats {

@@ -11,8 +11,26 @@ function unquoted(line: string): string {
   return Buffer.from(bytes, 'latin1').toString();
 }
 
-/** The paths in what `git diff --name-only` prints, with or without `-z`. */
+/** What `--name-status` puts before a path: `M`, or `R087` for a rename. */
+const DIFF_STATUS = /^[ACDMRTUX]\d{0,3}$/;
+/** What `git status --porcelain` and `--short` put before one. */
+const WORK_STATUS = /^(?:[ACDMRTU][ ACDMRTU]| [ACDMRT]|\?\?|!!) (?=.)/;
+const BRANCH_LINE = /^## /;
+
+function pathsOnLine(line: string): string[] {
+  const [first = '', ...rest] = line.split('\t');
+  if (rest.length > 0 && DIFF_STATUS.test(first)) return rest;
+  if (!WORK_STATUS.test(line)) return [line];
+  return /^.?[RC]/.test(line) ? line.slice(3).split(' -> ') : [line.slice(3)];
+}
+
+/** The paths that `git diff --name-only`, `--name-status` or `git status --porcelain` print, with or without `-z`. */
 export function pathsIn(output: string): string[] {
-  const paths = output.includes('\0') ? output.split('\0') : output.split(/\r?\n/).map((line) => unquoted(line.trim()));
-  return paths.filter(Boolean);
+  const isRaw = output.includes('\0');
+  const records = output.split(isRaw ? '\0' : /\r?\n/).filter((record) => !BRANCH_LINE.test(record));
+  if (!isRaw) return records.flatMap((line) => pathsOnLine(line).map((path) => unquoted(path.trim()))).filter(Boolean);
+  const hasStatuses = DIFF_STATUS.test(records[0] ?? '');
+  return records
+    .filter((record) => record !== '' && !(hasStatuses && DIFF_STATUS.test(record)))
+    .map((record) => record.replace(WORK_STATUS, ''));
 }

@@ -9,7 +9,9 @@ export interface Language extends SourceLanguage {
   readonly sourcePaths?: RegExp;
   /** Matches the paths of files that pin dependencies. They are not indexed, but a change to one can break any test. */
   readonly lockFiles?: RegExp;
-  /** Matches, among those, the files that a test runner takes as an argument. By default, all of them. */
+  /** Matches the paths of what the build, the test runner or the framework loads for every test of a package. */
+  readonly configuration?: RegExp;
+  /** Matches, among `testPaths`, the files that a test runner takes as an argument. By default, all of them. */
   readonly runnableTests?: RegExp;
   rules(): Promise<Rules>;
 }

@@ -1,15 +1,19 @@
 // Which tests may notice a change to some files. A missed test is worse than an extra one, so every rule only adds.
 import { posix } from 'node:path';
+import { UserError } from '../errors.js';
 import { FileFlag, SymbolFlag } from '../facts/graph.js';
 import { LANGUAGES, languageOf } from '../languages/registry.js';
-import { compareText, type GraphFile, type UnresolvedSite } from '../store/rows.js';
+import { compareText, type GraphFile } from '../store/rows.js';
 import { filesWithWord } from '../store/search-reader.js';
 import type { Graph } from './ask.js';
+import type { GivenPaths } from './given-paths.js';
+import { importsOf, leftBehindBy, withoutExtension } from './lost-imports.js';
+import { isConfiguration, isUnder, packageAround } from './packages.js';
 import { pathFilter } from './path-filter.js';
-import { projectPath } from './select.js';
 import { familyOf, isRunnableTest } from './symbols.js';
 
-const PROSE = /\.(md|mdx|rst|adoc)$|(^|\/)(LICEN[CS]E|CHANGE(S|LOG)|\.gitignore)[^/]*$/i;
+const PROSE =
+  /\.(md|mdx|rst|adoc|png|jpe?g|gif|svg|webp|avif|ico)$|(^|\/)(LICEN[CS]E|CHANGE(S|LOG)|\.gitignore)[^/]*$/i;
 const QUOTED_PATH = /['"`](\.\.?(?:\/[^'"`\s]*)?)['"`]/g;
 
 export interface AffectedOptions {
@@ -31,33 +35,10 @@ export interface AffectedResult {
   /** Nearest first. */
   tests: AffectedTest[];
   allTests: number;
-  /** Changed files that are not source, and that nothing was found to depend on. */
+  /** Changed files whose users are not known. Each selects the tests of its package. */
   notAnalysed: string[];
-}
-
-function isUnder(folder: string, path: string): boolean {
-  return folder === '.' || path.startsWith(`${folder}/`);
-}
-
-function stemOf(path: string): string {
-  return path.replace(/\.[^./]+$/, '');
-}
-
-/** Whether a specifier that could not be resolved might have meant `path`, or the folder that `path` stands for. */
-function mightImport(importer: string, specifier: string, path: string): boolean {
-  const places = [path, stemOf(path), posix.dirname(path)];
-  if (/^\.\.?(\/|$)/.test(specifier)) {
-    const target = posix.join(posix.dirname(importer), specifier.replace(/\?.*/, '')).replace(/\/$/, '');
-    return places.includes(target) || places.includes(stemOf(target));
-  }
-  const segments = specifier.split(/[^\p{L}\p{N}_-]+/u);
-  return segments.includes(posix.basename(stemOf(path))) || segments.at(-1) === posix.basename(posix.dirname(path));
-}
-
-/** The unresolved imports that might have meant any of these paths. */
-export function importsOf({ reader }: Graph, paths: readonly string[]): UnresolvedSite[] {
-  if (paths.length === 0) return [];
-  return reader.unresolvedImports().filter((site) => paths.some((path) => mightImport(site.file, site.name, path)));
+  /** Given paths that are not on disk, in git or imported. */
+  unknown: string[];
 }
 
 class Walk {
@@ -94,14 +75,8 @@ class Walk {
   dependentsOf(path: string): GraphFile[] | undefined {
     const { reader } = this.graph;
     const folder = posix.dirname(path);
-    const pinned = LANGUAGES.filter((language) => language.manifests?.test(path) || language.lockFiles?.test(path));
-    if (pinned.length > 0) {
-      // The whole package may behave differently, and so may whatever uses it.
-      const isOfIt = (file: GraphFile): boolean => pinned.some((language) => language.family === familyOf(file));
-      const inside = this.sources.filter((file) => isUnder(folder, file.path) && isOfIt(file));
-      return inside.length > 0 ? inside : this.testsNear(folder, isOfIt);
-    }
-    const found = importsOf(this.graph, [path]).map((site) => site.from.home);
+    if (isConfiguration(path)) return packageAround(this.graph, path, this.tests);
+    const found = importsOf(this.graph, path).flatMap((site) => reader.fileAt(site.file) ?? []);
     const language = languageOf(path);
     if (language) {
       // In some languages the files of one folder use each other with no import.
@@ -112,7 +87,7 @@ class Walk {
         reader.unresolvedIn(file).some((site) => site.reason === 'unknown-name');
       return [...found, ...siblings.filter((file) => found.length === 0 && lacksName(file)), ...this.naming(path)];
     }
-    if (PROSE.test(path) && found.length === 0 && !isTestData(path)) return undefined;
+    if (PROSE.test(path) && found.length === 0 && !isTestData(path)) return [];
     found.push(...this.naming(path), ...(isTestData(path) ? this.testsNear(folder, () => true) : []));
     return found.length > 0 ? found : undefined;
   }
@@ -136,15 +111,15 @@ class Walk {
   /** Test code also loads files by path, through mocking libraries, workers and child processes. */
   addQuotedPaths(): boolean {
     const places = new Map<string, GraphFile>();
-    for (const file of this.reached.keys()) places.set(file.path, file).set(stemOf(file.path), file);
+    for (const file of this.reached.keys()) places.set(file.path, file).set(withoutExtension(file.path), file);
     for (const file of this.reached.keys()) {
       const folder = posix.dirname(file.path);
-      if (!places.has(folder) && posix.basename(stemOf(file.path)) === 'index') places.set(folder, file);
+      if (!places.has(folder) && posix.basename(withoutExtension(file.path)) === 'index') places.set(folder, file);
     }
     for (const file of this.sources.filter((source) => source.flags & FileFlag.Test && !this.reached.has(source))) {
       for (const [, quoted = ''] of this.graph.sources.raw(file.path).matchAll(QUOTED_PATH)) {
         const path = posix.join(posix.dirname(file.path), quoted).replace(/\/$/, '');
-        const target = places.get(path) ?? places.get(stemOf(path));
+        const target = places.get(path) ?? places.get(withoutExtension(path));
         if (target) this.add([file], (this.reached.get(target)?.depth ?? 0) + 1, target.path);
       }
     }
@@ -168,7 +143,7 @@ function isTestData(path: string): boolean {
 
 export function affected(
   graph: Graph,
-  paths: readonly string[],
+  { paths: changed, unseen }: GivenPaths,
   { depth = Infinity, filter }: AffectedOptions = {},
 ): AffectedResult {
   const { reader } = graph;
@@ -177,18 +152,24 @@ export function affected(
   const isTest = (file: GraphFile): boolean =>
     filter ? fits(file.path) : isRunnableTest(file) || (withTestsInside.has(file) && !(file.flags & FileFlag.Test));
   const walk = new Walk(graph, isTest, depth);
-  const changed = [...new Set(paths.map((path) => projectPath(graph.root, path).replace(/\/$/, '')))].sort();
+  const unknown = unseen.filter((path) => importsOf(graph, path).length === 0);
+  if (unknown.length > 0 && unknown.length === changed.length) {
+    const reason = `${JSON.stringify(unknown[0])} is not on disk, in git or imported${unknown.length > 1 ? ', nor is any other given path' : ''}.`;
+    throw new UserError('no-such-file', reason, 'Check the spelling, or give a revision as `since`.');
+  }
   const notAnalysed: string[] = [];
   for (const path of changed) {
     const file = reader.fileAt(path);
     const own = file
-      ? [file].filter(() => !(file.flags & FileFlag.Manifest))
+      ? [file].filter(() => !(file.flags & (FileFlag.Manifest | FileFlag.Text)))
       : walk.sources.filter((source) => isUnder(path, source.path));
     walk.add(own, 0, path);
-    if (own.length > 0 && file?.state !== 'skipped') continue;
+    if (file) walk.add(leftBehindBy(graph, file), 1, path);
+    if (own.length > 0 && file?.state !== 'skipped' && !isConfiguration(path)) continue;
     const dependents = walk.dependentsOf(path);
-    if (dependents) walk.add(dependents, 1, path);
-    else notAnalysed.push(path);
+    if (!dependents && unknown.includes(path)) continue;
+    if (!dependents) notAnalysed.push(path);
+    walk.add(dependents ?? packageAround(graph, path, walk.tests), 1, path);
   }
   do walk.spread();
   while (walk.reached.size > 0 && walk.addQuotedPaths());
@@ -198,5 +179,5 @@ export function affected(
       return way ? [{ file: file.path, ...way }] : [];
     })
     .sort((a, b) => a.depth - b.depth || compareText(a.file, b.file));
-  return { changed, tests, allTests: walk.tests.length, notAnalysed };
+  return { changed, tests, allTests: walk.tests.length, notAnalysed, unknown };
 }

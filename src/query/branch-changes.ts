@@ -1,8 +1,9 @@
 // Which symbols a branch changed. Each symbol's own lines are compared, so code that only moved is not a change.
-import { SymbolFlag, type SymbolRecord } from '../facts/graph.js';
+import { SymbolFlag, type SymbolKind, type SymbolRecord } from '../facts/graph.js';
 import type { GraphFile, GraphSymbol } from '../store/rows.js';
 import type { Graph } from './ask.js';
 import type { BaseFile } from './branch-base.js';
+import { codeLines, squeezed } from './code-lines.js';
 import { groupBy } from './symbols.js';
 
 type Span = Pick<SymbolRecord, 'kind' | 'startLine' | 'endLine'>;
@@ -11,13 +12,41 @@ export interface FileChanges {
   added: GraphSymbol[];
   removed: SymbolRecord[];
   signatures: { symbol: GraphSymbol; before: string }[];
-  bodies: GraphSymbol[];
+  /** `before` is the old signature, where only a value in it changed. */
+  bodies: { symbol: GraphSymbol; before?: string }[];
 }
 
-const COMMENT = /^(\/\/|\/\*|\*( |\/|$)|# |#$|-- )/;
+const VALUE_KINDS: ReadonlySet<SymbolKind> = new Set(['variable', 'constant', 'property', 'enum_member', 'macro']);
+const TOKEN = /"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.){0,200}'(?!\w)|`[^`]*`|\d[\w.]*|[\p{L}\p{N}_$]+|[=-]>|[=!<>]=|\S/gu;
+const LITERAL = /^(["'`].|\d|(true|false)$)/i;
+const FUNCTION_VALUE = /^(async|function|lambda|func|fn|fun)$/;
 
-export function squeezed(text: string): string {
-  return text.replace(/\s+/g, '');
+/** What a signature promises its users: not its values, nor those of its parameters' defaults. */
+function contractOf({ kind, signature }: Pick<SymbolRecord, 'kind' | 'signature'>): string {
+  const tokens: string[] = signature.match(TOKEN) ?? [];
+  const isFunction = tokens.some((token) => token === '=>' || FUNCTION_VALUE.test(token));
+  const isValue = VALUE_KINDS.has(kind) && !isFunction;
+  const kept: string[] = [];
+  let depth = 0;
+  /** The depth at which the value that is being passed over began. */
+  let skipping: number | undefined;
+  for (const token of tokens) {
+    if (/^[)\]}]$/.test(token)) depth--;
+    if (skipping !== undefined && (depth < skipping || (depth === skipping && token === ','))) skipping = undefined;
+    if (token === '=' && depth === 0 && isValue) break;
+    if (skipping === undefined) kept.push(isValue && LITERAL.test(token) ? '0' : token);
+    if (token === '=' && depth > 0) skipping ??= depth;
+    if (/^[([{]$/.test(token)) depth++;
+  }
+  return kept.join(' ').replace(/, \)/g, ')');
+}
+
+/** The `codeLines` of a file as it is now. */
+export function codeOf({ reader, sources }: Graph, file: GraphFile): string[] {
+  return reader.memo(`code ${file.row}`, () => {
+    const docs = reader.declarationsIn(file).map((symbol) => reader.docOf(symbol));
+    return codeLines(sources.text(file.path), sources.layout(file.path), docs);
+  });
 }
 
 /** The lines of code of each symbol, without those of the symbols inside it. */
@@ -37,9 +66,8 @@ function ownLines<T extends Span>(
     }
   }
   const own = new Map(symbols.map((symbol) => [symbol, [] as { line: number; text: string }[]]));
-  for (const [i, raw] of lines.entries()) {
-    const text = raw.trim();
-    if (text && !COMMENT.test(text)) for (const owner of owners[i] ?? []) own.get(owner)?.push({ line: i + 1, text });
+  for (const [i, text] of lines.entries()) {
+    if (text) for (const owner of owners[i] ?? []) own.get(owner)?.push({ line: i + 1, text });
   }
   return own;
 }
@@ -59,39 +87,43 @@ function pairUp(before: readonly SymbolRecord[], after: readonly GraphSymbol[]):
   return pairs;
 }
 
-export function changesIn({ reader, sources }: Graph, base: BaseFile, file: GraphFile | undefined): FileChanges {
+export function changesIn(graph: Graph, base: BaseFile, file: GraphFile | undefined): FileChanges {
+  const { reader } = graph;
   const counts = (symbol: { flags: number; kind: string }): boolean =>
     !(symbol.flags & SymbolFlag.Local) && symbol.kind !== 'route';
   const before = base.symbols.filter(counts);
   const after = file ? reader.declarationsIn(file).filter(counts) : [];
   const pairs = pairUp(before, after);
   const kept = new Set(pairs.values());
-  const oldLines = ownLines(base.text.split('\n'), before);
-  const newLines = ownLines(file ? sources.lines(file.path) : [], after);
+  const code = file ? codeOf(graph, file) : [];
+  const oldLines = ownLines(base.code, before);
+  const newLines = ownLines(code, after);
   const changes: FileChanges = {
     added: after.filter((symbol) => !pairs.has(symbol) && symbol.kind !== 'file'),
     removed: before.filter((symbol) => !kept.has(symbol) && symbol.kind !== 'file'),
     signatures: [],
     bodies: [],
   };
-  const textOf = (lines: readonly { text: string }[] = []): string => squeezed(lines.map(({ text }) => text).join(''));
+  const textOf = (lines: readonly { text: string }[] = []): string => lines.map(({ text }) => text).join('');
+  const wholeOf = (lines: readonly string[], { startLine, endLine }: Span): string =>
+    lines.slice(startLine - 1, endLine).join('');
   for (const [symbol, old] of pairs) {
-    if (textOf(oldLines.get(old)) === textOf(newLines.get(symbol))) continue;
-    const contract = (signature: string): string =>
-      squeezed(signature)
-        .replace(/,\)/g, ')')
-        .replace(/^([^(=]*)=(?!>|async|\().*/, '$1');
-    if (contract(old.signature) === contract(symbol.signature)) changes.bodies.push(symbol);
-    else changes.signatures.push({ symbol, before: old.signature });
+    // A parameter may be a symbol too, and own its line. And a signature as written may hold a comment.
+    if (contractOf(old) !== contractOf(symbol) && wholeOf(base.code, old) !== wholeOf(code, symbol)) {
+      changes.signatures.push({ symbol, before: old.signature });
+    } else if (textOf(oldLines.get(old)) !== textOf(newLines.get(symbol))) {
+      const isValue = squeezed(old.signature) !== squeezed(symbol.signature) && VALUE_KINDS.has(symbol.kind);
+      changes.bodies.push({ symbol, before: isValue ? old.signature : undefined });
+    }
   }
   // Imports change along with the code that needs them, so top-level code counts only if more than they did.
-  const top = changes.bodies.find((symbol) => symbol.kind === 'file');
+  const top = changes.bodies.find(({ symbol }) => symbol.kind === 'file')?.symbol;
   const others = changes.added.length + changes.removed.length + changes.signatures.length + changes.bodies.length - 1;
   if (top && others > 0) {
     const known = new Set(oldLines.get(pairs.get(top) as SymbolRecord)?.map(({ text }) => text));
     const acting = new Set(reader.outgoing(top).flatMap((edge) => (edge.kind === 'imports' ? [] : [edge.line])));
     const acts = newLines.get(top)?.some(({ line, text }) => !known.has(text) && acting.has(line));
-    if (!acts) changes.bodies.splice(changes.bodies.indexOf(top), 1);
+    if (!acts) changes.bodies = changes.bodies.filter(({ symbol }) => symbol !== top);
   }
   return changes;
 }

@@ -2,14 +2,14 @@ import { FileFlag, SymbolFlag, type SymbolKind, type SymbolRecord } from '../fac
 import { partsOf } from '../facts/word-parts.js';
 import { languageOf } from '../languages/registry.js';
 import type { GraphSymbol, Site } from '../store/rows.js';
-import { affected, importsOf } from './affected.js';
+import { affected } from './affected.js';
 import type { Graph } from './ask.js';
 import type { BranchBase } from './branch-base.js';
-import { changesIn, squeezed } from './branch-changes.js';
+import { changesIn, codeOf } from './branch-changes.js';
 import { unresolvedUsesOf, usesOf } from './callers.js';
 import { DEFAULT_DEPTH, type Dependent, reachOf } from './impact.js';
+import { importsOf } from './lost-imports.js';
 import { mentionsOf } from './mentions.js';
-import { statementsOf } from './statements.js';
 import { familyOf, isCall, isCallable, symbolAround } from './symbols.js';
 import { quoted, type Use } from './uses.js';
 
@@ -55,6 +55,8 @@ export interface BranchResult {
   otherTests: string[];
   allTests: number;
   notAnalysed: string[];
+  /** Files that did not parse whole at the base, so that what was removed from them may be missing. */
+  unreadAtBase: { file: string; reason: string }[];
 }
 
 function reached(graph: Graph, symbol: GraphSymbol, depth: number): Reached {
@@ -67,13 +69,16 @@ function reached(graph: Graph, symbol: GraphSymbol, depth: number): Reached {
   };
 }
 
-/** A use is edited if its statement, from its line on, is nowhere in the old text of its file. */
-function isEdited({ sources }: Graph, oldTexts: ReadonlyMap<string, string>, { file, line }: Site): boolean {
-  const old = oldTexts.get(file);
-  if (old === undefined) return false;
-  const lines = sources.lines(file).slice(line - 1, line + 10);
-  const [[, last] = [0, 0]] = statementsOf(lines);
-  return !old.includes(squeezed(lines.slice(0, last + 1).join('')));
+/** A use is edited if its statement is nowhere in the old code of its file. */
+function isEdited(graph: Graph, oldTexts: ReadonlyMap<string, string>, { file, line }: Site): boolean {
+  const [old, home] = [oldTexts.get(file), graph.reader.fileAt(file)];
+  if (old === undefined || !home) return false;
+  const [, last] = graph.sources.statementAt(file, line);
+  return !old.includes(
+    codeOf(graph, home)
+      .slice(line - 1, last)
+      .join(''),
+  );
 }
 
 function removal(graph: Graph, file: string, old: SymbolRecord, added: readonly GraphSymbol[]): SymbolChange {
@@ -114,11 +119,11 @@ function removal(graph: Graph, file: string, old: SymbolRecord, added: readonly 
 
 export function branchImpact(graph: Graph, { since, base, files }: BranchBase, depth = DEFAULT_DEPTH): BranchResult {
   const { reader } = graph;
-  const oldTexts = new Map(files.map(({ path, text }) => [path, squeezed(text)]));
+  const oldTexts = new Map(files.map(({ path, code }) => [path, code.join('')]));
   const compared = files.map((old) => {
     const file = reader.fileAt(old.path);
     const isSource = file
-      ? file.state !== 'skipped' && !(file.flags & FileFlag.Manifest)
+      ? file.state !== 'skipped' && !(file.flags & (FileFlag.Manifest | FileFlag.Text))
       : old.status === 'deleted' && old.symbols.length > 0;
     const isTest = file ? file.flags & FileFlag.Test : languageOf(old.path)?.testPaths.test(old.path);
     return {
@@ -131,7 +136,7 @@ export function branchImpact(graph: Graph, { since, base, files }: BranchBase, d
   const added = compared.flatMap((one) => one.added).filter(inProduct);
   const isNew = new Set(added.map((symbol) => symbol.row));
   const signatures = compared.flatMap((one) => one.signatures).filter(({ symbol }) => inProduct(symbol));
-  const bodies = compared.flatMap((one) => one.bodies).filter(inProduct);
+  const bodies = compared.flatMap((one) => one.bodies.map(({ symbol }) => symbol)).filter(inProduct);
   // The members of a class that came or went are part of that one change.
   const removed = compared.flatMap(({ old, removed: gone }) =>
     gone
@@ -165,7 +170,7 @@ export function branchImpact(graph: Graph, { since, base, files }: BranchBase, d
   ];
 
   const paths = files.map(({ path }) => path);
-  const loading = affected(graph, paths);
+  const loading = affected(graph, { paths, unseen: [] });
   const changed = [...signatures.map(({ symbol }) => symbol), ...bodies, ...added].map((symbol) =>
     reader.definition(symbol.row),
   );
@@ -175,23 +180,27 @@ export function branchImpact(graph: Graph, { since, base, files }: BranchBase, d
       const home = reader.fileAt(file);
       return (home && symbolAround(graph, home, line)) ?? [];
     });
+  const deleted = files.filter((file) => file.status === 'deleted').map((file) => file.path);
   const naming = new Set(broken.map(({ file }) => file));
+  const isBroken = new Set(affected(graph, { paths: deleted, unseen: [] }).tests.map(({ file }) => file));
   const runFirst = new Set([
-    ...loading.tests.filter((test) => test.depth === 0 || naming.has(test.file)).map((test) => test.file),
+    ...loading.tests
+      .filter((test) => test.depth === 0 || naming.has(test.file) || isBroken.has(test.file))
+      .map((test) => test.file),
     ...reachOf(graph, [...new Set([...changed, ...broken.filter(({ kind }) => kind !== 'file')])], depth).tests.map(
       (test) => test.file,
     ),
   ]);
-  const deleted = files.filter((file) => file.status === 'deleted').map((file) => file.path);
   return {
     since,
     base,
     files: paths,
     changes,
-    brokenImports: importsOf(graph, deleted).map(({ file, line, column }) => ({ file, line, column })),
+    brokenImports: deleted.flatMap((path) => importsOf(graph, path)),
     runFirst: [...runFirst].map((file) => ({ file, isEdited: oldTexts.has(file) })),
     otherTests: loading.tests.map((test) => test.file).filter((file) => !runFirst.has(file)),
     allTests: loading.allTests,
+    unreadAtBase: files.flatMap(({ path, problem }) => (problem ? [{ file: path, reason: problem }] : [])),
     notAnalysed: compared.filter(({ isSource }) => !isSource).map(({ old }) => old.path),
   };
 }

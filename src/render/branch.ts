@@ -81,6 +81,8 @@ export function renderBranch(result: BranchResult, view: View): string {
       !listsTests &&
         runFirst.length + otherTests.length > 0 &&
         `Only load a changed file: ${otherTests.length} of ${count(result.allTests, 'test file')}${view.hint('tests')}`,
+      result.unreadAtBase.length > 0 &&
+        `Not parsed whole at the base, so removals may be missing: ${some(result.unreadAtBase, view.room(200), ({ file, reason }) => `${file} (${reason})`)}`,
       notAnalysed.length > 0 && `No symbols, not analysed: ${some(notAnalysed, view.room(200), (path) => path)}`,
     ],
   });

@@ -47,7 +47,7 @@ describe('affected', () => {
   test('selects a changed test, a test that loads a file by its path, and all tests for a lock file', async () => {
     expect(await testsOf(shop, ['test/cart.test.ts'])).toEqual(['test/cart.test.ts']);
     expect(await testsOf(shop, ['src/invoice.ts'])).toEqual(['test/mocked.test.js']);
-    expect(await testsOf(shop, ['package-lock.json'])).toHaveLength(3);
+    expect(await testsOf(await project({ ...SHOP, 'package-lock.json': '{}' }), ['package-lock.json'])).toHaveLength(3);
   });
 
   test('finds the importers of a deleted file', async () => {
@@ -82,4 +82,57 @@ test('impact --since tells a removed method that is still called from one that m
   expect(text).toMatch(/removed +Invoice\.total .*; 1 guess at src\/plugin\.js:4\n/);
   expect(text).toMatch(/added +Checkout\.settle/);
   expect(text).toContain('Run first (reach changed code): test/order.test.ts');
+});
+
+/** What `impact --since` says after `files` were committed and `edits` made. A null deletes. */
+async function review(files, edits, options = {}) {
+  const { root, ask } = await project(files);
+  for (const [path, text] of Object.entries(edits)) {
+    if (text === null) rmSync(join(root, path));
+    else write(root, { [path]: text });
+  }
+  return ask('impact', { since: 'HEAD', ...options });
+}
+
+test('a deleted module that is still imported is a broken import, with its tests', async () => {
+  const text = await review(
+    {
+      'dates.py': 'def parse(text):\n    pass\n',
+      'report.py': 'from dates import parse\n\ndef build():\n    parse("x")\n',
+      'test_report.py': 'from report import build\n\ndef test_build():\n    build()\n',
+    },
+    { 'dates.py': null },
+  );
+  expect(text).toContain('deleted file: report.py:1');
+  expect(text).toMatch(/Run first.*test_report\.py/);
+});
+
+test('a parameter on its own line of a primary constructor changes the signature', async () => {
+  const pet = (more) => `data class Pet(\n    val name: String,\n${more})\n`;
+  const files = { 'Pet.kt': pet(''), 'Shop.kt': 'fun stock() =\n    Pet(name = "Rex")\n' };
+  expect(await review(files, { 'Pet.kt': pet('    val age: Int,\n') })).toContain('not edited: Shop.kt:2');
+});
+
+test('documentation and comments are no change, but spaces in a string are', async () => {
+  const source = (doc, comment, word) =>
+    `"""${doc}"""\n\ndef hush():\n    """${doc}\n\n    More.\n    """\n    return 1  # ${comment}\n\ndef say():\n    return "${word}"\n`;
+  const text = await review({ 'a.py': source('Old.', 'one', 'a b') }, { 'a.py': source('New words.', 'two', 'ab') });
+  expect(text).toContain('1 symbol changed');
+  expect(text).toMatch(/body +say/);
+});
+
+test('a changed value or default is no signature change', async () => {
+  const source = (n) =>
+    `export const LIMIT = ${n};\nexport const RATES = [${n}];\nexport function page(size = ${n}) {}\n`;
+  const text = await review({ 'a.ts': source(1) }, { 'a.ts': source(2) });
+  expect(text).toContain('3 symbols changed');
+  expect(text).not.toContain('signature');
+});
+
+test('says when a file did not parse at the base', async () => {
+  const text = await review(
+    { 'a.ts': 'export function a( {{{ ]\nfunction gone() {}\n' },
+    { 'a.ts': 'export function a() {}\n' },
+  );
+  expect(text).toMatch(/removals may be missing: a\.ts/);
 });

@@ -4,6 +4,7 @@ export const kotlin: Language = {
   name: 'kotlin',
   family: 'jvm',
   extensions: ['.kt', '.kts'],
+  lockFiles: /\.gradle\.kts$/,
   testPaths: /(^|\/)src\/(test\w*|\w+Tests?)\/|^tests?\/|[a-z0-9]Tests?\.kt$/,
   runnableTests: /(Tests?|Spec|IT)\.kt$/,
   generatedPaths: /(^|\/)generated(-sources)?\//,

@@ -6,6 +6,8 @@ export const php: Language = {
   extensions: ['.php', '.phtml', '.module', '.install', '.theme'],
   sourcePaths: /\.routing\.yml$/,
   lockFiles: /(^|\/)composer\.(json|lock)$/,
+  configuration:
+    /(^|\/)(phpunit[\w.]*\.xml[\w.]*|phpunit\.dist\.xml|tests\/Pest\.php)$|^(config|bootstrap|database\/migrations)\/.*\.php$/,
   testPaths: /(^|\/)[Tt]ests?\/|Test\.php$/,
   runnableTests: /Test\.php$/,
   frontEnd: async () => (await import('./front-end.js')).frontEnd,

@@ -5,7 +5,9 @@ export const python: Language = {
   family: 'python',
   extensions: ['.py', '.pyi', '.pyw'],
   manifests: /(^|\/)pyproject\.toml$/,
-  lockFiles: /(^|\/)(requirements[^/]*\.txt|poetry\.lock|uv\.lock|Pipfile(\.lock)?|setup\.cfg|tox\.ini|pytest\.ini)$/,
+  lockFiles:
+    /(^|\/)(requirements[^/]*\.txt|poetry\.lock|uv\.lock|Pipfile(\.lock)?|setup\.(cfg|py)|tox\.ini|pytest\.ini)$/,
+  configuration: /(^|\/)(manage|noxfile|apps|settings(\/\w+)?)\.py$|(^|\/)migrations\/\w+\.py$/,
   testPaths: /(^|\/)tests\/|^test\/|(^|\/)(test_[^/]*|[^/]*_test|tests|conftest)\.py$/,
   runnableTests: /(^|\/)(test_[^/]*|[^/]*_test|tests)\.py$/,
   generatedPaths: /\.pyi$|_pb2(_grpc)?\.py$/,

@@ -5,6 +5,8 @@ export const ruby: Language = {
   family: 'ruby',
   extensions: ['.rb', '.rake'],
   lockFiles: /(^|\/)(Gemfile(\.lock)?|[^/]+\.gemspec)$/,
+  configuration:
+    /(^|\/)(Rakefile|\.rspec|db\/schema\.rb|config\/(application|boot|environment|environments\/test|initializers\/.*)\.rb)$/,
   testPaths: /(^|\/)(test|spec)\/|_(test|spec)\.rb$/,
   runnableTests: /_(test|spec)\.rb$|(^|\/)test_(?!helper)[^/]*\.rb$/,
   generatedPaths: /(^|\/)db\/schema\.rb$|_pb\.rb$/,

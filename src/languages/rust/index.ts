@@ -6,6 +6,7 @@ export const rust: Language = {
   extensions: ['.rs'],
   manifests: /(^|\/)Cargo\.toml$/,
   lockFiles: /(^|\/)Cargo\.lock$/,
+  configuration: /(^|\/)(?<!src\/)(build\.rs|rust-toolchain(\.toml)?)$/,
   testPaths: /(^|\/)(tests|benches)\/|(^|\/|_)tests?\.rs$/,
   frontEnd: async () => (await import('./front-end.js')).frontEnd,
   rules: async () => (await import('./rules.js')).rules,

@@ -6,6 +6,8 @@ export const typescript: Language = {
   extensions: ['.ts', '.tsx', '.mts', '.cts'],
   manifests: /(^|\/)(package|[tj]sconfig[^/]*|[^/]*\.tsconfig|[^/]*[tj]sconfig[^/]*\/[^/]+)\.json$/,
   lockFiles: /(^|\/)(package-lock\.json|npm-shrinkwrap\.json|yarn\.lock|pnpm-(lock|workspace)\.yaml|bun\.lockb?)$/,
+  configuration:
+    /(^|\/)((vite|vitest|jest|karma|playwright|cypress|babel|nuxt|next|svelte|ava|wdio)[.-]([\w-]+\.)?(conf|config|setup|workspace)[\w.-]*|(setup-?tests|tests?[.-]?setup)\.\w+|\.(mocharc|babelrc|swcrc|taprc|borp)[\w.]*|angular\.json)$/i,
   testPaths:
     /(^|\/)(tests?|specs?|__tests__|__mocks__|e2e|cypress)\/|[.-](test|spec|test-d|tst|cy)\.\w+$|(^|\/)tests?\.\w+$/i,
   runnableTests:
