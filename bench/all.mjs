@@ -18,6 +18,7 @@ const RUNS = [
   ['accuracy', namesIn('truth')],
   ['callers', namesIn('truth')],
   ['retrieval', namesIn('retrieval')],
+  ['flows', namesIn('flows')],
   ['routes', namesIn('routes')],
   ['scale', ['theia', 'linux']],
 ];

@@ -25,16 +25,18 @@ function beliefs(rows, weights) {
 const matrixOf = ({ candidates }, names) =>
   candidates.map((signals) => Float64Array.from(names, (name) => signals[name]));
 
+export const beliefsIn = (choice, weights) => beliefs(matrixOf(choice, Object.keys(weights)), Object.values(weights));
+
 /** The mean surprise at what was wanted, in nats. Lower is better. */
 export function loss(choices, weights) {
   const surprises = choices.flatMap((choice) => {
-    const shares = beliefs(matrixOf(choice, Object.keys(weights)), Object.values(weights));
+    const shares = beliefsIn(choice, weights);
     return choice.wanted.map((any) => -Math.log(any.reduce((sum, at) => sum + shares[at], 0)));
   });
   return surprises.reduce((a, b) => a + b, 0) / surprises.length;
 }
 
-export function fit(choices, names, start = {}, steps = 12) {
+export function fitWeights(choices, names, start = {}, steps = 12) {
   const matrices = choices.map((choice) => matrixOf(choice, names));
   let weights = names.map((name) => start[name] ?? 0);
   for (let step = 0; step < steps; step++) {

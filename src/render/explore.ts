@@ -28,18 +28,18 @@ function shortName(symbol: GraphSymbol): string {
   return owner + symbol.name;
 }
 
-/** `-> 4 (1 of 2 implementations)`. An exact call needs no remark. */
-function arrow({ step, kind, confidence, rule, through }: Onward): string {
-  const why = rule.replaceAll('-', ' ');
-  const remark = join(
-    [
-      MANNERS[kind],
-      kind !== 'dispatches' && confidence !== 'exact' && (confidence === 'guess' ? 'guess' : `inferred: ${why}`),
-      through && (through.implementations > 1 ? `1 of ${through.implementations} implementations` : 'implementation'),
-    ],
-    '; ',
+function remarkOn({ kind, confidence, rule, through }: Onward): string {
+  const sureness = confidence === 'guess' ? 'guess' : `inferred: ${rule.replaceAll('-', ' ')}`;
+  const choice =
+    through && (through.implementations > 1 ? `of ${through.implementations} implementations` : 'its implementation');
+  return join([MANNERS[kind], kind !== 'dispatches' && confidence !== 'exact' && sureness, choice], '; ');
+}
+
+/** `-> 4, 5 (of 3 implementations)`. An exact call needs no remark. */
+function arrows(onward: readonly Onward[]): string[] {
+  return [...groupBy(onward, remarkOn)].map(
+    ([remark, alike]) => `-> ${alike.map(({ step }) => step).join(', ')}${remark && ` (${remark})`}`,
   );
-  return `-> ${step}${remark && ` (${remark})`}`;
 }
 
 function quoteRow({ line, text }: Quote): string {
@@ -55,7 +55,7 @@ function stepRows(view: View, steps: readonly Step[], at: number, shown: Shown):
   const isQuoted = (line: number | undefined): boolean => quotes.some((one) => one.line === line && shown.has(one));
   const where = symbol.kind === 'file' ? symbol.file : isSameFile ? `:${symbol.line}` : view.at(symbol);
   const heading = join(
-    [`${at + 1} ${shortName(symbol)} ${where}`, ...onward.filter(({ line }) => !isQuoted(line)).map(arrow)],
+    [`${at + 1} ${shortName(symbol)} ${where}`, ...arrows(onward.filter(({ line }) => !isQuoted(line)))],
     '  ',
   );
   let lastGuard: string | undefined;
@@ -71,8 +71,11 @@ function stepRows(view: View, steps: readonly Step[], at: number, shown: Shown):
         [
           quoteRow(quote),
           !isSaid && `[${clip(guard, LONGEST_GUARD)}]`,
-          ...here.map(arrow),
-          ...fields.map(({ name, steps: others }) => `(shares ${name} with ${others.join(', ')})`),
+          ...arrows(here),
+          ...fields.map(
+            ({ name, isWritten, isGuess, steps: others }) =>
+              `(${isWritten ? 'sets' : 'uses'} ${name}${isGuess ? ', a guess' : ''}; see ${others.join(', ')})`,
+          ),
         ],
         '  ',
       );
@@ -99,18 +102,23 @@ function entryRows({ entries, steps, isCut }: ExploreResult, view: View, room: n
   const numberOf = (symbol: GraphSymbol): number => steps.findIndex((step) => step.symbol === symbol) + 1;
   const rows = entries
     .toSorted((a, b) => Number(b.symbol.kind === 'route') - Number(a.symbol.kind === 'route'))
-    .map(({ symbol, way }) => {
-      if (numberOf(symbol) > 0) return ` ${shortName(symbol)}: step ${numberOf(symbol)}`;
+    .map(({ symbol, way, isGuess }) => {
+      const remark = isGuess ? ' (by a guess)' : '';
+      if (numberOf(symbol) > 0) return ` ${shortName(symbol)}: step ${numberOf(symbol)}${remark}`;
       const joins = way.findIndex((one) => numberOf(one) > 0);
       const between = way.slice(0, Math.max(0, joins)).map(shortName);
       const shortened = between.length > 2 ? [between[0], '..', between.at(-1)] : between;
-      return ` ${join([`${shortName(symbol)} ${view.at(symbol)}`, ...shortened, way[joins] && String(numberOf(way[joins]))], ' -> ')}`;
+      return ` ${join([`${shortName(symbol)} ${view.at(symbol)}`, ...shortened, way[joins] && String(numberOf(way[joins]))], ' -> ')}${remark}`;
     });
   const fitting = rows.filter((_, i) => sizeOf(rows.slice(0, i + 1)) <= room);
   const rest = rows.length - fitting.length;
   const cut = rest > 0 ? [` ${rest} more: ${view.moreTokens(CODE_BUDGET)}`] : [];
-  const total = `${isCut ? 'at least ' : ''}${rows.length}`;
-  return rows.length > 0 ? [`Ways in (routes, and code that nothing here calls), ${total}:`, ...fitting, ...cut] : [];
+  const guessed = entries.filter(({ isGuess }) => isGuess).length;
+  const total = join(
+    [`${isCut ? 'at least ' : ''}${rows.length - guessed}`, guessed > 0 && `${guessed} guessed`],
+    ' and ',
+  );
+  return rows.length > 0 ? [`Ways in (routes, and code that nothing here calls): ${total}`, ...fitting, ...cut] : [];
 }
 
 /** Adds names and lines, those worth most for their length first, while they fit. */
@@ -138,7 +146,7 @@ function fill(view: View, { steps, related }: ExploreResult, shown: Shown, room:
 }
 
 function notesOf(result: ExploreResult, view: View): string[] {
-  const { steps, apart, unresolved, isBackward } = result;
+  const { steps, apart, unresolved, otherEffects } = result;
   const best = steps.filter(({ symbol }) => symbol.kind !== 'route').sort((a, b) => b.score - a.score)[0];
   const whole = best && view.voice.call('node', best.selector);
   const notes: Optional[] = [
@@ -147,7 +155,8 @@ function notesOf(result: ExploreResult, view: View): string[] {
     join(
       [
         unmatchedNote(result),
-        isBackward && steps.length > 0 && 'If step 1 is not the effect, ask again with its name.',
+        otherEffects.length > 0 &&
+          `If the effect is not step 1, ask again with its name: ${some(otherEffects, 120, shortName)}?`,
         whole && `Whole source: ${whole}`,
       ],
       ' ',
@@ -165,7 +174,9 @@ export function renderExplore(result: ExploreResult, view: View): string {
   const shown: Shown = new Set(steps);
   const head = (): string => {
     const others = related.filter((entry) => shown.has(entry)).length;
-    const told = steps.length > 0 && `${count(steps.length, 'step')}${isBackward ? ', from the effect back' : ''}`;
+    const told =
+      steps.length > 0 &&
+      `${count(steps.length, 'step')}${isBackward && steps[0] ? ` back from ${shortName(steps[0].symbol)}` : ''}`;
     return `${title}: ${join([isWeak && 'only weak matches', told, others > 0 && `${others} related`], ', ')}`;
   };
   const entries = entryRows(result, view, budget * ENTRIES_SHARE);

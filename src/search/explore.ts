@@ -6,18 +6,21 @@ import { hopOf } from '../query/flow.js';
 import { selectorOf } from '../query/select.js';
 import { isCall } from '../query/symbols.js';
 import type { GraphSymbol, Site } from '../store/rows.js';
+import { causesOf } from './causes.js';
 import { readFlowQuestion } from './flow-question.js';
 import { keyLines } from './key-lines.js';
 import { rounded } from './model.js';
+import { inRunningOrder } from './order.js';
 import { type Reading, readingOf } from './reading.js';
 import { Relevance } from './relevance.js';
-import { causesOf, connectedPart, type Handover, handoversOf, inRunningOrder, targetOf } from './steps.js';
-import type { Vertex } from './subgraph.js';
+import { connectedPart, type Handover, handoversOf, targetOf } from './steps.js';
+import type { Link, Vertex } from './subgraph.js';
+import { isRead, isWrite } from './value-trail.js';
 
 const RELATED_A_PAGE = 45;
 /** A function or a line that is less likely than this to be wanted is not worth its characters. */
 const LEAST_BELIEF = 0.004;
-const MOST_LINES = 8;
+const MOST_LINES = 6;
 const WEAK_STEPS = 4;
 
 export interface Quote {
@@ -53,7 +56,7 @@ export interface Step extends Entry {
   selector: string;
   onward: Onward[];
   /** Fields, constants and tables that it shares with other steps, and the lines that use them. */
-  shared: { name: string; line: number; steps: number[] }[];
+  shared: { name: string; line: number; isWritten: boolean; isGuess: boolean; steps: number[] }[];
 }
 
 export interface ExploreResult extends Reading {
@@ -62,7 +65,9 @@ export interface ExploreResult extends Reading {
   isBackward: boolean;
   steps: Step[];
   /** For a backward question: every route or uncalled function that leads to the effect, with the way from there. */
-  entries: { symbol: GraphSymbol; way: GraphSymbol[] }[];
+  entries: { symbol: GraphSymbol; way: GraphSymbol[]; isGuess: boolean }[];
+  /** For a backward question that names no effect: what else it may mean. */
+  otherEffects: GraphSymbol[];
   /** There are more entries than were looked for. */
   isCut: boolean;
   related: Entry[];
@@ -122,7 +127,9 @@ function stepOf(
     .filter(({ to, edges }) => data.has(to) && edges[0].file === symbol.file)
     .map(({ to, edges }) => ({
       name: to.symbol.qualifiedName,
-      line: edges[0].line,
+      line: (edges.find(isWrite) ?? edges[0]).line,
+      isGuess: edges[0].confidence === 'guess',
+      isWritten: edges.some(isWrite) || Boolean(relevance.trail.copies.get(vertex)?.includes(to)),
       steps: steps.flatMap((other, i) => (other !== vertex && (other === to || other.linked.has(to)) ? [i + 1] : [])),
     }))
     .filter(({ steps: others }) => others.length > 0);
@@ -147,9 +154,22 @@ export function explore(graph: Graph, query: string, page = 1): ExploreResult {
   const declared = (isUsed: boolean): Vertex[] =>
     waypoints.filter(({ runs, users }) => !runs && users.length > 0 === isUsed);
   const order = causes?.steps ?? [...declared(true), ...inRunningOrder(relevance, part), ...declared(false)];
-  const data = new Set([...part].filter(({ users }) => users.length > 0));
+  // Steps that only read the same field hand nothing to each other.
+  const mayPass = (field: Vertex): boolean =>
+    relevance.trail.fields.includes(field) ||
+    field.users.some(({ from, edges }) => part.has(from) && !edges.every(isRead));
+  const data = new Set([...part].filter(mayPass));
   const steps = page === 1 ? order.map((vertex) => stepOf(graph, relevance, vertex, order, data)) : [];
   const rest = ranked.filter((vertex) => !order.includes(vertex) && vertex.belief >= LEAST_BELIEF / page);
+  const related = rest
+    .slice((page - 1) * RELATED_A_PAGE, page * RELATED_A_PAGE)
+    .map((vertex) => entryOf(graph, relevance, vertex));
+  // A line of an inner function is a line of the outer one too, and is quoted once.
+  const quoted = new Set(steps.flatMap(({ symbol, quotes }) => quotes.map(({ line }) => `${symbol.file}:${line}`)));
+  for (const entry of related) {
+    entry.quotes = entry.quotes.filter(({ line }) => !quoted.has(`${entry.symbol.file}:${line}`));
+    for (const { line } of entry.quotes) quoted.add(`${entry.symbol.file}:${line}`);
+  }
   const isJoined = (step: Step, i: number): boolean =>
     step.onward.length + step.shared.length > 0 ||
     steps.some(
@@ -161,14 +181,14 @@ export function explore(graph: Graph, query: string, page = 1): ExploreResult {
     query,
     isBackward: question.isBackward,
     steps,
-    entries: (page === 1 && causes ? causes.entries : []).flatMap((way) => {
-      const [symbol, ...onward] = way.map((vertex) => vertex.symbol);
-      return symbol ? [{ symbol, way: onward }] : [];
-    }),
+    entries: (page === 1 && causes ? causes.entries : []).map((links) => ({
+      symbol: (links[0] as Link).from.symbol,
+      way: links.map(({ to }) => to.symbol),
+      isGuess: links.some(({ edges }) => edges[0].confidence === 'guess'),
+    })),
+    otherEffects: causes?.otherEffects.map(({ symbol }) => symbol) ?? [],
     isCut: causes?.isCut ?? false,
-    related: rest
-      .slice((page - 1) * RELATED_A_PAGE, page * RELATED_A_PAGE)
-      .map((vertex) => entryOf(graph, relevance, vertex)),
+    related,
     hasMore: rest.length > page * RELATED_A_PAGE,
     apart: steps
       .filter((step, i) => waypoints.length > 1 && waypoints.includes(order[i] as Vertex) && !isJoined(step, i))

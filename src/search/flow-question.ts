@@ -3,7 +3,7 @@ import { basename } from 'node:path';
 import { wordsIn } from '../facts/word-parts.js';
 import type { Graph } from '../query/ask.js';
 import type { GraphSymbol } from '../store/rows.js';
-import { looksLikeCode, meaningsOf, tokensIn } from './names.js';
+import { holdersOf, looksLikeCode, meaningsOf, tokensIn } from './names.js';
 import { type QueryTerm, termsOfParts } from './question-terms.js';
 import { FRAMING } from './synonyms.js';
 
@@ -29,11 +29,12 @@ export function readFlowQuestion(graph: Graph, question: string): FlowQuestion {
   const tokens = [...new Set(tokensIn(question))];
   // A list of names, however plain, means those symbols. A sentence means only those that look like code.
   const isList = tokens.length <= MOST_NAMES && tokens.every((token) => meaningsOf(graph, token).length > 0);
-  const names: GraphSymbol[][] = [];
+  const named = new Map<string, GraphSymbol[]>();
   let text = question.slice(0, MOST_WORDS * 20);
   for (const token of tokens.filter((one) => isList || looksLikeCode(one)).slice(0, MOST_NAMES)) {
-    const meanings = meaningsOf(graph, token);
-    if (meanings[0] && meanings.length <= MOST_NAMESAKES) names.push(meanings);
+    const declared = meaningsOf(graph, token);
+    const meanings = declared.length > 0 ? declared : holdersOf(graph, token);
+    if (meanings[0] && meanings.length <= MOST_NAMESAKES) named.set(token, meanings);
     // The folders of a path say where a symbol is, not what the question is about.
     if (/\.\w+[:#]/.test(token)) text = text.replaceAll(token, meanings[0]?.qualifiedName ?? token.replace(/.*\//, ''));
   }
@@ -49,5 +50,9 @@ export function readFlowQuestion(graph: Graph, question: string): FlowQuestion {
     { words: wordsOf(causes ?? ''), emphasis: CAUSES_EMPHASIS },
     { words: wordsOf(effect ?? text), emphasis: 1 },
   ];
+  // In "which methods of `Cart` can ...", the name is not the effect.
+  const names = [...named].flatMap(([token, meanings]) =>
+    causes?.includes(token) && !effect?.includes(token) ? [] : [meanings],
+  );
   return { terms: termsOfParts(parts, true), names, isBackward: effect !== undefined };
 }

@@ -1,15 +1,16 @@
 // How likely each function is to be a step of the answer. Words give a first belief; then each round reads the links
 // of the likeliest functions and judges all again, by their words and by the belief in their neighbours.
-import { FileFlag, SymbolFlag } from '../facts/graph.js';
+import { SymbolFlag } from '../facts/graph.js';
 import type { Graph } from '../query/ask.js';
-import { isCallable } from '../query/symbols.js';
-import { shortestPath } from '../query/trace.js';
-import type { GraphFile } from '../store/rows.js';
+import { isCallable, isType } from '../query/symbols.js';
+import type { GraphFile, GraphSymbol } from '../store/rows.js';
+import { callPath } from './call-path.js';
 import type { FlowQuestion } from './flow-question.js';
 import { shares } from './model.js';
 import type { QueryTerm } from './question-terms.js';
-import { isAuxiliary, Ranking } from './rank.js';
-import { type Link, Subgraph, type Vertex } from './subgraph.js';
+import { isAuxiliary, isProductCode, Ranking } from './rank.js';
+import { isData, type Link, Subgraph, type Vertex } from './subgraph.js';
+import { type Trail, valueTrail } from './value-trail.js';
 import { ANY_WAY, DOWN, UP, walk } from './walk.js';
 import { STEP } from './weights.js';
 
@@ -29,6 +30,8 @@ const FLATTEN = 0.7;
 /** How many links are followed from each belief, and from each name. */
 const WALK = { belief: 4, name: 6 };
 const MOST_WALKED_NAMES = 4;
+/** On a path between names, a function whose name has none of the question's words counts as this much longer. */
+const STRAY_TOLL = 2;
 /** Below this, a walk's visits count in proportion, and above it by their logarithm. */
 const FEW_VISITS = 0.003;
 /** In lines: beyond this, a function is no likelier for being longer. */
@@ -50,6 +53,9 @@ export class Relevance {
   readonly subgraph: Subgraph;
   /** For each name in the question, the symbol that fits the rest best. */
   waypoints: Vertex[] = [];
+  /** The functions on chains of calls from one name to the next. */
+  readonly onPath: ReadonlySet<Vertex>;
+  readonly trail: Trail;
   /** The likeliest first. */
   ranked: Vertex[] = [];
   /** What the last round judged by. */
@@ -64,7 +70,7 @@ export class Relevance {
   ) {
     this.ranking = new Ranking(graph.reader, question.terms, FLATTEN);
     this.subgraph = new Subgraph(graph);
-    const passages = this.ranking.best(CANDIDATES, ({ flags }) => !(flags & FileFlag.Test));
+    const passages = this.ranking.best(CANDIDATES, isProductCode);
     this.top = Math.max(1e-9, ...passages.map(({ score, fileScore }) => score + fileScore));
     for (const { symbol, score, fileScore } of passages.filter(({ symbol }) => !symbol.isTest)) {
       const vertex = this.subgraph.vertexOf(symbol);
@@ -73,10 +79,13 @@ export class Relevance {
     const total = this.subgraph.vertices.reduce((sum, { belief }) => sum + belief, 0);
     for (const vertex of this.subgraph.vertices) vertex.belief = 1 - Math.exp((-STEPS * vertex.belief) / total);
     const names = question.names.map((meanings) => meanings.map((symbol) => this.subgraph.vertexOf(symbol)));
-    for (const [i, [from, ...others]] of question.names.slice(0, -1).entries()) {
-      const goals = question.names[i + 1] ?? [];
-      if (from && others.length === 0) for (const edge of shortestPath(graph, from, goals)) this.subgraph.add(edge);
-    }
+    this.fix(names);
+    this.onPath = this.pathsAmong(graph, question.names);
+    this.trail = valueTrail(
+      graph,
+      this.subgraph,
+      names.flat().filter(({ symbol }) => isData(symbol)),
+    );
     for (let round = 0; round < ROUNDS; round++) {
       this.fix(names);
       this.expand();
@@ -95,6 +104,7 @@ export class Relevance {
 
   /** From 0 to 1: how much a symbol's name has to do with the question. */
   nameMatch(vertex: Vertex): number {
+    if (this.trail.fields.includes(vertex)) return 1;
     const { name, spelled } = this.wordingOf(vertex);
     return Math.min(1, name * 4) * (0.5 + spelled / 2);
   }
@@ -109,6 +119,22 @@ export class Relevance {
     this.waypoints = [...new Set(chosen)];
     for (const [i, vertex] of chosen.entries())
       vertex.belief = Math.max(vertex.belief, 1 / Math.sqrt(names[i]?.length ?? 1));
+  }
+
+  /** Each name is joined to the next, in whichever direction calls run, by way of functions that match if it can be. */
+  private pathsAmong(graph: Graph, names: FlowQuestion['names']): Set<Vertex> {
+    const { matcher } = this.ranking;
+    const tollOf = ({ name }: GraphSymbol): number => (matcher.termsIn(name).length > 0 ? 0 : STRAY_TOLL);
+    const functions = names
+      .filter((meanings) => !meanings.every((symbol) => isData(symbol) || isType(symbol)))
+      .slice(0, MOST_WALKED_NAMES);
+    const edges = functions.slice(1).flatMap((to, i) => {
+      const from = functions[i] ?? [];
+      const forward = callPath(graph, from, to, tollOf);
+      return forward.length > 0 ? forward : callPath(graph, to, from, tollOf);
+    });
+    for (const edge of edges) this.subgraph.add(edge);
+    return new Set(edges.flatMap(({ from, to }) => [from, to]).map((symbol) => this.subgraph.vertexOf(symbol)));
   }
 
   private expand(): void {
@@ -183,7 +209,7 @@ export class Relevance {
       for (const { to, strength } of callees)
         callee = Math.max(callee, (to.belief * strength) / Math.sqrt(1 + to.uses / 8));
       for (const { to, strength } of data) {
-        const others = Math.max(0, (ofUsers[to.position] ?? 0) - belief + isNamed(to));
+        const others = Math.max(0, (ofUsers[to.position] ?? 0) - belief + Number(this.trail.fields.includes(to)));
         if (others > 0) field = Math.max(field, (strength * others * this.nameMatch(to)) / Math.sqrt(2 + to.uses));
       }
       return {

@@ -1,18 +1,19 @@
-// Chooses the connected part of the graph that answers a question, and the order in which to tell it.
+// Chooses the connected part of the graph that answers a question.
 import { SymbolFlag } from '../facts/graph.js';
 import { compareSites } from '../store/rows.js';
 import type { Relevance } from './relevance.js';
-import type { Link, Vertex } from './subgraph.js';
+import { isData, type Link, type Vertex } from './subgraph.js';
 
-const MOST_STEPS = 16;
+export const MOST_STEPS = 16;
 /** A function with less than this share of the best one's belief is a step only to join others. */
 const LEAST_SHARE = 0.08;
-/** So many of the likeliest functions are steps even if nothing joins them to the rest. */
+/** So many of the likeliest functions are steps even if nothing joins them to the rest, unless the names gave a flow. */
 const UNCONDITIONAL = 3;
 /** The dearest path that may join a function, and a named one, to the steps. See `costOf`. */
 const REACH = { likely: 3.5, named: 14 };
-/** How far a walk backwards goes. */
-const MOST_CAUSES = 400;
+
+/** How many flows are followed back to a route, how far, and by how many callers at once. */
+const LEAD_IN = { flows: 2, links: 3, breadth: 4 };
 
 /** One way by which a function leads to another: a link, then any dispatches. */
 export type Handover = [Link, ...Link[]];
@@ -24,8 +25,8 @@ export function targetOf(handover: Handover): Vertex {
 const isDispatch = (link: Link): boolean => link.edges[0].kind === 'dispatches';
 
 /** A method without a body, or a field, only joins steps. */
-function canBeStep({ runs, symbol }: Vertex): boolean {
-  return runs && !(symbol.flags & SymbolFlag.Abstract);
+export function canBeStep({ runs, symbol, callees }: Vertex): boolean {
+  return runs && !(symbol.flags & SymbolFlag.Abstract) && (!isData(symbol) || callees.length > 0);
 }
 
 /** How a step leads to the other steps, in the order of its source. */
@@ -48,7 +49,8 @@ export function handoversOf(vertex: Vertex, steps: ReadonlySet<Vertex>): Handove
 /** What it costs to pass through a vertex: little for a likely step, much for a utility or a field of no relevance. */
 function costOf(relevance: Relevance, vertex: Vertex): number {
   const crowd = Math.log(1 + vertex.uses / 10);
-  if (!vertex.runs) return crowd + 4 * (1 - relevance.nameMatch(vertex));
+  if (!vertex.runs || (isData(vertex.symbol) && vertex.callees.length === 0))
+    return crowd + 4 * (1 - relevance.nameMatch(vertex));
   return canBeStep(vertex) ? crowd - Math.log(vertex.belief + 0.005) / 3 : 0;
 }
 
@@ -90,138 +92,55 @@ function pathTo(relevance: Relevance, start: Vertex, goals: ReadonlySet<Vertex>,
   return undefined;
 }
 
+/** The likeliest of the shortest ways from a route to a function. */
+function wayFromRoute({ subgraph }: Relevance, start: Vertex, links: number): Vertex[] {
+  let ways = [[start]];
+  for (let length = 0; length < links && ways.length > 0; length++) {
+    const heads = ways.map(([head]) => head as Vertex);
+    subgraph.expand(heads);
+    const longer = ways.flatMap((way, i) =>
+      (heads[i]?.callers ?? [])
+        .filter(({ edges: [{ confidence, rule }] }) => confidence !== 'guess' && rule !== 'middleware')
+        .map(({ from }) => [from, ...way]),
+    );
+    const found = longer.find(([head]) => head?.symbol.kind === 'route');
+    if (found) return found;
+    ways = longer.sort(([a], [b]) => (b?.belief ?? 0) - (a?.belief ?? 0)).slice(0, LEAD_IN.breadth);
+  }
+  return [];
+}
+
 /** The named functions and the likeliest ones, with those that join them. Shared fields are among them. */
 export function connectedPart(relevance: Relevance, most = MOST_STEPS): Set<Vertex> {
-  const { ranked, waypoints } = relevance;
-  const chosen = new Set<Vertex>();
+  const { ranked, waypoints, onPath, trail } = relevance;
+  const chosen = new Set([...onPath, ...trail.fields, ...trail.copies.keys()]);
   const size = (): number => [...chosen].filter(canBeStep).length;
+  // One more caller of a step that has one is another way in, and no part of this flow.
+  const isAnotherWayIn = (last: Vertex): boolean => {
+    const called = handoversOf(last, chosen).map(targetOf);
+    const isCalled = (vertex: Vertex): boolean =>
+      [...chosen].some((other) => handoversOf(other, chosen).some((one) => targetOf(one) === vertex));
+    return called.length > 0 && called.every(isCalled) && !last.callers.some(({ from }) => chosen.has(from));
+  };
   const join = (vertex: Vertex, reach: number, isCertain: boolean): void => {
     if (chosen.has(vertex)) return;
     const path = pathTo(relevance, vertex, chosen, reach);
+    if (!isCertain && path?.[0] && isAnotherWayIn(path[0])) return;
     for (const one of path ?? (isCertain ? [vertex] : [])) chosen.add(one);
   };
   for (const vertex of waypoints) join(vertex, REACH.named, true);
   const least = LEAST_SHARE * (ranked.find((vertex) => !waypoints.includes(vertex))?.belief ?? 0);
   const likely = ranked.filter((vertex) => canBeStep(vertex) && vertex.belief >= least).slice(0, most);
+  const isWhole = onPath.size > 2 || trail.copies.size > 0;
   // What could not be joined at first may be once there is more to join it to.
   for (let pass = 0; pass < 2; pass++)
-    for (const [i, vertex] of likely.entries()) if (size() < most) join(vertex, REACH.likely, i < UNCONDITIONAL);
-  // A flow begins at its route.
-  for (const vertex of [...chosen]) {
-    const route = vertex.callers.find(({ edges }) => edges[0].kind === 'handles' && edges[0].rule !== 'middleware');
-    if (route) chosen.add(route.from);
-  }
-  return chosen;
-}
-
-/** Callers before what they call, depth first and by line. Separate flows follow the order of the question's words. */
-export function inRunningOrder(relevance: Relevance, part: ReadonlySet<Vertex>): Vertex[] {
-  const steps = new Set(
-    [...part].filter((vertex) => canBeStep(vertex) || (vertex.runs && relevance.waypoints.includes(vertex))),
+    for (const [i, vertex] of likely.entries())
+      if (size() < most) join(vertex, REACH.likely, i < UNCONDITIONAL && !isWhole);
+  // A flow begins at its route: a handler's always, and the likeliest flows' if one is near.
+  const starts = [...chosen].filter(
+    (vertex) => canBeStep(vertex) && !vertex.callers.some(({ from }) => chosen.has(from)),
   );
-  const next = new Map([...steps].map((vertex) => [vertex, handoversOf(vertex, steps).map(targetOf)]));
-  const below = (root: Vertex): Set<Vertex> => {
-    const reached = new Set([root]);
-    for (const vertex of reached) for (const other of next.get(vertex) ?? []) reached.add(other);
-    return reached;
-  };
-  const reach = new Map([...steps].map((vertex) => [vertex, below(vertex)]));
-  // In a cycle, each member is as good a start as any other.
-  const isStart = (vertex: Vertex): boolean =>
-    [...steps].every((other) => !reach.get(other)?.has(vertex) || reach.get(vertex)?.has(other));
-  const words = [...relevance.ranking.matcher.words.keys()];
-  const placeOf = (root: Vertex): number => {
-    if (relevance.waypoints.length > 1 && reach.get(root)?.has(relevance.waypoints[0] as Vertex)) return -1;
-    const places = [...(reach.get(root) ?? [])]
-      .flatMap(({ symbol }) => relevance.ranking.matcher.termsIn(symbol.name))
-      .flatMap(({ word, isCompound }) => (isCompound ? [] : [words.indexOf(word)]));
-    return places.length > 0 ? places.reduce((a, b) => a + b) / places.length : words.length;
-  };
-  const starts = [...steps].filter(isStart).sort((a, b) => placeOf(a) - placeOf(b));
-  const told = new Set<Vertex>();
-  const tell = (vertex: Vertex): void => {
-    if (told.has(vertex)) return;
-    // Where several ways meet, the story goes on after the last of them.
-    const isAwaited = (other: Vertex): boolean =>
-      !told.has(other) && Boolean(next.get(other)?.includes(vertex)) && !reach.get(vertex)?.has(other);
-    if ([...steps].some(isAwaited)) return;
-    told.add(vertex);
-    for (const other of next.get(vertex) ?? []) tell(other);
-  };
-  // Flows that meet are told together.
-  const meets = (a: Vertex, b: Vertex): boolean => [...(reach.get(a) ?? [])].some((one) => reach.get(b)?.has(one));
-  for (const start of starts) for (const other of starts) if (meets(start, other)) tell(other);
-  return [...new Set([...told, ...steps])];
-}
-
-export interface Causes {
-  /** The effect, then its callers, each followed by its own. */
-  steps: Vertex[];
-  /** Where each way to the effect begins, with the functions on it up to the effect. */
-  entries: Vertex[][];
-  /** The walk stopped at its limit. */
-  isCut: boolean;
-}
-
-function callersOf(vertex: Vertex): Vertex[] {
-  return vertex.callers.filter(({ strength }) => strength > 0.4).map(({ from }) => from);
-}
-
-/** The function at which the most belief arrives, among those that are themselves about the effect. */
-function effectOf(relevance: Relevance): Vertex | undefined {
-  const worthOf = (vertex: Vertex): number => {
-    const above = new Map([[vertex, 1]]);
-    for (const [one, share] of above)
-      for (const caller of share > 0.3 ? callersOf(one) : []) if (!above.has(caller)) above.set(caller, share * 0.7);
-    const arriving = [...above].reduce((sum, [one, share]) => sum + one.belief * share, 0);
-    return vertex.belief ** 0.3 * arriving * (0.1 + relevance.nameMatch(vertex));
-  };
-  const candidates = relevance.ranked.slice(0, 40).map((vertex) => ({ vertex, worth: worthOf(vertex) }));
-  return candidates.sort((a, b) => b.worth - a.worth)[0]?.vertex;
-}
-
-/** Everything that can lead to the effect that the question names or describes. */
-export function causesOf(relevance: Relevance): Causes {
-  const { subgraph, waypoints } = relevance;
-  const named = waypoints.filter((vertex) => vertex.runs || vertex.users.length + vertex.callers.length > 0);
-  const effects = named.length > 0 ? named : [effectOf(relevance) ?? []].flat();
-  const towards = new Map<Vertex, Vertex | undefined>(effects.map((effect) => [effect, undefined]));
-  const before = (vertex: Vertex): Vertex[] => [...callersOf(vertex), ...vertex.users.map(({ from }) => from)];
-  let level = effects;
-  while (level.length > 0 && towards.size < MOST_CAUSES) {
-    subgraph.expandCallers(level);
-    const callers: Vertex[] = [];
-    for (const vertex of level) {
-      // A field that merely holds a route's handler is read by much that never calls it.
-      for (const caller of effects.includes(vertex) ? before(vertex) : callersOf(vertex)) {
-        if (towards.has(caller)) continue;
-        towards.set(caller, vertex);
-        callers.push(caller);
-      }
-    }
-    level = callers;
-  }
-  const wayFrom = (vertex: Vertex | undefined): Vertex[] => (vertex ? [vertex, ...wayFrom(towards.get(vertex))] : []);
-  const isEntry = (vertex: Vertex): boolean =>
-    !effects.includes(vertex) &&
-    !level.includes(vertex) &&
-    (vertex.symbol.kind === 'route' || callersOf(vertex).length === 0);
-  // Near callers are steps whatever their words, and far ones if they are likely.
-  const worthOf = (vertex: Vertex): number => (vertex.belief + 0.05) / wayFrom(vertex).length;
-  const chosen = new Set(effects);
-  for (const vertex of [...towards.keys()]
-    .filter(({ symbol }) => symbol.kind !== 'route')
-    .sort((a, b) => worthOf(b) - worthOf(a)))
-    if (chosen.size < MOST_STEPS) for (const one of wayFrom(vertex)) chosen.add(one);
-  const treeOf = (vertex: Vertex): Vertex[] => [
-    vertex,
-    ...[...chosen].filter((other) => towards.get(other) === vertex).flatMap(treeOf),
-  ];
-  return {
-    steps: effects
-      .flatMap(treeOf)
-      .filter((vertex) => effects.includes(vertex) || !(vertex.symbol.flags & SymbolFlag.Abstract)),
-    entries: [...towards.keys()].filter(isEntry).map(wayFrom),
-    isCut: level.length > 0,
-  };
+  for (const [i, start] of starts.sort((a, b) => b.belief - a.belief).entries())
+    for (const one of wayFromRoute(relevance, start, i < LEAD_IN.flows ? LEAD_IN.links : 1)) chosen.add(one);
+  return chosen;
 }

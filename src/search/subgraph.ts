@@ -44,16 +44,23 @@ export class Vertex {
   ) {}
 }
 
+/** A field, a variable, a constant or a table. */
+export function isData(symbol: GraphSymbol): boolean {
+  return !isCallable(symbol) && !isType(symbol) && !['route', 'file', 'module'].includes(symbol.kind);
+}
+
 /** A function, a route, a file's top level, or a constant or a field that is long enough to hold code. */
 function runs(symbol: GraphSymbol): boolean {
   if (isCallable(symbol) || symbol.kind === 'route' || symbol.kind === 'file') return true;
-  return !isType(symbol) && symbol.kind !== 'module' && symbol.endLine - symbol.startLine > 2;
+  return isData(symbol) && symbol.endLine - symbol.startLine > 2;
 }
 
 export class Subgraph {
   readonly vertices: Vertex[] = [];
   private readonly bySymbol = new Map<GraphSymbol, Vertex>();
   private counted = 0;
+
+  private readonly guessed = new Set<GraphSymbol>();
 
   constructor(private readonly graph: Graph) {}
 
@@ -77,8 +84,7 @@ export class Subgraph {
       const { symbol } = vertex;
       for (const edge of reader.outgoing(symbol)) this.add(edge);
       if (vertex.uses <= MOST_USES) for (const edge of reader.incoming(symbol)) this.add(edge);
-      if (!vertex.runs) continue;
-      for (const one of [symbol, ...this.localsOf(symbol)]) this.addDefinition(one);
+      if (vertex.runs) for (const one of [symbol, ...this.localsOf(symbol)]) this.addDefinition(one);
       this.addGuesses(symbol);
     }
     this.countUses();
@@ -89,6 +95,7 @@ export class Subgraph {
     for (const { symbol } of vertices) {
       for (const edge of this.graph.reader.incoming(symbol)) this.add(edge);
       this.addDefinition(symbol);
+      this.addGuesses(symbol);
     }
     this.countUses();
   }
@@ -137,6 +144,8 @@ export class Subgraph {
 
   private addGuesses(symbol: GraphSymbol): void {
     const { reader } = this.graph;
+    if (this.guessed.has(symbol)) return;
+    this.guessed.add(symbol);
     const isRare = (name: string): boolean =>
       reader.memo(`namesakes ${name}`, () => namesakeCount(reader, name)) <= MOST_NAMESAKES;
     const sitesOf = (name: string): UnresolvedSite[] =>

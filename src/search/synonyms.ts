@@ -12,7 +12,7 @@ const GROUPS = [
   'save store persist write',
   'load read fetch',
   'find lookup search resolve',
-  'send emit dispatch',
+  'send emit dispatch trigger fire',
   'check validate verify',
   'serialize encode marshal',
   'deserialize decode unmarshal parse',
@@ -22,6 +22,13 @@ const GROUPS = [
   'configuration config settings options',
   'authenticate auth login',
   'initialize init setup',
+  'cancel abort',
+  'queue enqueue schedule',
+  'mail email',
+  'database db',
+  'notify publish broadcast',
+  'subscribe listen',
+  'disconnect drop close',
 ].map((group) => group.split(' ').flatMap(termsOf));
 
 const IRREGULAR: Readonly<Record<string, string>> = {

@@ -3,31 +3,31 @@
 /** That a function is a step of a flow. */
 export const STEP = {
   /** BM25 of its best passage, and of its file and path, against the best of all. */
-  text: 3.47,
-  file: 3.33,
+  text: 3.22,
+  file: 3.3,
   /** The share of the question that its name holds. */
-  name: 1.26,
-  size: 0.29,
-  abstract: -2.43,
-  notFunction: -1.53,
-  local: -0.89,
-  auxiliary: -2.1,
+  name: 1.27,
+  size: 0.26,
+  abstract: -2.44,
+  notFunction: -1.46,
+  local: -0.88,
+  auxiliary: -2.06,
   /** Visits by walks from the likely steps: along calls, against them, and over all links both ways. */
-  down: 0.31,
-  up: 0.41,
-  around: 0.25,
+  down: 0.32,
+  up: 0.43,
+  around: 0.29,
   /** Its likeliest callee, and the belief in the rest of its file. These take back what the walks count twice. */
-  callee: -1.32,
-  fileMates: -0.16,
+  callee: -1.35,
+  fileMates: -0.17,
   /** It shares with likely steps a field that is named like the question's words. */
-  field: 0.66,
+  field: 1.09,
   /** The question names it; visits by a walk from the nearest name, and from the second nearest. */
-  named: 1.76,
-  near: 0.18,
+  named: 1.77,
+  near: 0.14,
   nearBoth: 0.23,
   /** Added to `up` and `down` when the question asks for causes. */
-  backwardUp: 0.25,
-  backwardDown: -0.41,
+  backwardUp: 0.23,
+  backwardDown: -0.43,
 };
 
 /** That a line is the one by which its function hands on. */

@@ -1,0 +1,108 @@
+import { expect, test } from 'vitest';
+import { project, sharedShop } from '../doors/shop.js';
+
+const shop = sharedShop();
+const stepsOf = (text: string) => [...text.matchAll(/^\d+ (\S+)/gm)].map(([, name]) => name);
+
+const MAILER = {
+  'package.json': '{ "dependencies": { "express": "4" } }',
+  'mail.js': `export function sendMail(to, body) {
+  return transport.write(to, body);
+}
+export function welcome(user) {
+  return sendMail(user.address, 'Welcome');
+}
+export function remind(user) {
+  if (user.isLate) {
+    sendMail(user.address, 'Pay');
+  }
+}
+`,
+  'app.js': `import express from 'express';
+import { remind, welcome } from './mail.js';
+const app = express();
+function signUp(request) {
+  welcome(request.user);
+}
+function dun(request) {
+  remind(request.user);
+}
+function health() {
+  return 'up';
+}
+${Array.from({ length: 30 }, (_, n) => `app.post('/users/${n}', signUp);`).join('\n')}
+app.post('/reminders', dun);
+app.get('/health', health);
+`,
+};
+
+test('a step is a function and the line that hands on, with its condition', async () => {
+  const text = await shop.ask('explore', { query: 'postOrder deliverMail' });
+  expect(text).toMatch(/^1 postOrder src\/checkout\.ts:17$/m);
+  expect(text).toContain('18 return checkout.pay(new Cart([1]));  -> 2');
+  expect(text).toMatch(/if \(due > 0\)/);
+  expect(text).toMatch(/this\.notifier\.notify\('order paid'\);.*-> .*of 2 implementations/);
+});
+
+test('two names are joined however many calls lie between them, and the words still count', async () => {
+  const chain = Array.from({ length: 11 }, (_, n) => `export function hop${n}(x) {\n  return hop${n + 1}(x);\n}\n`);
+  const { ask } = await project({
+    'chain.js': `${chain.join('')}export function hop11(x) {}\n`,
+    'audit.js': 'export function auditLedger(ledger) {\n  return ledger.rows;\n}\n',
+  });
+  const text = await ask('explore', { query: 'how is the ledger audited between chain.js:hop0 and chain.js:hop11' });
+  expect(stepsOf(text).slice(0, 12)).toEqual(Array.from({ length: 12 }, (_, n) => `hop${n}`));
+  expect(text).toContain('auditLedger');
+});
+
+test('a question about causes walks backwards and lists every route', async () => {
+  const { ask } = await project(MAILER);
+  for (const query of ['Which routes can send mail?', 'which routes send mail', 'What can lead to sendMail?']) {
+    const text = await ask('explore', { query });
+    expect(text).toContain('back from sendMail');
+    expect(text.match(/^ POST /gm), query).toHaveLength(31);
+    expect(text).toMatch(/^ POST \/reminders app\.js:\d+ -> \d/m);
+    expect(text).not.toContain('GET /health');
+  }
+});
+
+test('a setting is followed through the fields that take its value', async () => {
+  const { ask } = await project({
+    'settings.py': 'import os\n\nUPLOAD_LIMIT = int(os.environ["SHOP_MAX_UPLOAD"])\n',
+    'guard.py': `from settings import UPLOAD_LIMIT
+
+class Guard:
+    def check(self, body):
+        if len(body) > self.limit:
+            raise ValueError("too large")
+
+    def __init__(self):
+        self.name = "guard"
+        self.limit = UPLOAD_LIMIT
+`,
+  });
+  const text = await ask('explore', { query: 'How does SHOP_MAX_UPLOAD take effect?' });
+  expect(stepsOf(text)).toEqual(['UPLOAD_LIMIT', 'Guard.__init__', 'Guard.check']);
+  expect(text).toMatch(/self\.limit = UPLOAD_LIMIT.*sets Guard\.limit/);
+  expect(text).toContain('if len(body) > self.limit:');
+});
+
+test('names that nothing joins are said to be apart', async () => {
+  expect(await shop.ask('explore', { query: 'deliverMail Invoice' })).toMatch(
+    /No call or field was found that joins.*Invoice/,
+  );
+});
+
+test('any budget is kept, and a cut is told', async () => {
+  const { ask } = await project(MAILER);
+  for (const maxTokens of [200, 300, 500]) {
+    const text = await ask('explore', { query: 'Which routes can send mail?', maxTokens });
+    expect(Buffer.byteLength(text)).toBeLessThanOrEqual(maxTokens * 4);
+    expect(text).toContain('--max-tokens');
+  }
+});
+
+test('with anchors every row has its path and commit', async () => {
+  const text = await shop.ask('explore', { query: 'postOrder sum', anchors: true });
+  expect(text).toContain(`Checkout.pay src/checkout.ts:8 @ ${shop.commit}`);
+});
