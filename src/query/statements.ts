@@ -37,17 +37,3 @@ export function statementsOf(lines: readonly string[]): [number, number][] {
   }
   return runs;
 }
-
-/** The offsets of the lines that open the blocks around line `at`, innermost first, down to offset `floor`. */
-export function enclosingLines(lines: readonly string[], at: number, floor: number): number[] {
-  const found: number[] = [];
-  let indent = indentOf(lines[at] ?? '');
-  for (let above = at - 1; above >= floor && indent > 0; above--) {
-    const line = lines[above] ?? '';
-    // A line that only closes a bracket continues a header that began further up.
-    if (indentOf(line) >= indent || /^\s*(?:$|[)\]{]|\/\/|#|\*)/.test(line)) continue;
-    indent = indentOf(line);
-    found.push(above);
-  }
-  return found;
-}

@@ -1,9 +1,7 @@
 // Spends a budget on the statements, among many places, that are most likely to matter.
 
-import type { Excerpt } from '../query/node.js';
-import { enclosingLines, statementsOf } from '../query/statements.js';
-import type { Source } from '../search/context.js';
-import { commentsAmong, isPunctuation } from '../search/line-kinds.js';
+import type { Source, Whole } from '../search/context.js';
+import { isPunctuation } from '../search/line-kinds.js';
 import type { GraphSymbol } from '../store/rows.js';
 import { numberedLines } from './source.js';
 import { sizeOf } from './view.js';
@@ -17,16 +15,13 @@ const SPREAD = { odds: 0.65, length: 0.3 };
 
 /** The share of the budget that the best place may take to be whole, and that all whole places may take together. */
 const WHOLE = { best: 0.6, all: 0.45 };
-/** A longer comment in a whole function is a manual, of which the first lines are enough. */
-const LONGEST_COMMENT = 6;
 
 export interface Quotable {
   symbol: GraphSymbol;
   /** The line that declares the symbol. It is shown whenever anything is. */
   opening: string;
   passages: readonly { score: number; source: Source }[];
-  whole?: Excerpt;
-  score: number;
+  whole?: Whole;
   /** What showing any of it costs besides its lines, such as a heading. */
   overhead: number;
 }
@@ -34,7 +29,7 @@ export interface Quotable {
 interface Piece {
   owner: Quoting;
   lines: number[];
-  /** The lines that open the blocks around it, without which it would mislead. */
+  /** The conditions around it, without which it would mislead. */
   around: number[];
   worth: number;
 }
@@ -59,28 +54,28 @@ function prepare(quotable: Quotable): Quoting {
 }
 
 function piecesOf(owner: Quoting): Piece[] {
-  const { passages, symbol } = owner.quotable;
+  const { passages } = owner.quotable;
   const strongest = Math.max(1, ...passages.flatMap(({ source }) => source.matches));
-  return passages.flatMap(({ score, source: { startLine, lines, matches } }) => {
-    const isComment = commentsAmong(lines);
+  return passages.flatMap(({ score, source: { startLine, lines, matches, statements, prose, guards } }) => {
     const interest = matches.map((own, i) => {
       let near = 0;
       for (let d = 1; d <= REACH; d++)
         near = Math.max(near, Math.max(matches[i - d] ?? 0, matches[i + d] ?? 0) * (1 - d / (REACH + 1)));
-      return isComment[i]
+      return prose.includes(startLine + i)
         ? INTEREST.comment * (INTEREST.plain + (2 * own) / strongest)
         : INTEREST.plain + (own + INTEREST.near * near) / strongest;
     });
-    const runs = statementsOf(lines.map((line, i) => (isComment[i] ? '' : line)));
-    return runs
-      .filter(([first]) => lines[first]?.trim() && !isPunctuation(lines[first] ?? ''))
+    return statements
+      .filter(([first]) => !isPunctuation(lines[first - startLine] ?? ''))
       .map(([first, last]) => {
-        const around = enclosingLines(lines, first, Math.max(0, symbol.line - startLine)).slice(0, 2);
-        const peak = Math.max(...interest.slice(first, last + 1));
+        const around = guards.filter(({ head, last: end }) => head[1] < first && first <= end).slice(-2);
+        const peak = Math.max(...interest.slice(first - startLine, last - startLine + 1));
         return {
           owner,
-          lines: Array.from({ length: last - first + 1 }, (_, i) => startLine + first + i),
-          around: around.map((offset) => startLine + offset),
+          lines: Array.from({ length: last - first + 1 }, (_, i) => first + i),
+          around: around.flatMap(({ head, otherwise }) =>
+            otherwise > 0 && otherwise <= first ? [head[0], otherwise] : [head[0]],
+          ),
           worth: (score ** SPREAD.odds * peak) / (lines.length + 8) ** SPREAD.length,
         };
       });
@@ -102,24 +97,15 @@ function finish({ text, raw, chosen }: Quoting): string[] {
   return shown.filter(Boolean);
 }
 
-/** Every line of a function's code. */
-function wholeLines({ startLine, lines }: Excerpt): number[] {
-  const isComment = commentsAmong(lines);
-  const isManual = (at: number): boolean => {
-    const end = isComment.indexOf(false, at);
-    const start = isComment.lastIndexOf(false, at) + 1;
-    return (end < 0 ? lines.length : end) - start > LONGEST_COMMENT && at - start > 1;
-  };
-  return lines.flatMap((_, at) => (isComment[at] && isManual(at) ? [] : [startLine + at]));
-}
-
 /** Takes the best places whole, in order, until one does not fit. Gives the bytes spent. */
 function takeWhole(owners: readonly Quoting[], budget: number): number {
   let spent = 0;
   for (const [i, owner] of owners.entries()) {
     const { whole, overhead } = owner.quotable;
     if (!whole) continue;
-    const chosen = new Set(wholeLines(whole));
+    const chosen = new Set(
+      whole.lines.map((_, at) => whole.startLine + at).filter((line) => !whole.manual.includes(line)),
+    );
     const cost = overhead + sizeOf(finish({ ...owner, chosen }));
     if (spent + cost > budget * (i === 0 ? WHOLE.best : WHOLE.all)) break;
     owner.chosen = chosen;

@@ -1,6 +1,7 @@
 // Walks backwards from an effect to everything that can lead to it.
 import { SymbolFlag } from '../facts/graph.js';
 import { partsOf } from '../facts/word-parts.js';
+import { isCallable } from '../query/symbols.js';
 import type { Relevance } from './relevance.js';
 import { MOST_STEPS } from './steps.js';
 import { isData, type Link, type Vertex } from './subgraph.js';
@@ -107,7 +108,9 @@ export function causesOf(relevance: Relevance): Causes {
       .flatMap(treeOf)
       .filter((vertex) => effects.includes(vertex) || !(vertex.symbol.flags & SymbolFlag.Abstract)),
     entries: [...towards.keys()].filter((vertex) => !effects.includes(vertex) && isEntry(vertex)).map(wayFrom),
-    otherEffects: likely.filter((vertex) => !towards.has(vertex)).slice(0, OTHER_EFFECTS),
+    otherEffects: likely
+      .filter((vertex) => !towards.has(vertex) && isCallable(vertex.symbol) && relevance.nameMatch(vertex) > 0)
+      .slice(0, OTHER_EFFECTS),
     isCut: level.length > 0,
   };
 }

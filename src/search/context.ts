@@ -1,11 +1,16 @@
 // What to read for a task: the likeliest places with their source, and what leads to them.
+
+import type { Guard } from '../facts/layout.js';
 import type { Graph } from '../query/ask.js';
 import { type Excerpt, excerptOf } from '../query/node.js';
 import { selectorOf } from '../query/select.js';
 import { groupBy, isCall, isType } from '../query/symbols.js';
 import type { GraphEdge, GraphSymbol } from '../store/rows.js';
+import { proseIn } from './line-kinds.js';
 import { rounded, shares } from './model.js';
 import { placesFor } from './places.js';
+import type { Matcher } from './question-terms.js';
+import type { Passage } from './rank.js';
 import { type Reading, readingOf } from './reading.js';
 import { PLACE } from './weights.js';
 
@@ -15,12 +20,25 @@ const WEAK_PLACES = 3;
 /** A place with lower odds than this is not worth naming. */
 const LEAST_ODDS = 0.005;
 const MOST_PASSAGES = 4;
+/** In lines. Longer documentation is a manual, of which the beginning is enough. */
+const LONGEST_DOC = 8;
+/** What a named function calls is worth naming, whatever its odds, while there are fewer places than this. */
+const FEW_PLACES = 6;
 /** So many of the best places may be shown whole, up to these lengths. A type's methods are places of their own. */
 const WHOLE = { places: 5, lines: 400, typeLines: 30 };
 
 export interface Source extends Excerpt {
   /** For each line, how strongly it matches the question. */
   matches: number[];
+  /** The lines that are only a comment or a string. */
+  prose: number[];
+  /** The conditions that begin in it. */
+  guards: Guard[];
+}
+
+export interface Whole extends Excerpt {
+  /** The lines of its documentation after the first few, where that stands inside it. */
+  manual: number[];
 }
 
 export interface Place {
@@ -36,7 +54,7 @@ export interface Place {
   /** The passages that matched, each with a score like the place's. */
   passages: { score: number; source: Source }[];
   /** All its lines, if it is one of the best and not too long to be shown whole. */
-  whole?: Excerpt;
+  whole?: Whole;
   /** The line that declares it, for a passage that begins further down. */
   opening: string;
 }
@@ -57,6 +75,27 @@ export interface ContextOptions {
   maxNodes?: number;
   includeCode?: boolean;
   page?: number;
+}
+
+const numbersOf = ({ startLine, lines }: Excerpt): number[] => lines.map((_, i) => startLine + i);
+
+function sourceOf(graph: Graph, matcher: Matcher, { symbol: { file }, startLine, endLine }: Passage): Source {
+  const excerpt = excerptOf(graph, file, startLine, endLine);
+  return {
+    ...excerpt,
+    matches: excerpt.lines.map((line) => Math.round(matcher.weigh(line) * 10) / 10),
+    prose: numbersOf(excerpt).filter(proseIn(graph, file)),
+    guards: graph.sources.layout(file).guards.filter(({ head }) => head[0] >= startLine && head[1] <= endLine),
+  };
+}
+
+function wholeOf(graph: Graph, symbol: GraphSymbol): Whole {
+  const excerpt = excerptOf(graph, symbol.file, symbol.startLine, symbol.endLine);
+  const isProse = proseIn(graph, symbol.file);
+  const numbers = numbersOf(excerpt);
+  const start = graph.reader.docOf(symbol) ? numbers.findIndex((line) => line > symbol.line && isProse(line)) : -1;
+  const end = numbers.findIndex((line, i) => i > start && !isProse(line) && excerpt.lines[i]?.trim());
+  return { ...excerpt, manual: start >= 0 && end - start > LONGEST_DOC ? numbers.slice(start + 2, end) : [] };
 }
 
 export function context(
@@ -83,7 +122,9 @@ export function context(
   const reading = readingOf(graph, ranking.terms, found);
   const isWeak = reading.isWeak && !task.trim().includes('\n') && !ranked[0]?.own[0]?.why;
   const size = isWeak ? Math.min(WEAK_PLACES, maxNodes) : maxNodes;
-  const worthy = ranked.filter(({ belief }) => belief >= LEAST_ODDS * top);
+  const worthy = ranked.filter(
+    ({ belief, own }, i) => belief >= LEAST_ODDS * top || (i < FEW_PLACES && own[0]?.signals.calledByNamed),
+  );
   const shown = worthy.slice((page - 1) * size, page * size);
 
   const places = shown.map(({ symbol, own, belief }, i): Place => {
@@ -106,12 +147,11 @@ export function context(
       matched: [...new Set(terms.sort((a, b) => b.weight - a.weight).map(({ word }) => word))],
       why: own[0]?.why,
       link: links.find(isCall) ?? links[0],
-      passages: (includeCode ? own.slice(0, MOST_PASSAGES) : []).map((passage) => {
-        const excerpt = excerptOf(graph, file, passage.startLine, passage.endLine);
-        const matches = excerpt.lines.map((line) => Math.round(ranking.matcher.weigh(line) * 10) / 10);
-        return { score: rounded(passage.belief / top), source: { ...excerpt, matches } };
-      }),
-      whole: mayBeWhole ? excerptOf(graph, file, startLine, endLine) : undefined,
+      passages: (includeCode ? own.slice(0, MOST_PASSAGES) : []).map((passage) => ({
+        score: rounded(passage.belief / top),
+        source: sourceOf(graph, ranking.matcher, passage),
+      })),
+      whole: mayBeWhole ? wholeOf(graph, symbol) : undefined,
       opening: symbol.kind === 'file' ? '' : graph.sources.line(file, symbol.line),
     };
   });

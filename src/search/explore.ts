@@ -14,8 +14,7 @@ import { inRunningOrder } from './order.js';
 import { type Reading, readingOf } from './reading.js';
 import { Relevance } from './relevance.js';
 import { connectedPart, type Handover, handoversOf, targetOf } from './steps.js';
-import type { Link, Vertex } from './subgraph.js';
-import { isRead, isWrite } from './value-trail.js';
+import { isWrite, type Link, type Vertex } from './subgraph.js';
 
 const RELATED_A_PAGE = 45;
 /** A function or a line that is less likely than this to be wanted is not worth its characters. */
@@ -129,7 +128,7 @@ function stepOf(
       name: to.symbol.qualifiedName,
       line: (edges.find(isWrite) ?? edges[0]).line,
       isGuess: edges[0].confidence === 'guess',
-      isWritten: edges.some(isWrite) || Boolean(relevance.trail.copies.get(vertex)?.includes(to)),
+      isWritten: edges.some(isWrite),
       steps: steps.flatMap((other, i) => (other !== vertex && (other === to || other.linked.has(to)) ? [i + 1] : [])),
     }))
     .filter(({ steps: others }) => others.length > 0);
@@ -157,10 +156,13 @@ export function explore(graph: Graph, query: string, page = 1): ExploreResult {
   // Steps that only read the same field hand nothing to each other.
   const mayPass = (field: Vertex): boolean =>
     relevance.trail.fields.includes(field) ||
-    field.users.some(({ from, edges }) => part.has(from) && !edges.every(isRead));
+    field.users.some(({ from, edges }) => part.has(from) && edges.some(isWrite));
   const data = new Set([...part].filter(mayPass));
   const steps = page === 1 ? order.map((vertex) => stepOf(graph, relevance, vertex, order, data)) : [];
-  const rest = ranked.filter((vertex) => !order.includes(vertex) && vertex.belief >= LEAST_BELIEF / page);
+  const told = new Set([...order, ...(causes?.entries.map(([first]) => first?.from) ?? [])]);
+  const rest = ranked.filter(
+    (vertex) => !told.has(vertex) && vertex.symbol.kind !== 'route' && vertex.belief >= LEAST_BELIEF / page,
+  );
   const related = rest
     .slice((page - 1) * RELATED_A_PAGE, page * RELATED_A_PAGE)
     .map((vertex) => entryOf(graph, relevance, vertex));
@@ -188,7 +190,7 @@ export function explore(graph: Graph, query: string, page = 1): ExploreResult {
     })),
     otherEffects: causes?.otherEffects.map(({ symbol }) => symbol) ?? [],
     isCut: causes?.isCut ?? false,
-    related,
+    related: related.filter(({ symbol, quotes }) => symbol.kind !== 'file' || quotes.length > 0),
     hasMore: rest.length > page * RELATED_A_PAGE,
     apart: steps
       .filter((step, i) => waypoints.length > 1 && waypoints.includes(order[i] as Vertex) && !isJoined(step, i))

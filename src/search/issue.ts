@@ -77,9 +77,11 @@ export function readIssue(text: string): Issue {
     }
   }
   const frames = parts.flatMap(({ line }) => framesIn(line));
-  // The folders of somebody's machine, and of a link, are no words of the issue.
+  // A frame's path, a link, and the folders of somebody's machine are no words of the issue.
   const plain = parts.map(({ line, emphasis }) => ({
-    line: line.replace(/https?:\/\/\S+|(?<![\w.~-])(?:[\w.~-]*[/\\]){3,}/g, ' '),
+    line: line
+      .replace(FRAME, (frame, _, number, name = '') => (number ? ` ${name}` : frame))
+      .replace(/https?:\/\/\S+|(?<![\w.~-])(?:[\w.~-]*[/\\]){3,}/g, ' '),
     emphasis,
   }));
   const terms = termsOfParts(

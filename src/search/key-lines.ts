@@ -1,6 +1,6 @@
 // Which lines of a function hand on, or have the effect that a question asks about.
 import type { Graph } from '../query/ask.js';
-import { commentsAmong, isPunctuation } from './line-kinds.js';
+import { isPunctuation, proseIn } from './line-kinds.js';
 import { shares } from './model.js';
 import type { Relevance } from './relevance.js';
 import type { Link, Vertex } from './subgraph.js';
@@ -16,12 +16,12 @@ export interface LineCandidate {
   signals: typeof LINE;
 }
 
-export function lineCandidates({ sources }: Graph, relevance: Relevance, vertex: Vertex): LineCandidate[] {
+export function lineCandidates(graph: Graph, relevance: Relevance, vertex: Vertex): LineCandidate[] {
   const { symbol } = vertex;
   const { ranking } = relevance;
   const last = symbol.kind === 'file' ? symbol.home.lines : symbol.endLine;
   const first = symbol.kind === 'file' ? 1 : symbol.line;
-  const lines = sources.rawLines(symbol.file).slice(first - 1, last);
+  const lines = graph.sources.rawLines(symbol.file).slice(first - 1, last);
   const linksAt = new Map<number, Link[]>();
   // What a function inside it does is on its lines too.
   const inner = vertex.callees.flatMap(({ to }) =>
@@ -32,26 +32,27 @@ export function lineCandidates({ sources }: Graph, relevance: Relevance, vertex:
       if (file === symbol.file && kind !== 'dispatches') linksAt.set(line, [...(linksAt.get(line) ?? []), link]);
   }
   const passages = lines.length > MOST_LINES || symbol.kind === 'file' ? ranking.of(symbol).slice(0, 2) : undefined;
-  const isComment = commentsAmong(lines);
+  const isProse = proseIn(graph, symbol.file);
   const code = lines
     .map((text, i) => ({ text, line: first + i }))
-    .filter(({ text }, i) => !isComment[i] && text.length <= LONGEST_LINE && !isPunctuation(text))
+    .filter(({ text }) => text.length <= LONGEST_LINE && !isPunctuation(text))
     .filter(
       ({ line }) =>
         linksAt.has(line) || (passages?.some((one) => one.startLine <= line && line <= one.endLine) ?? true),
-    );
+    )
+    .filter(({ line }) => linksAt.has(line) || !isProse(line));
   const onward = ({ belief, callees }: Vertex): number =>
     callees.reduce((most, { to, edges }) => Math.max(most, edges[0].kind === 'dispatches' ? to.belief : 0), belief);
   return code.map(({ line, text }, i) => {
     const links = linksAt.get(line) ?? [];
     const most = (worthOf: (link: Link) => number): number => Math.max(0, ...links.map(worthOf));
-    const isControl = (link: Link): boolean => link.passesControl;
     return {
       line,
       signals: {
-        callee: Math.log(1 + most((link) => (isControl(link) ? onward(link.to) * link.strength : 0)) / 0.01),
-        rareCallee: most((link) => (isControl(link) ? 1 / Math.sqrt(link.to.uses + 1) : 0)),
-        field: most((link) => (isControl(link) ? 0 : relevance.nameMatch(link.to))),
+        callee: Math.log(1 + most((link) => (link.passesControl ? onward(link.to) * link.strength : 0)) / 0.01),
+        rareCallee: most((link) => (link.passesControl ? 1 / Math.sqrt(link.to.uses + 1) : 0)),
+        field: most((link) => (link.passesControl ? 0 : relevance.nameMatch(link.to))),
+        write: most(({ edges }) => Number(edges.some((edge) => edge.line === line && edge.access))),
         words: ranking.matcher.weigh(text) / ranking.matcher.total,
         position: i / code.length,
         declaration: Number(line === symbol.line),

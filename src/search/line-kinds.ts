@@ -1,8 +1,7 @@
 // Which lines of source do something, as against those that only speak of it or close a block.
+import { spanAt } from '../facts/layout.js';
+import type { Graph } from '../query/ask.js';
 
-const COMMENT = /^\s*(\/\/|\/\*|\*( |\/|$)|#( |$)|-- |"""|:\w+[^:]*:)/;
-/** Names words without doing anything with them, as a comment does. */
-const IMPORT = /^(import|from|use|using|#include) /;
 const PUNCTUATION = /^[\s()[\]{};,<>/]*(end|else)?[\s{};]*$/;
 
 /** A line that is blank, or only closes or continues what is around it. */
@@ -10,12 +9,18 @@ export function isPunctuation(line: string): boolean {
   return PUNCTUATION.test(line);
 }
 
-/** For each line, whether it is a comment, a part of a doc string or an import. */
-export function commentsAmong(lines: readonly string[]): boolean[] {
-  let isInDoc = false;
-  return lines.map((line) => {
-    const wasInDoc = isInDoc;
-    if (line.split('"""').length === 2) isInDoc = wasInDoc ? false : /^\s*r?"""/.test(line);
-    return wasInDoc || COMMENT.test(line) || IMPORT.test(line);
-  });
+/** Tells whether a line is prose: its first and its last word lie in one comment, or in one string. */
+export function proseIn({ sources }: Graph, path: string): (line: number) => boolean {
+  const lines = sources.rawLines(path);
+  const { comments, strings } = sources.layout(path);
+  const starts = [0];
+  return (line) => {
+    while (starts.length < line) starts.push((starts.at(-1) as number) + (lines[starts.length - 1]?.length ?? 0) + 1);
+    const text = lines[line - 1] ?? '';
+    const start = starts[line - 1] ?? 0;
+    const word = text.search(/\w\w/);
+    const first = start + (word < 0 ? Math.max(0, text.search(/\S/)) : word);
+    const span = spanAt(comments, first) ?? spanAt(strings, first);
+    return span !== undefined && !/\w/.test(text.slice(span.end - start));
+  };
 }

@@ -6,7 +6,7 @@ import { candidatesFor } from '../query/select.js';
 import { standing, symbolAround } from '../query/symbols.js';
 import type { GraphSymbol, Site } from '../store/rows.js';
 import { filesWithWord } from '../store/search-reader.js';
-import { commentsAmong } from './line-kinds.js';
+import { proseIn } from './line-kinds.js';
 import { isProductCode } from './rank.js';
 import { isData } from './subgraph.js';
 
@@ -35,14 +35,14 @@ export function meaningsOf(graph: Graph, token: string): GraphSymbol[] {
   return found.filter((symbol) => standing(symbol) === best);
 }
 
-/** Where a word stands in the product's code, comments aside, each with the symbol around it. */
+/** Where a word stands in the product's code, prose aside, each with the symbol around it. */
 export function occurrencesOf(graph: Graph, word: string): (Site & { from: GraphSymbol })[] {
   const files = filesWithWord(graph.reader, word).filter(isProductCode);
   return (files.length > MOST_FILES ? [] : files).flatMap((file) => {
     const lines = graph.sources.rawLines(file.path);
-    const isComment = commentsAmong(lines);
+    const isProse = proseIn(graph, file.path);
     return lines
-      .flatMap((text, i) => (text.includes(word) && !isComment[i] && wordsIn(text).includes(word) ? [i] : []))
+      .flatMap((text, i) => (text.includes(word) && !isProse(i + 1) && wordsIn(text).includes(word) ? [i] : []))
       .slice(0, MOST_LINES)
       .flatMap((i) => {
         const from = symbolAround(graph, file, i + 1);

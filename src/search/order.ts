@@ -1,8 +1,7 @@
 // The order in which the steps are told.
 import type { Relevance } from './relevance.js';
 import { canBeStep, handoversOf, targetOf } from './steps.js';
-import type { Vertex } from './subgraph.js';
-import { isWrite } from './value-trail.js';
+import { isWrite, type Vertex } from './subgraph.js';
 
 /** Callers before what they call, depth first and by line. Separate flows follow the order of the question's words. */
 export function inRunningOrder(relevance: Relevance, part: ReadonlySet<Vertex>): Vertex[] {
@@ -34,10 +33,8 @@ export function inRunningOrder(relevance: Relevance, part: ReadonlySet<Vertex>):
   };
   const starts = [...steps].filter(isStart).sort((a, b) => placeOf(a) - placeOf(b));
   const flowOf = (start: Vertex): Vertex[] => [...(reach.get(start) ?? [])];
-  const written = (vertex: Vertex): Vertex[] => [
-    ...(relevance.trail.copies.get(vertex) ?? []),
-    ...vertex.data.filter(({ to, edges }) => part.has(to) && edges.some(isWrite)).map(({ to }) => to),
-  ];
+  const written = (vertex: Vertex): Vertex[] =>
+    vertex.data.filter(({ to, edges }) => part.has(to) && edges.some(isWrite)).map(({ to }) => to);
   const feeds = (a: Vertex, b: Vertex): boolean =>
     flowOf(a)
       .flatMap(written)

@@ -2,7 +2,6 @@
 import { FileFlag } from '../facts/graph.js';
 import { FREQUENCIES, IN_NAME, PASSAGE_FIELDS } from '../facts/passages.js';
 import { partsOf, wordsIn } from '../facts/word-parts.js';
-import { languageNamed } from '../languages/registry.js';
 import type { GraphReader } from '../store/graph-reader.js';
 import { compareText, type GraphFile, type GraphSymbol } from '../store/rows.js';
 import { ROWS_PER_FILE } from '../store/schema.js';
@@ -52,17 +51,12 @@ interface FileHits {
   fileScore?: number;
 }
 
-/** Files of no known language, such as prose and configuration, have words but no code. */
-export function isCode({ language }: GraphFile): boolean {
-  return languageNamed(language) !== undefined;
-}
-
-export function isProductCode(file: GraphFile): boolean {
-  return isCode(file) && !(file.flags & FileFlag.Test);
+export function isProductCode({ flags }: GraphFile): boolean {
+  return !(flags & (FileFlag.Test | FileFlag.Text));
 }
 
 export function isAuxiliary(file: GraphFile): boolean {
-  return Boolean(file.flags & FileFlag.Generated) || AUXILIARY.test(file.path) || !isCode(file);
+  return Boolean(file.flags & FileFlag.Generated) || AUXILIARY.test(file.path);
 }
 
 function lowerBound(sorted: Uint32Array, value: number): number {

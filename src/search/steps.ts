@@ -2,7 +2,7 @@
 import { SymbolFlag } from '../facts/graph.js';
 import { compareSites } from '../store/rows.js';
 import type { Relevance } from './relevance.js';
-import { isData, type Link, type Vertex } from './subgraph.js';
+import { isData, isWrite, type Link, type Vertex } from './subgraph.js';
 
 export const MOST_STEPS = 16;
 /** A function with less than this share of the best one's belief is a step only to join others. */
@@ -56,7 +56,7 @@ function costOf(relevance: Relevance, vertex: Vertex): number {
 
 /** The vertices on the cheapest path from `start` to any of `goals`. To turn, as at a shared caller, costs extra. */
 function pathTo(relevance: Relevance, start: Vertex, goals: ReadonlySet<Vertex>, reach: number): Vertex[] | undefined {
-  type State = { vertex: Vertex; way: number; cost: number; before?: State };
+  type State = { vertex: Vertex; way: number; cost: number; before?: State; by?: Link };
   const buckets: State[][] = [[{ vertex: start, way: 0, cost: 0 }]];
   const seen = new Set<number>();
   for (const bucket of buckets) {
@@ -80,11 +80,14 @@ function pathTo(relevance: Relevance, start: Vertex, goals: ReadonlySet<Vertex>,
           const next = link.from === vertex ? link.to : link.from;
           // Two callers of one helper have less in common than two callees of one caller.
           const turn = way * state.way < 0 ? (way > 0 ? 1.5 : 4) : 0;
+          // Two readers of a field hand nothing to each other.
+          const isIdle = links === vertex.users && !link.edges.some(isWrite) && !state.by?.edges.some(isWrite);
+          if (isIdle && state.by) continue;
           const cost = state.cost + turn + (1.3 - link.strength) + (goals.has(next) ? 0 : costOf(relevance, next));
           if (cost > reach) continue;
           const at = Math.ceil(cost * 4);
           buckets[at] ??= [];
-          buckets[at].push({ vertex: next, way, cost, before: state });
+          buckets[at].push({ vertex: next, way, cost, before: state, by: link });
         }
       }
     }

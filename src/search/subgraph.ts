@@ -44,6 +44,10 @@ export class Vertex {
   ) {}
 }
 
+export function isWrite({ access }: GraphEdge): boolean {
+  return access !== undefined;
+}
+
 /** A field, a variable, a constant or a table. */
 export function isData(symbol: GraphSymbol): boolean {
   return !isCallable(symbol) && !isType(symbol) && !['route', 'file', 'module'].includes(symbol.kind);
@@ -85,6 +89,7 @@ export class Subgraph {
       for (const edge of reader.outgoing(symbol)) this.add(edge);
       if (vertex.uses <= MOST_USES) for (const edge of reader.incoming(symbol)) this.add(edge);
       if (vertex.runs) for (const one of [symbol, ...this.localsOf(symbol)]) this.addDefinition(one);
+      if (symbol.kind === 'property') this.addFirstWrite(symbol);
       this.addGuesses(symbol);
     }
     this.countUses();
@@ -134,6 +139,25 @@ export class Subgraph {
     const from = to.isLocal && runs(to) ? this.graph.reader.parentOf(to) : undefined;
     const { file, line, column } = to;
     if (from) this.add({ kind: 'calls', from, to, file, line, column, confidence: 'inferred', rule: 'defined-here' });
+  }
+
+  /** A field that a method declares by assigning it has no edge from that method. */
+  private addFirstWrite(to: GraphSymbol): void {
+    const { file, line, column } = to;
+    const around = this.graph.reader.memo(`around ${to.row}`, () => this.graph.reader.symbolsAround(to.home, line));
+    const from = around.findLast((symbol) => isCallable(symbol) && symbol.line !== line);
+    if (from && !to.isLocal)
+      this.add({
+        kind: 'references',
+        access: 'write',
+        from,
+        to,
+        file,
+        line,
+        column,
+        confidence: 'exact',
+        rule: 'declared-here',
+      });
   }
 
   private localsOf(symbol: GraphSymbol): GraphSymbol[] {

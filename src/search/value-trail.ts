@@ -1,39 +1,30 @@
 // A setting's way through the fields that are assigned from it.
 import { partsOf } from '../facts/word-parts.js';
 import type { Graph } from '../query/ask.js';
-import { isCallable } from '../query/symbols.js';
 import type { GraphEdge } from '../store/rows.js';
 import { namesakeCount } from '../store/search-graph.js';
 import { occurrencesOf } from './names.js';
-import type { Link, Subgraph, Vertex } from './subgraph.js';
+import { isData, isWrite, type Link, type Subgraph, type Vertex } from './subgraph.js';
 
 const MOST_FIELDS = 8;
 const MOST_USERS = 30;
+/** In lines. A longer statement builds something of which the value is only a part. */
+const LONGEST_ASSIGNMENT = 4;
 
-/** Whether the use stores a value, where the index says so. */
-export function isWrite(edge: GraphEdge): boolean {
-  return 'access' in edge && edge.access === 'write';
-}
-
-export function isRead(edge: GraphEdge): boolean {
-  return 'access' in edge && edge.access === 'read';
-}
-
-/** The fields that take the value on a line where `use` reads it: written there, or standing first and named alike. */
-function receiversOf({ from, to, edges }: Link): Vertex[] {
-  if (!isCallable(from.symbol) && from.symbol.kind !== 'file') return from.runs ? [] : [from];
-  const words = partsOf(to.symbol.name).filter((part) => part.length > 2);
-  return from.data
-    .filter((other) => {
-      const isAlike = partsOf(other.to.symbol.name).some((part) => words.includes(part));
+/** The fields that take the value in a statement where `use` reads it. */
+function receiversOf({ reader, sources }: Graph, subgraph: Subgraph, { from, to, edges }: Link): Vertex[] {
+  if (isData(from.symbol)) return from.runs ? [] : [from];
+  return edges
+    .filter((read) => !isWrite(read))
+    .flatMap(({ file, line }) => {
+      const [first, last] = sources.statementAt(file, line);
+      // In some languages a field is declared by its first assignment.
+      const declared = reader.symbolsAround(from.symbol.home, first).filter((one) => one.line === first && isData(one));
+      subgraph.expand(declared.map((symbol) => subgraph.vertexOf(symbol)));
       const takes = (site: GraphEdge): boolean =>
-        edges.some(
-          (read) =>
-            read.line === site.line && !isWrite(read) && site.column < read.column && (isWrite(site) || isAlike),
-        );
-      return other.to !== to && other.edges.some(takes);
-    })
-    .map((other) => other.to);
+        isWrite(site) && (site.line === line || (site.line === first && last - first < LONGEST_ASSIGNMENT));
+      return from.data.filter((other) => other.to !== to && other.edges.some(takes)).map((other) => other.to);
+    });
 }
 
 /** Settings are often read through a library's object, which leaves no edge. A distinctive name is taken for a use. */
@@ -59,7 +50,9 @@ export function valueTrail(graph: Graph, subgraph: Subgraph, named: readonly Ver
     const uses = field.users.slice(0, MOST_USERS);
     subgraph.expand(uses.map(({ from }) => from));
     for (const use of uses) {
-      const receivers = receiversOf(use).filter((one) => !fields.has(one) && fields.size < MOST_FIELDS);
+      const receivers = receiversOf(graph, subgraph, use).filter(
+        (one) => !fields.has(one) && fields.size < MOST_FIELDS,
+      );
       for (const receiver of receivers) fields.add(receiver);
       if (receivers.length > 0 && use.from.runs) copies.set(use.from, [...(copies.get(use.from) ?? []), ...receivers]);
     }

@@ -37,6 +37,7 @@ export const LINE = {
   rareCallee: 2.43,
   /** It uses a field that is named like the question's words. */
   field: 2.77,
+  write: 0,
   words: 3.66,
   /** From 0 at the function's top to 1 at its end. */
   position: 1.01,
