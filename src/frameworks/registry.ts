@@ -1,25 +1,25 @@
-import { aspnet } from './aspnet.js';
 import { components } from './components.js';
 import type { Framework } from './core/framework.js';
-import { django } from './django.js';
-import { drupal } from './drupal.js';
-import { events } from './events.js';
-import { express } from './express.js';
-import { fastapi } from './fastapi.js';
-import { fastify } from './fastify.js';
-import { fileRoutes } from './file-routes.js';
-import { flask } from './flask.js';
-import { chi, gin, gorilla, netHttp } from './go-routers.js';
-import { hono } from './hono.js';
-import { httpClients } from './http-clients.js';
-import { laravel } from './laravel.js';
+import { events } from './messages/events.js';
 import { nativeCallers, nativeModules } from './native-modules.js';
-import { nestjs } from './nestjs.js';
-import { pageRouters } from './page-routers.js';
-import { rails } from './rails.js';
-import { actix, axum, rocket } from './rust-routers.js';
-import { spring } from './spring.js';
-import { vapor } from './vapor.js';
+import { httpClients } from './requests/http-clients.js';
+import { aspnet } from './routers/aspnet.js';
+import { django } from './routers/django.js';
+import { drupal } from './routers/drupal.js';
+import { express } from './routers/express.js';
+import { fastapi } from './routers/fastapi.js';
+import { fastify } from './routers/fastify.js';
+import { fileRoutes } from './routers/file-routes.js';
+import { flask } from './routers/flask.js';
+import { chi, gin, gorilla, netHttp } from './routers/go-routers.js';
+import { hono } from './routers/hono.js';
+import { laravel } from './routers/laravel.js';
+import { nestjs } from './routers/nestjs.js';
+import { pageRouters } from './routers/page-routers.js';
+import { rails } from './routers/rails.js';
+import { actix, axum, rocket } from './routers/rust-routers.js';
+import { spring } from './routers/spring.js';
+import { vapor } from './routers/vapor.js';
 
 export const FRAMEWORKS: readonly Framework[] = [
   // One line a framework.

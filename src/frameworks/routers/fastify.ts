@@ -1,9 +1,9 @@
-import { type Router, UNKNOWN_PART } from '../facts/fragments.js';
-import type { Expr } from '../facts/vocabulary.js';
-import { Call, isCall } from './core/call.js';
-import type { FileView, Handler } from './core/file-view.js';
-import { each, type Framework, type RouterStyle, VERBS } from './core/framework.js';
-import { idOfParam, idOfRouter, mount, mountParameter, routerOf } from './core/routers.js';
+import { type Router, UNKNOWN_PART } from '../../facts/fragments.js';
+import type { Expr } from '../../facts/vocabulary.js';
+import { Call, isCall } from '../core/call.js';
+import type { FileView, Handler } from '../core/file-view.js';
+import { each, type Framework, type RouterStyle, VERBS } from '../core/framework.js';
+import { idOfParam, idOfRouter, mount, mountParameter, routerOf } from '../core/routers.js';
 
 const routers: RouterStyle = {
   module: /^fastify$/,

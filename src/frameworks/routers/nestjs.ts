@@ -1,10 +1,10 @@
-import { type Router, settingPart, UNKNOWN_PART } from '../facts/fragments.js';
-import { type Decl, type Expr, isFunction } from '../facts/vocabulary.js';
-import { Call, isCall } from './core/call.js';
-import type { FileView } from './core/file-view.js';
-import { capitalised, each, type Framework, VERBS } from './core/framework.js';
-import { linkProvider } from './core/injection.js';
-import { idOfDecl, mount } from './core/routers.js';
+import { type Router, settingPart, UNKNOWN_PART } from '../../facts/fragments.js';
+import { type Decl, type Expr, isFunction } from '../../facts/vocabulary.js';
+import { Call, isCall } from '../core/call.js';
+import type { FileView } from '../core/file-view.js';
+import { capitalised, each, type Framework, VERBS } from '../core/framework.js';
+import { linkProvider } from '../core/injection.js';
+import { idOfDecl, mount } from '../core/routers.js';
 
 const isNest = (file: FileView, { callee }: Call): boolean => file.origin(callee).startsWith('@nestjs/');
 const application = (file: FileView): Router => ({ id: `nest ${file.homeWith('package.json') ?? ''}`, alone: 'root' });

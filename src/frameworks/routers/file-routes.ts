@@ -1,8 +1,8 @@
 // Frameworks whose routes are the paths of files: Next.js, Nuxt and SvelteKit.
-import { folderOf } from '../facts/published.js';
-import type { Decl } from '../facts/vocabulary.js';
-import { type FileView, ROOT } from './core/file-view.js';
-import { type Framework, VERBS } from './core/framework.js';
+import { folderOf } from '../../facts/published.js';
+import type { Decl } from '../../facts/vocabulary.js';
+import { type FileView, ROOT } from '../core/file-view.js';
+import { type Framework, VERBS } from '../core/framework.js';
 
 const METHODS = VERBS.map((verb) => verb.toUpperCase());
 const MAY_BE_ROUTE = /(^|\/)(app|pages|routes|server)\//;

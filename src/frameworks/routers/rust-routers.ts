@@ -1,10 +1,10 @@
 // Axum, actix-web and Rocket.
-import type { Router } from '../facts/fragments.js';
-import type { Decl, Expr } from '../facts/vocabulary.js';
-import { Call, isCall } from './core/call.js';
-import type { FileView } from './core/file-view.js';
-import { each, type Framework, type RouterStyle, VERBS } from './core/framework.js';
-import { idOfDecl, idOfRouter, mount, mountParameter, routerOf } from './core/routers.js';
+import type { Router } from '../../facts/fragments.js';
+import type { Decl, Expr } from '../../facts/vocabulary.js';
+import { Call, isCall } from '../core/call.js';
+import type { FileView } from '../core/file-view.js';
+import { each, type Framework, type RouterStyle, VERBS } from '../core/framework.js';
+import { idOfDecl, idOfRouter, mount, mountParameter, routerOf } from '../core/routers.js';
 
 const chainIn = (file: FileView, expr: Expr | undefined): Call[] => {
   const value = expr && file.follow(expr);

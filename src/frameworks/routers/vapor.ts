@@ -1,10 +1,10 @@
-import { lastName } from '../facts/expressions.js';
-import type { Router } from '../facts/fragments.js';
-import { type Expr, LiteralKind } from '../facts/vocabulary.js';
-import type { Call } from './core/call.js';
-import type { FileView } from './core/file-view.js';
-import { each, type Framework, type RouterStyle } from './core/framework.js';
-import { idOfCall, idOfParam, idOfRouter, mount, mountParameter, routerOf } from './core/routers.js';
+import { lastName } from '../../facts/expressions.js';
+import type { Router } from '../../facts/fragments.js';
+import { type Expr, LiteralKind } from '../../facts/vocabulary.js';
+import type { Call } from '../core/call.js';
+import type { FileView } from '../core/file-view.js';
+import { each, type Framework, type RouterStyle } from '../core/framework.js';
+import { idOfCall, idOfParam, idOfRouter, mount, mountParameter, routerOf } from '../core/routers.js';
 
 const routers: RouterStyle = {
   module: /^(Vapor|Application|RoutesBuilder)$/,

@@ -1,9 +1,9 @@
 // From a request to the route that serves it in the same repository.
-import { UNKNOWN_PART } from '../facts/fragments.js';
-import type { Expr } from '../facts/vocabulary.js';
-import { Call, isCall } from './core/call.js';
-import type { FileView } from './core/file-view.js';
-import { each, type Framework, VERBS } from './core/framework.js';
+import { UNKNOWN_PART } from '../../facts/fragments.js';
+import type { Expr } from '../../facts/vocabulary.js';
+import { Call, isCall } from '../core/call.js';
+import type { FileView } from '../core/file-view.js';
+import { each, type Framework, VERBS } from '../core/framework.js';
 
 const CLIENT =
   /^(axios|ky|ofetch|redaxios)(\.default)?(\.(create|extend)\(\)|\.AxiosInstance)?$|^@angular\/common\/http\.HttpClient$/;

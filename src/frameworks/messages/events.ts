@@ -1,10 +1,10 @@
 // From an emitter to the listeners that are registered on it for the same event.
-import { UNKNOWN_PART } from '../facts/fragments.js';
-import { isVariable } from '../facts/vocabulary.js';
-import { type Call, isCall } from './core/call.js';
-import type { FileView } from './core/file-view.js';
-import { each, type Framework } from './core/framework.js';
-import { idOfCall, idOfDecl } from './core/routers.js';
+import { UNKNOWN_PART } from '../../facts/fragments.js';
+import { isVariable } from '../../facts/vocabulary.js';
+import { type Call, isCall } from '../core/call.js';
+import type { FileView } from '../core/file-view.js';
+import { each, type Framework } from '../core/framework.js';
+import { idOfCall, idOfDecl } from '../core/routers.js';
 
 const EMITTER = /^(events|eventemitter[23]|mitt|tiny-emitter|emittery|nanoevents|stream)\b/;
 

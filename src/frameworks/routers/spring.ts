@@ -1,9 +1,9 @@
-import { lastName } from '../facts/expressions.js';
-import { type Decl, type Expr, isClassLike } from '../facts/vocabulary.js';
-import type { Call } from './core/call.js';
-import { type FileView, ROOT } from './core/file-view.js';
-import { capitalised, each, type Framework } from './core/framework.js';
-import { linkProvider } from './core/injection.js';
+import { lastName } from '../../facts/expressions.js';
+import { type Decl, type Expr, isClassLike } from '../../facts/vocabulary.js';
+import type { Call } from '../core/call.js';
+import { type FileView, ROOT } from '../core/file-view.js';
+import { capitalised, each, type Framework } from '../core/framework.js';
+import { linkProvider } from '../core/injection.js';
 
 const MAPPINGS = [...['get', 'post', 'put', 'patch', 'delete'].map(capitalised), 'Request'].map(
   (word) => `${word}Mapping`,

@@ -1,9 +1,9 @@
-import type { Router } from '../facts/fragments.js';
-import type { Expr } from '../facts/vocabulary.js';
-import type { Call } from './core/call.js';
-import type { FileView } from './core/file-view.js';
-import { each, type Framework, type RouterStyle, VERBS } from './core/framework.js';
-import { idOfRouter, mount, routerOf } from './core/routers.js';
+import type { Router } from '../../facts/fragments.js';
+import type { Expr } from '../../facts/vocabulary.js';
+import type { Call } from '../core/call.js';
+import type { FileView } from '../core/file-view.js';
+import { each, type Framework, type RouterStyle, VERBS } from '../core/framework.js';
+import { idOfRouter, mount, routerOf } from '../core/routers.js';
 
 const routers: RouterStyle = {
   module: /^(hono|@hono\/)/,

@@ -1,12 +1,12 @@
 // Routers that are configured as trees of pages: React Router, Vue Router and TanStack Router.
-import { operand } from '../facts/expressions.js';
-import type { Place, Router } from '../facts/fragments.js';
-import type { Decl, Expr } from '../facts/vocabulary.js';
-import { componentOf } from './components.js';
-import { Call, isCall } from './core/call.js';
-import { type FileView, type Handler, ROOT } from './core/file-view.js';
-import { each, type Framework } from './core/framework.js';
-import { idOfCall, mount } from './core/routers.js';
+import { operand } from '../../facts/expressions.js';
+import type { Place, Router } from '../../facts/fragments.js';
+import type { Decl, Expr } from '../../facts/vocabulary.js';
+import { componentOf } from '../components.js';
+import { Call, isCall } from '../core/call.js';
+import { type FileView, type Handler, ROOT } from '../core/file-view.js';
+import { each, type Framework } from '../core/framework.js';
+import { idOfCall, mount } from '../core/routers.js';
 
 const DEEPEST = 12;
 const isFrom = (file: FileView, call: Call, module: RegExp): boolean => module.test(file.origin(call.callee));

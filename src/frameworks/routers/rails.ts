@@ -1,10 +1,10 @@
-import { operand } from '../facts/expressions.js';
-import { UNKNOWN_PART } from '../facts/fragments.js';
-import { type Decl, type Expr, isClassLike, Space } from '../facts/vocabulary.js';
-import type { Call } from './core/call.js';
-import { type FileView, ROOT } from './core/file-view.js';
-import { capitalised, type Framework, VERBS } from './core/framework.js';
-import { plural, singular } from './core/inflection.js';
+import { operand } from '../../facts/expressions.js';
+import { UNKNOWN_PART } from '../../facts/fragments.js';
+import { type Decl, type Expr, isClassLike, Space } from '../../facts/vocabulary.js';
+import type { Call } from '../core/call.js';
+import { type FileView, ROOT } from '../core/file-view.js';
+import { capitalised, type Framework, VERBS } from '../core/framework.js';
+import { plural, singular } from '../core/inflection.js';
 
 /** What the blocks around a line of the routes file have set. */
 interface Scope {

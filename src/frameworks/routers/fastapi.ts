@@ -1,8 +1,8 @@
-import { type Decl, type Expr, isFunction } from '../facts/vocabulary.js';
-import { Call, isCall } from './core/call.js';
-import type { FileView, Handler } from './core/file-view.js';
-import { each, type Framework, type RouterStyle, VERBS } from './core/framework.js';
-import { idOfCall, idOfDecl, idOfRouter, mount, routerOf } from './core/routers.js';
+import { type Decl, type Expr, isFunction } from '../../facts/vocabulary.js';
+import { Call, isCall } from '../core/call.js';
+import type { FileView, Handler } from '../core/file-view.js';
+import { each, type Framework, type RouterStyle, VERBS } from '../core/framework.js';
+import { idOfCall, idOfDecl, idOfRouter, mount, routerOf } from '../core/routers.js';
 
 const routers: RouterStyle = {
   module: /^fastapi/,

@@ -1,11 +1,11 @@
 // ASP.NET Core: controllers, minimal APIs, Razor Pages and the service container.
-import { type Router, settingPart } from '../facts/fragments.js';
-import { type Decl, DeclFlag } from '../facts/vocabulary.js';
-import type { Call } from './core/call.js';
-import { type FileView, ROOT } from './core/file-view.js';
-import { capitalised, each, type Framework, type RouterStyle, VERBS } from './core/framework.js';
-import { linkProvider } from './core/injection.js';
-import { idOfArgument, idOfCall, idOfDecl, mount, routerOf } from './core/routers.js';
+import { type Router, settingPart } from '../../facts/fragments.js';
+import { type Decl, DeclFlag } from '../../facts/vocabulary.js';
+import type { Call } from '../core/call.js';
+import { type FileView, ROOT } from '../core/file-view.js';
+import { capitalised, each, type Framework, type RouterStyle, VERBS } from '../core/framework.js';
+import { linkProvider } from '../core/injection.js';
+import { idOfArgument, idOfCall, idOfDecl, mount, routerOf } from '../core/routers.js';
 
 const routers: RouterStyle = {
   module: /WebApplication|IEndpointRouteBuilder|RouteGroupBuilder/,

@@ -1,11 +1,11 @@
 // Django's URL patterns, and the routers of Django REST framework.
-import { operand } from '../facts/expressions.js';
-import { type Router, settingPart } from '../facts/fragments.js';
-import { type Decl, type Expr, enclosing, isClassLike, isFunction, isVariable } from '../facts/vocabulary.js';
-import { Call, isCall } from './core/call.js';
-import type { FileView } from './core/file-view.js';
-import { type Framework, type RouterStyle, VERBS } from './core/framework.js';
-import { idOfCall, idOfDecl, routerOf } from './core/routers.js';
+import { operand } from '../../facts/expressions.js';
+import { type Router, settingPart } from '../../facts/fragments.js';
+import { type Decl, type Expr, enclosing, isClassLike, isFunction, isVariable } from '../../facts/vocabulary.js';
+import { Call, isCall } from '../core/call.js';
+import type { FileView } from '../core/file-view.js';
+import { type Framework, type RouterStyle, VERBS } from '../core/framework.js';
+import { idOfCall, idOfDecl, routerOf } from '../core/routers.js';
 
 const restRouters: RouterStyle = {
   module: /^rest_framework/,

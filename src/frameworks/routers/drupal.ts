@@ -1,7 +1,7 @@
-import { ROUTE_ENTRY } from '../facts/fragments.js';
-import { baseNameOf } from '../facts/published.js';
-import { ROOT } from './core/file-view.js';
-import { each, type Framework } from './core/framework.js';
+import { ROUTE_ENTRY } from '../../facts/fragments.js';
+import { baseNameOf } from '../../facts/published.js';
+import { ROOT } from '../core/file-view.js';
+import { each, type Framework } from '../core/framework.js';
 
 const FORM_METHODS = ['buildForm', 'validateForm', 'submitForm'];
 

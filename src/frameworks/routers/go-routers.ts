@@ -1,10 +1,10 @@
 // Gin, chi, gorilla/mux and net/http.
-import type { Router } from '../facts/fragments.js';
-import type { Expr } from '../facts/vocabulary.js';
-import { Call, isCall } from './core/call.js';
-import { type FileView, ROOT } from './core/file-view.js';
-import { capitalised, each, type Framework, type RouterStyle, VERBS } from './core/framework.js';
-import { idOfCall, idOfRouter, mount, mountParameter, routerOf } from './core/routers.js';
+import type { Router } from '../../facts/fragments.js';
+import type { Expr } from '../../facts/vocabulary.js';
+import { Call, isCall } from '../core/call.js';
+import { type FileView, ROOT } from '../core/file-view.js';
+import { capitalised, each, type Framework, type RouterStyle, VERBS } from '../core/framework.js';
+import { idOfCall, idOfRouter, mount, mountParameter, routerOf } from '../core/routers.js';
 
 type Reader = (call: Call, file: FileView, router: Router) => void;
 

@@ -1,8 +1,8 @@
-import { type Decl, isClassLike, isFunction } from '../facts/vocabulary.js';
-import type { Call } from './core/call.js';
-import type { FileView, Handler } from './core/file-view.js';
-import { each, type Framework, type RouterStyle, VERBS } from './core/framework.js';
-import { idOfCall, idOfRouter, routerOf } from './core/routers.js';
+import { type Decl, isClassLike, isFunction } from '../../facts/vocabulary.js';
+import type { Call } from '../core/call.js';
+import type { FileView, Handler } from '../core/file-view.js';
+import { each, type Framework, type RouterStyle, VERBS } from '../core/framework.js';
+import { idOfCall, idOfRouter, routerOf } from '../core/routers.js';
 
 const routers: RouterStyle = {
   module: /^(flask|quart|apiflask)/,
