@@ -38,7 +38,7 @@ export async function extractFile(path: string, text: string, language: SourceLa
   const facts = new FactsBuilder(path, text);
   const common = { language: language.name, lines: facts.source.lineCount };
 
-  if (frontEnd.readManifest && language.manifests?.test(path)) {
+  if (frontEnd.readManifest && (language.manifests?.test(path) || language.looseManifests?.paths.test(path))) {
     const { data, keys = [], problem } = await frontEnd.readManifest(path, text);
     const published = keys.map((key): [string, undefined] => [key, undefined]);
     const summary = { language: language.name, file: new Draft('file', '', undefined), published, data };
@@ -54,7 +54,8 @@ export async function extractFile(path: string, text: string, language: SourceLa
 
   await frontEnd.lower(facts);
   const { symbols, body, layout } = facts.finish();
-  const summary = { language: facts.language ?? language.name, file: facts.file, published: facts.published };
+  const { file, published, data } = facts;
+  const summary = { language: facts.language ?? language.name, file, published, data };
   const isGenerated = language.generatedPaths?.test(path) || GENERATED_MARK.test(text.slice(0, GENERATED_MARK_WITHIN));
   return {
     ...common,

@@ -64,6 +64,8 @@ export class FactsBuilder {
   scope = this.file;
   /** Set where the text shows the file to be in another language of its family than its extension says. */
   language: string | undefined;
+  /** Plain JSON that rules read as they do a manifest's, such as the aliases in a bundler's configuration. */
+  data: unknown;
   /** Why the file is only partly understood. */
   problem: string | undefined;
   private readonly drafts: { decl: Draft; kind: SymbolKind; site: Site }[] = [];

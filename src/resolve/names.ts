@@ -85,6 +85,8 @@ function throughOpens(
   for (const open of scope.opens) {
     if (!takes(open, side, name)) continue;
     const target = evaluate(resolver, open.target);
+    const opened = target.tag === 'named' ? target.decls[0] : undefined;
+    if (opened && resolver.rules(scope).wildcardTakes?.(resolver, opened, name) === false) continue;
     const module = seen && target.tag === 'named' && target.decls.length === 1 ? target.decls[0] : undefined;
     const found =
       seen && module && isNamespace(module)

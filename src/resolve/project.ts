@@ -98,7 +98,8 @@ export class RecordingProject implements Project {
 
   file(path: string): Decl | undefined {
     const unit = this.hasFile(path) ? this.unit(path) : undefined;
-    return unit && unit.data === undefined ? this.touch(unit.file) : undefined;
+    // A manifest is no symbol.
+    return unit && unit.file.symbol >= 0 ? this.touch(unit.file) : undefined;
   }
 
   filesNamed(baseName: string): readonly string[] {

@@ -13,6 +13,8 @@ interface NameRules {
   module?(resolver: Resolver, expr: Expr): Type;
   /** A member that a file or a module has without declaring it, such as a submodule. */
   moduleMember?(resolver: Resolver, module: Decl, name: string, space: number): Type | undefined;
+  /** Whether a wildcard import of `module` brings in this name. By default, any. */
+  wildcardTakes?(resolver: Resolver, module: Decl, name: string): boolean;
   /** A bare name inside a type can mean one of its members. */
   implicitSelf?: boolean;
   /** Asked for each scope around a name, innermost first, before that scope's own names. */

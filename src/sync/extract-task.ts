@@ -4,7 +4,7 @@ import { FileFlag } from '../facts/graph.js';
 import type { FileWords } from '../facts/passages.js';
 import { SourceText } from '../facts/source-text.js';
 import type { Language } from '../languages/language.js';
-import { isTestPath, languageNamed } from '../languages/registry.js';
+import { isTestPath, LANGUAGES, languageNamed } from '../languages/registry.js';
 import { redactSecrets } from '../project/redact.js';
 import { readSource, withoutConflictMarkers } from '../project/source.js';
 import { LARGEST_TEXT, TEXT } from '../project/text-files.js';
@@ -41,9 +41,26 @@ export function unparsed({ root }: Project, path: string, reason?: string): Outc
   return { ...common, state: reason ? 'skipped' : 'indexed', reason, flags, lines, vocabulary: vocabularyOf(text) };
 }
 
+async function asLooseManifest({ root, maxFileSize }: Project, path: string): Promise<Outcome | undefined> {
+  const language = LANGUAGES.find(({ looseManifests }) => looseManifests?.paths.test(path));
+  const source = language && readSource(root, path, maxFileSize);
+  if (!source || 'reason' in source || !language.looseManifests?.text.test(source.text)) return undefined;
+  const text = redactSecrets(source.text, path);
+  const file = await extractFile(path, text, language);
+  // What does not parse was only a text file that mentions the word.
+  if (file.problem) return undefined;
+  return {
+    kind: 'parsed',
+    hash: source.hash,
+    size: source.size,
+    file: { ...file, flags: file.flags | FileFlag.Text },
+    words: vocabularyOf(text),
+  };
+}
+
 /** Reads one file and takes all that the index keeps of it. If it throws, this thread's parser is not to be used again. */
 export async function runTask(project: Project, { path, language }: Task): Promise<Outcome> {
-  if (language === TEXT) return unparsed(project, path);
+  if (language === TEXT) return (await asLooseManifest(project, path)) ?? unparsed(project, path);
   const source = readSource(project.root, path, project.maxFileSize);
   if (!source) return { kind: 'gone' };
   if ('reason' in source) return unparsed(project, path, source.reason);

@@ -44,7 +44,8 @@ function packageAt(resolver: Resolver, expr: Expr): Type {
       if (found) return found;
       isOurs ||= home !== undefined;
     }
-    return at(`vendor/${text}`) ?? (isOurs ? UNKNOWN : external(text));
+    const vendored = foldersUp(folderOf(unit.path)).map((above) => at(joinPath(above, `vendor/${text}`)));
+    return vendored.find(Boolean) ?? (isOurs ? UNKNOWN : external(text));
   });
 }
 

@@ -4,9 +4,8 @@ export const python: Language = {
   name: 'python',
   family: 'python',
   extensions: ['.py', '.pyi', '.pyw'],
-  manifests: /(^|\/)pyproject\.toml$/,
-  lockFiles:
-    /(^|\/)(requirements[^/]*\.txt|poetry\.lock|uv\.lock|Pipfile(\.lock)?|setup\.(cfg|py)|tox\.ini|pytest\.ini)$/,
+  manifests: /(^|\/)(pyproject\.toml|\.?pytest\.(ini|toml)|tox\.ini|setup\.cfg)$/,
+  lockFiles: /(^|\/)(requirements[^/]*\.txt|poetry\.lock|uv\.lock|Pipfile(\.lock)?|setup\.py)$/,
   configuration: /(^|\/)(manage|noxfile|apps|settings(\/\w+)?)\.py$|(^|\/)migrations\/\w+\.py$/,
   testPaths: /(^|\/)tests\/|^test\/|(^|\/)(test_[^/]*|[^/]*_test|tests|conftest)\.py$/,
   runnableTests: /(^|\/)(test_[^/]*|[^/]*_test|tests)\.py$/,

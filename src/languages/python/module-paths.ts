@@ -2,6 +2,7 @@
 import { folderOf, foldersUp, joinPath } from '../../facts/published.js';
 import type { Decl, Unit } from '../../facts/vocabulary.js';
 import { named, type Resolver, type Type } from '../../resolve/api.js';
+import type { Exports } from './exports.js';
 import type { PythonProject } from './manifests.js';
 
 const ENDINGS = ['/__init__.py', '.py', '/__init__.pyi', '.pyi'];
@@ -22,31 +23,83 @@ export function moduleAt(resolver: Resolver, path: string): Type | undefined {
 const isPackage = (resolver: Resolver, folder: string): boolean =>
   resolver.project.hasFile(within(folder, '__init__.py'));
 
+const PACKAGING = ['pyproject.toml', 'setup.py', 'setup.cfg'];
+const MANIFESTS = [...PACKAGING, 'pytest.ini', '.pytest.ini', 'pytest.toml', '.pytest.toml', 'tox.ini'];
+
+/** What the manifests in a folder say, in paths from the project's root. */
+function declaredIn(resolver: Resolver, home: string): PythonProject {
+  return resolver.remember<PythonProject>(undefined, `python project ${home}`, { roots: [], packages: [] }, () => {
+    const manifests = MANIFESTS.map((name) => resolver.project.manifest<Partial<PythonProject>>(within(home, name)));
+    const roots = [...manifests.flatMap((manifest) => manifest?.roots ?? []), 'src'];
+    const packages = manifests.flatMap((manifest) => manifest?.packages ?? []);
+    return {
+      roots: roots.flatMap((root) => joinPath(home, root) ?? []),
+      packages: packages.map(([name, folder]) => [name.replaceAll('.', '/'), joinPath(home, folder) ?? home]),
+    };
+  });
+}
+
 /** The folders above `folder` that could be on the search path, nearest first. */
 function rootsAbove(resolver: Resolver, folder: string): string[] {
   return resolver.remember(undefined, `python roots ${folder}`, [], () =>
-    foldersUp(folder).flatMap((above) => {
-      if (above && isPackage(resolver, above)) return [];
-      const declared = resolver.project.manifest<PythonProject>(within(above, 'pyproject.toml'))?.roots ?? [];
-      return [above, ...[...declared, 'src'].flatMap((root) => joinPath(above, root) ?? [])];
-    }),
+    foldersUp(folder).flatMap((above) =>
+      above && isPackage(resolver, above) ? [] : [above, ...declaredIn(resolver, above).roots],
+    ),
   );
 }
 
-/** Top-level packages of the repository's other projects, which are installed beside this one. */
-function siblingPackages(resolver: Resolver): Map<string, string> {
-  return resolver.remember(undefined, 'python packages', new Map(), () => {
-    const { project } = resolver;
-    const homes = new Set(['pyproject.toml', 'setup.py'].flatMap((name) => project.filesNamed(name).map(folderOf)));
-    const found = new Map<string, string>();
-    for (const folder of homes.size > 0 ? project.filesNamed('__init__.py').map(folderOf) : []) {
-      const root = folderOf(folder);
-      const name = folder.slice(root ? root.length + 1 : 0);
-      const isTop = homes.has(root) || (/(^|\/)(src|lib)$/.test(root) && homes.has(folderOf(root)));
-      if (isTop && !found.has(name) && !/^tests?$/.test(name)) found.set(name, root);
-    }
-    return found;
+/** The folders of the repository's projects, which are taken to be installed beside each other. */
+function projectHomes(resolver: Resolver): string[] {
+  return resolver.remember(undefined, 'python projects', [], () => [
+    ...new Set(PACKAGING.flatMap((name) => resolver.project.filesNamed(name).map(folderOf))),
+  ]);
+}
+
+function installedRoots(resolver: Resolver): string[] {
+  return resolver.remember(undefined, 'python installed', [], () =>
+    projectHomes(resolver)
+      .flatMap((home) => [home, ...declaredIn(resolver, home).roots, within(home, 'lib')])
+      .filter((root) => resolver.project.hasFolder(root)),
+  );
+}
+
+/** The roots of any project that have a folder of this name, those where it is a regular package first. */
+function installedWith(resolver: Resolver, head: string): string[] {
+  return resolver.remember(undefined, `python installed ${head}`, [], () => {
+    if (/^tests?$/.test(head)) return [];
+    const roots = installedRoots(resolver).filter((root) => resolver.project.hasFolder(within(root, head)));
+    const regular = roots.filter((root) => isPackage(resolver, within(root, head)));
+    return [...new Set([...regular, ...roots])];
   });
+}
+
+/** Through setuptools' `package_dir`, which puts a package in a folder of another name. */
+function inRenamedFolder(resolver: Resolver, homes: readonly string[], relative: string): Type | undefined {
+  return homes
+    .flatMap((home) => declaredIn(resolver, home).packages)
+    .filter(([name]) => `${relative}/`.startsWith(`${name}/`))
+    .sort(([a], [b]) => b.length - a.length)
+    .map(([name, folder]) => moduleAt(resolver, joinPath(folder, relative.slice(name.length)) ?? folder))
+    .find(Boolean);
+}
+
+/** A module in a folder without `__init__.py`. Several projects may each hold a part of such a package. */
+export function inNamespacePackage(resolver: Resolver, folder: string, name: string): Type | undefined {
+  const own = moduleAt(resolver, within(folder, name));
+  if (own) return own;
+  const root = foldersUp(folderOf(folder)).find((above) => installedRoots(resolver).includes(above));
+  if (root === undefined) return undefined;
+  const relative = within(folder.slice(root ? root.length + 1 : 0), name);
+  const [head = ''] = relative.split('/');
+  return installedWith(resolver, head)
+    .map((other) => moduleAt(resolver, within(other, relative)))
+    .find(Boolean);
+}
+
+export function wildcardTakes(resolver: Resolver, module: Decl, name: string): boolean {
+  const { listed, isOpen } = resolver.project.manifest<Exports>(module.unit.path) ?? {};
+  if (listed?.includes(name)) return true;
+  return listed ? isOpen === true : !name.startsWith('_');
 }
 
 /** The module that an import in `from` names, if the project has it. */
@@ -65,8 +118,14 @@ export function findModule(resolver: Resolver, from: Unit, specifier: string, is
     const own = roots.find((root) => (!isStandard || root === folder) && fileAt(resolver, within(root, head)));
     if (own !== undefined) return moduleAt(resolver, within(own, relative));
     if (isStandard) return undefined;
-    const sibling = siblingPackages(resolver).get(head);
-    const candidates = sibling === undefined ? roots : [sibling];
-    return candidates.map((root) => moduleAt(resolver, within(root, relative))).find(Boolean);
+    const renamed = inRenamedFolder(resolver, [...foldersUp(folder), ...projectHomes(resolver)], relative);
+    if (renamed) return renamed;
+    const installed = installedWith(resolver, head);
+    const [first] = installed;
+    if (first !== undefined && isPackage(resolver, within(first, head)))
+      return moduleAt(resolver, within(first, relative));
+    // Any folder could pass for a namespace package, so another project's counts only for a name below it.
+    const parts = relative !== head ? installed : installed.filter((root) => !projectHomes(resolver).includes(root));
+    return [...roots, ...parts].map((root) => moduleAt(resolver, within(root, relative))).find(Boolean);
   });
 }

@@ -25,7 +25,7 @@ import {
   union,
 } from '../../resolve/api.js';
 import { ASSIGNED } from './flags.js';
-import { findModule, moduleAt } from './module-paths.js';
+import { findModule, inNamespacePackage, moduleAt, wildcardTakes } from './module-paths.js';
 
 /** Standard modules whose names projects often give to modules of their own. */
 const STANDARD = new Set(
@@ -42,8 +42,7 @@ function moduleOf(resolver: Resolver, expr: Expr): Type {
 }
 
 function missingMember(resolver: Resolver, receiver: Type, { text, unit }: Expr): Type | undefined {
-  if (receiver.tag === 'package')
-    return moduleAt(resolver, `${receiver.name.slice(1)}/${text}`.replace(/^\//, '')) ?? UNKNOWN;
+  if (receiver.tag === 'package') return inNamespacePackage(resolver, receiver.name.slice(1), text) ?? UNKNOWN;
   if (receiver.tag === 'instance' && text === '__class__')
     return { ...named([receiver.decl], receiver.bindings), isSelf: receiver.isSelf };
   return receiver.tag === 'external' && DESCRIBED.test(`${receiver.origin}.${text}`)
@@ -187,6 +186,7 @@ export type Operator = keyof typeof operators;
 
 export const rules: Rules = {
   module: moduleOf,
+  wildcardTakes,
   moduleMember: (resolver, { unit }, name) =>
     /(^|\/)__init__\.pyi?$/.test(unit.path)
       ? moduleAt(resolver, `${folderOf(unit.path)}/${name}`.replace(/^\//, ''))

@@ -3,9 +3,10 @@ import { elementOf, member, typed } from '../../facts/expressions.js';
 import { DeclFlag, type Expr, OpenFlag, UNKNOWN_EXPR } from '../../facts/vocabulary.js';
 import { assign, lowerAssignment } from './assignments.js';
 import { lowerDefinition, lowerTypeAlias } from './definitions.js';
+import { exportsOf } from './exports.js';
 import { lowerExpression, narrow } from './expressions.js';
 import type { Operator } from './rules.js';
-import { stringOf, type Walk } from './walk.js';
+import type { Walk } from './walk.js';
 
 function bindImport(walk: Walk, name: string, target: Expr): void {
   if (walk.container) walk.remember(walk.facts.alias(name, target, 0));
@@ -208,9 +209,8 @@ export function lowerModule(walk: Walk, root: SyntaxNode): void {
   const { file } = walk.facts;
   lowerBlock(walk, root);
   walk.runDeferred();
-  const listed = root.children
-    .map((statement) => statement.first)
-    .find((node) => node?.get('left')?.text === '__all__');
-  const names = listed?.get('right')?.children.map(stringOf) ?? [];
+  const exports = exportsOf(root);
+  walk.facts.data = exports;
+  const names = exports?.listed ?? [];
   for (const decl of file.members) if (names.includes(decl.name)) decl.flags &= ~DeclFlag.Private;
 }

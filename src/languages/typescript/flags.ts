@@ -13,3 +13,4 @@ export const REQUIRED = 1;
 export const ambientModuleKey = (specifier: string): string => `ambient ${specifier}`;
 export const packageNameKey = (name: string): string => `npm ${name}`;
 export const autoImportKey = (component: string): string => `component ${component}`;
+export const BUNDLER_CONFIG_KEY = 'bundler config';

@@ -3,6 +3,7 @@ import { adoptTree, parserFor } from '../../extract/parser.js';
 import type { SyntaxNode } from '../../extract/syntax.js';
 import type { FactsBuilder } from '../../facts/builder.js';
 import { DeclFlag } from '../../facts/vocabulary.js';
+import { readBundlerConfig } from './bundlers.js';
 import { lowerDocDeclarations } from './jsdoc.js';
 import { readManifest } from './manifests.js';
 import { lowerStatements } from './statements.js';
@@ -37,6 +38,7 @@ export async function lowerScript(facts: FactsBuilder, dialect: Dialect, text: s
     isJavaScript,
     isJavaScript && HAS_DOC_TYPES.test(text) ? await parserFor('typescript') : undefined,
   );
+  readBundlerConfig(facts, root);
   lowerDocDeclarations(walk);
   if (isModule(root, facts.path)) {
     if (/\.d\.[cm]?ts$/i.test(facts.path)) walk.unexported = 0;

@@ -5,6 +5,7 @@ export const typescript: Language = {
   family: 'javascript',
   extensions: ['.ts', '.tsx', '.mts', '.cts'],
   manifests: /(^|\/)(package|[tj]sconfig[^/]*|[^/]*\.tsconfig|[^/]*[tj]sconfig[^/]*\/[^/]+)\.json$/,
+  looseManifests: { paths: /\.jsonc?$/, text: /"compilerOptions"\s*:|"extends"\s*:\s*\[?\s*"[.@]/ },
   lockFiles: /(^|\/)(package-lock\.json|npm-shrinkwrap\.json|yarn\.lock|pnpm-(lock|workspace)\.yaml|bun\.lockb?)$/,
   configuration:
     /(^|\/)((vite|vitest|jest|karma|playwright|cypress|babel|nuxt|next|svelte|ava|wdio)[.-]([\w-]+\.)?(conf|config|setup|workspace)[\w.-]*|(setup-?tests|tests?[.-]?setup)\.\w+|\.(mocharc|babelrc|swcrc|taprc|borp)[\w.]*|angular\.json)$/i,
@@ -22,4 +23,5 @@ export const javascript: Language = {
   name: 'javascript',
   extensions: ['.js', '.jsx', '.mjs', '.cjs'],
   manifests: undefined,
+  looseManifests: undefined,
 };

@@ -5,8 +5,11 @@ import { packageNameKey } from './flags.js';
 export interface PackageManifest {
   /** Files that it names as its entry, the likeliest source first. */
   entries: string[];
-  /** The names of the packages that it depends on. */
-  dependencies: string[];
+  version?: string;
+  isPrivate: boolean;
+  /** The packages that it depends on, with what it asks for. */
+  dependencies: Record<string, string>;
+  workspaces: string[];
   exports?: unknown;
   imports?: unknown;
 }
@@ -18,15 +21,32 @@ export interface CompilerConfig {
   paths?: Record<string, string[]>;
   outDir?: string;
   rootDir?: string;
+  rootDirs?: string[];
+  moduleSuffixes?: string[];
+  files?: string[];
+  include?: string[];
+  exclude?: string[];
 }
 
 function readPackage(table: Record<string, unknown>): Manifest {
   const entries = ['source', 'main', 'module', 'types', 'typings'].flatMap((field) => asString(table[field]) ?? []);
-  const dependencies = Object.keys({ ...asTable(table.dependencies), ...asTable(table.devDependencies) });
-  const data: PackageManifest = { entries, dependencies, exports: table.exports, imports: table.imports };
+  const asked = ['peerDependencies', 'optionalDependencies', 'dependencies', 'devDependencies'].flatMap((field) =>
+    Object.entries(asTable(table[field])),
+  );
+  const data: PackageManifest = {
+    entries,
+    version: asString(table.version),
+    isPrivate: Boolean(table.private),
+    dependencies: Object.fromEntries(asked.map(([name, range]) => [name, asString(range) ?? ''])),
+    workspaces: asStrings(asTable(table.workspaces).packages ?? table.workspaces),
+    exports: table.exports,
+    imports: table.imports,
+  };
   const name = asString(table.name);
   return { data, keys: name ? [packageNameKey(name)] : [] };
 }
+
+const listIfSet = (value: unknown): string[] | undefined => (value === undefined ? undefined : asStrings(value));
 
 function readConfig(table: Record<string, unknown>): Manifest {
   const options = asTable(table.compilerOptions);
@@ -38,6 +58,11 @@ function readConfig(table: Record<string, unknown>): Manifest {
     paths: options.paths ? Object.fromEntries(paths) : undefined,
     outDir: asString(options.outDir),
     rootDir: asString(options.rootDir),
+    rootDirs: listIfSet(options.rootDirs),
+    moduleSuffixes: listIfSet(options.moduleSuffixes),
+    files: listIfSet(table.files),
+    include: listIfSet(table.include),
+    exclude: listIfSet(table.exclude),
   };
   return { data };
 }

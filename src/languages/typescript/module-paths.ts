@@ -2,14 +2,18 @@
 import { folderOf, foldersUp, joinPath } from '../../facts/published.js';
 import type { Unit } from '../../facts/vocabulary.js';
 import type { Resolver } from '../../resolve/api.js';
-import { packageNameKey } from './flags.js';
-import type { CompilerConfig, PackageManifest } from './manifests.js';
+import type { BundlerConfig } from './bundlers.js';
+import { configsFor, type Settings, settingsOf } from './configs.js';
+import { BUNDLER_CONFIG_KEY } from './flags.js';
+import { typescript } from './index.js';
+import type { CompilerConfig } from './manifests.js';
+import { holds, packageAt, within, workspaceOf } from './packages.js';
 
 const EXTENSIONS = ['.ts', '.tsx', '.js', '.jsx', '.mts', '.cts', '.mjs', '.cjs', '.d.ts', '.vue', '.svelte'];
 const SOURCES_OF: Record<string, string[]> = { js: ['.ts', '.tsx'], jsx: ['.tsx'], mjs: ['.mts'], cjs: ['.cts'] };
 const BUILD_FOLDERS = /^((lib|dist|build|out|esm|cjs|es|types|dev|prod|umd)\/)+/;
 const BUILT_ENDING = /(\.(esm|cjs|es|umd|min))?(\.d\.[cm]?ts|\.[cm]?js)$/;
-const LONGEST_EXTENDS = 10;
+const DECLARATIONS = /\.d\.[cm]?ts$/;
 
 function firstOf<T>(items: readonly T[], find: (item: T) => string | undefined): string | undefined {
   for (const item of items) {
@@ -30,8 +34,6 @@ function asFile({ project }: Resolver, path: string): string | undefined {
     (candidate) => !candidate.endsWith('.json') && project.hasFile(candidate),
   );
 }
-
-const within = (folder: string, name: string): string => (folder ? `${folder}/${name}` : name);
 
 function asFileOrIndex(resolver: Resolver, path: string | undefined): string | undefined {
   return path === undefined ? undefined : (asFile(resolver, path) ?? asFile(resolver, within(path, 'index')));
@@ -59,113 +61,122 @@ function starOf(pattern: string, specifier: string): string | undefined {
   return matches ? specifier.slice(head.length, specifier.length - tail.length) : undefined;
 }
 
-/** Every path in a target, under whatever conditions; declarations last, since a body says more. */
-function leavesOf(target: unknown): string[] {
-  if (typeof target === 'string') return [target];
-  const leaves = typeof target === 'object' && target !== null ? Object.values(target).flatMap(leavesOf) : [];
-  return leaves.sort((a, b) => Number(/\.d\.[cm]?ts$/.test(a)) - Number(/\.d\.[cm]?ts$/.test(b)));
-}
-
-/** The targets of the entries of `table` that match, the most specific first. */
-function mapped(table: unknown, specifier: string): string[] {
+/** The entries of `table` that match, the most specific first: each one's target, and what its `*` stands for. */
+function matching<T>(table: Record<string, T> | undefined, specifier: string): [target: T, star: string][] {
   const rank = (pattern: string): number => (pattern.includes('*') ? pattern.indexOf('*') : Number.MAX_SAFE_INTEGER);
-  const entries = typeof table === 'object' && table !== null ? Object.entries(table) : [];
-  return entries
+  return Object.entries(table ?? {})
     .filter(([pattern]) => starOf(pattern, specifier) !== undefined)
     .sort(([a], [b]) => rank(b) - rank(a))
-    .flatMap(([pattern, target]) =>
-      leavesOf(target).map((leaf) => leaf.replaceAll('*', () => starOf(pattern, specifier) ?? '')),
-    );
+    .map(([pattern, target]) => [target, starOf(pattern, specifier) ?? '']);
 }
 
-function packageEntry(resolver: Resolver, folder: string, subpath: string): string | undefined {
-  const { exports, entries = [] } = resolver.project.manifest<PackageManifest>(within(folder, 'package.json')) ?? {};
-  const hasSubpaths = typeof exports === 'object' && Object.keys(exports ?? {}).some((key) => key.startsWith('.'));
-  const exported = mapped(hasSubpaths ? exports : { '.': exports }, `.${subpath}`);
-  return firstOf([...exported, ...(subpath ? [subpath] : [...entries, 'index'])], (target) =>
-    inPackage(resolver, folder, target),
-  );
+const filled = (target: string, star: string): string => target.replaceAll('*', () => star);
+
+function aliased(table: Record<string, string[]> | undefined, specifier: string): string[] {
+  return matching(table, specifier).flatMap(([targets, star]) => targets.map((target) => filled(target, star)));
 }
 
-function asPath(resolver: Resolver, path: string | undefined): string | undefined {
-  if (path === undefined) return undefined;
-  const isPackage = (): boolean => resolver.project.hasFile(within(path, 'package.json'));
-  return (
-    asFile(resolver, path) ?? (isPackage() ? packageEntry(resolver, path, '') : asFile(resolver, within(path, 'index')))
-  );
-}
-
-/** The folder of the project's package that `specifier` begins with, and the rest of it. */
-function workspaceOf(
-  resolver: Resolver,
-  from: Unit,
-  folder: string,
-  specifier: string,
-): [folder: string, subpath: string] | undefined {
-  const [name = ''] = /^(@[^/]+\/)?[^/]+/.exec(specifier) ?? [];
-  const homes = resolver.project.publishers(from, packageNameKey(name)).map(folderOf);
-  for (const above of foldersUp(folder)) {
-    // A copy kept as a test's fixture is not what the rest of the project imports.
-    const isVisible = (home: string): boolean =>
-      !/(^|\/)(__)?(fixtures?|tests?|templates?|examples?)(__)?\//.test(`${home.slice(above.length)}/`);
-    const home = homes.find((candidate) => `${candidate}/`.startsWith(above && `${above}/`) && isVisible(candidate));
-    if (home !== undefined) return [home, specifier.slice(name.length)];
+/** The files that `find` gives for the first item that has any. */
+function firstFound<T>(items: readonly T[], find: (item: T) => string[]): string[] {
+  for (const item of items) {
+    const found = find(item);
+    if (found.length > 0) return found;
   }
-  return undefined;
+  return [];
 }
 
-interface Aliases {
-  base?: string;
-  paths?: Record<string, string[]>;
-  /** The folder of the file that declares `paths`. */
-  home?: string;
+const listed = (path: string | undefined): string[] => (path === undefined ? [] : [path]);
+
+/** Which condition holds depends on who runs the code, so each gives a file. A list gives its first. */
+function underConditions(target: unknown, find: (leaf: string) => string[]): string[] {
+  if (typeof target === 'string') return find(target);
+  if (Array.isArray(target)) return firstFound(target, (fallback) => underConditions(fallback, find));
+  const files = [...new Set(Object.values(target ?? {}).flatMap((inner) => underConditions(inner, find)))];
+  // A body says more than its declaration.
+  const bodies = files.filter((file) => !DECLARATIONS.test(file));
+  return bodies.length > 0 ? bodies : files.slice(0, 1);
 }
 
-function configPath(resolver: Resolver, from: Unit, folder: string, written: string): string | undefined {
-  const [home, rest] = written.startsWith('.')
-    ? [folder, written]
-    : (workspaceOf(resolver, from, folder, written) ?? []);
-  const path = home === undefined ? undefined : joinPath(home, rest ?? '');
-  return path === undefined
-    ? undefined
-    : [path, `${path}.json`, within(path, 'tsconfig.json')].find((candidate) => resolver.project.hasFile(candidate));
+/** Through a package's `exports` or `imports`. */
+function mapped(table: unknown, specifier: string, find: (leaf: string) => string[]): string[] {
+  const entries = typeof table === 'object' ? matching(table as Record<string, unknown>, specifier) : [];
+  return firstFound(entries, ([target, star]) => underConditions(target, (leaf) => find(filled(leaf, star))));
 }
 
-function aliasesIn(resolver: Resolver, from: Unit, path: string | undefined, depth = 0): Aliases {
-  const config =
-    path !== undefined && depth < LONGEST_EXTENDS ? resolver.project.manifest<CompilerConfig>(path) : undefined;
-  if (path === undefined || !config?.extends) return {};
-  const folder = folderOf(path);
-  const aliases: Aliases = {};
-  for (const parent of config.extends)
-    Object.assign(aliases, aliasesIn(resolver, from, configPath(resolver, from, folder, parent), depth + 1));
-  if (config.baseUrl !== undefined) aliases.base = joinPath(folder, config.baseUrl);
-  return config.paths ? { ...aliases, paths: config.paths, home: folder } : aliases;
-}
-
-/** The aliases of every configuration above `folder`, nearest first, each followed by those beside it that it refers to. */
-function aliasesFor(resolver: Resolver, from: Unit, folder: string): Aliases[] {
-  return resolver.remember(undefined, `aliases ${folder}`, [], () => {
-    const own = ['tsconfig.json', 'jsconfig.json']
-      .map((name) => within(folder, name))
-      .flatMap((path) => {
-        const references = resolver.project.manifest<CompilerConfig>(path)?.references;
-        if (!references) return [];
-        const beside = references
-          .filter((written) => /^(\.\/)?[^/]+\.json$/.test(written))
-          .map((written) => joinPath(folder, written));
-        return [path, ...beside].map((config) => aliasesIn(resolver, from, config));
-      });
-    return [
-      ...own.filter(({ base, paths }) => base !== undefined || paths),
-      ...(folder ? aliasesFor(resolver, from, folderOf(folder)) : []),
-    ];
+function packageEntry(resolver: Resolver, folder: string, subpath: string): string[] {
+  return resolver.remember(undefined, `entry ${folder} ${subpath}`, [], () => {
+    const { exports, entries = [] } = packageAt(resolver, folder) ?? {};
+    const hasSubpaths = typeof exports === 'object' && Object.keys(exports ?? {}).some((key) => key.startsWith('.'));
+    const find = (target: string): string[] => listed(inPackage(resolver, folder, target));
+    const exported = mapped(hasSubpaths ? exports : { '.': exports }, `.${subpath}`, find);
+    return exported.length > 0 ? exported : firstFound(subpath ? [subpath] : [...entries, 'index'], find);
   });
 }
 
-function throughAliases(resolver: Resolver, { base, paths, home }: Aliases, specifier: string): string | undefined {
-  const aliased = firstOf(mapped(paths, specifier), (target) => asPath(resolver, joinPath(base ?? home ?? '', target)));
-  return aliased ?? (base === undefined ? undefined : asFileOrIndex(resolver, joinPath(base, specifier)));
+/** Where an import is written, and the settings that hold there, the likeliest first. */
+interface Importer {
+  resolver: Resolver;
+  unit: Unit;
+  folder: string;
+  settings: Settings[];
+  isTest: boolean;
+}
+
+function asPath({ resolver, settings }: Importer, path: string | undefined): string[] {
+  if (path === undefined) return [];
+  const variantOf = (plain: string): string | undefined =>
+    firstOf(settings[0]?.moduleSuffixes ?? [''], (suffix) =>
+      asFile(
+        resolver,
+        plain.replace(/(?=\.[cm]?[jt]sx?$)|$/, () => suffix),
+      ),
+    );
+  const file = variantOf(path);
+  if (file !== undefined) return [file];
+  const isPackage = resolver.project.hasFile(within(path, 'package.json'));
+  return isPackage ? packageEntry(resolver, path, '') : listed(variantOf(within(path, 'index')));
+}
+
+/** `rootDirs` lays its folders over each other. */
+function relativeModule(importer: Importer, specifier: string): string[] {
+  const path = joinPath(importer.folder, specifier);
+  if (path === undefined) return [];
+  const roots = importer.settings[0]?.rootDirs ?? [];
+  const [own] = roots.filter((root) => holds(root, path)).sort((a, b) => b.length - a.length);
+  const overlaid = own === undefined ? [] : roots.map((root) => joinPath(root, path.slice(own.length)));
+  return firstFound([path, ...overlaid], (candidate) => asPath(importer, candidate));
+}
+
+function throughConfigs(importer: Importer, specifier: string): string[] {
+  return firstFound(importer.settings, ({ baseUrl, paths }) => {
+    const found = firstFound(aliased(paths, specifier), (target) => asPath(importer, joinPath('', target)));
+    if (found.length > 0 || baseUrl === undefined) return found;
+    return listed(asFileOrIndex(importer.resolver, joinPath(baseUrl, specifier)));
+  });
+}
+
+/** A bundler's config speaks for its folder, or for the one above if it is kept with the build's scripts. */
+const reachOf = (config: string): string =>
+  folderOf(config).replace(/(^|\/)(\.?(configs?|build|webpack|scripts|tools)(\/|$))+$/, '');
+
+function throughBundlers(importer: Importer, specifier: string): string[] {
+  const { resolver, unit, folder, isTest } = importer;
+  const configs = resolver.project
+    .publishers(unit, BUNDLER_CONFIG_KEY)
+    .filter((path) => holds(reachOf(path), folder))
+    .sort((a, b) => reachOf(b).length - reachOf(a).length);
+  return firstFound(configs, (path) => {
+    const { aliases, testAliases } = resolver.project.manifest<BundlerConfig>(path) ?? {};
+    return firstFound(aliased(isTest ? { ...aliases, ...testAliases } : aliases, specifier), (target) => {
+      const found = firstFound([folderOf(path), reachOf(path)], (base) => asPath(importer, joinPath(base, target)));
+      return found.length > 0 ? found : inWorkspace(importer, target);
+    });
+  });
+}
+
+function inWorkspace({ resolver, unit, folder }: Importer, specifier: string): string[] {
+  const workspace = workspaceOf(resolver, unit, folder, specifier);
+  return workspace ? packageEntry(resolver, ...workspace) : [];
 }
 
 /** Aliases that frameworks set up in generated configuration, which is never committed. */
@@ -177,34 +188,29 @@ const CONVENTIONS = {
   '~~/*': ['*'],
 };
 
-function bareModule(resolver: Resolver, from: Unit, folder: string, specifier: string): string | undefined {
-  const aliased = firstOf(aliasesFor(resolver, from, folder), (aliases) =>
-    throughAliases(resolver, aliases, specifier),
-  );
-  if (aliased !== undefined) return aliased;
-  if (/^([#~$]|@\/)/.test(specifier)) {
-    const home = foldersUp(folder).find((above) => resolver.project.hasFile(within(above, 'package.json'))) ?? '';
-    const imports = resolver.project.manifest<PackageManifest>(within(home, 'package.json'))?.imports;
-    return firstOf(mapped(specifier.startsWith('#') ? imports : CONVENTIONS, specifier), (target) =>
-      inPackage(resolver, home, target),
-    );
-  }
-  const workspace = workspaceOf(resolver, from, folder, specifier);
-  return (
-    workspace &&
-    resolver.remember(undefined, `entry ${workspace.join(' ')}`, undefined, () => packageEntry(resolver, ...workspace))
+function throughPackages(importer: Importer, specifier: string): string[] {
+  if (!/^([#~$]|@\/)/.test(specifier)) return inWorkspace(importer, specifier);
+  const { resolver, folder } = importer;
+  const home = foldersUp(folder).find((above) => resolver.project.hasFile(within(above, 'package.json'))) ?? '';
+  const inHome = (target: string): string[] => listed(inPackage(resolver, home, target));
+  if (!specifier.startsWith('#')) return mapped(CONVENTIONS, specifier, inHome);
+  return mapped(packageAt(resolver, home)?.imports, specifier, (target) =>
+    isRelative(target) ? inHome(target) : inWorkspace(importer, target),
   );
 }
 
 export const isRelative = (specifier: string): boolean => /^\.\.?(\/|$)/.test(specifier);
 
-/** The path of the project's file that `specifier` names. */
-export function findModule(resolver: Resolver, from: Unit, written: string): string | undefined {
-  const folder = folderOf(from.path);
+/** The paths of the project's files that `specifier` names: one, or one for each condition of a package's entry. */
+export function findModule(resolver: Resolver, unit: Unit, written: string): string[] {
+  const folder = folderOf(unit.path);
   const specifier = written.replace(/\?.*/, '');
-  return resolver.remember(undefined, `module ${folder} ${specifier}`, undefined, () =>
-    isRelative(specifier)
-      ? asPath(resolver, joinPath(folder, specifier))
-      : bareModule(resolver, from, folder, specifier),
-  );
+  const configs = configsFor(resolver, unit);
+  const isTest = !isRelative(specifier) && typescript.testPaths.test(unit.path);
+  return resolver.remember(undefined, `module ${folder} ${specifier} ${isTest} ${configs}`, [], () => {
+    const settings = configs.map((path) => settingsOf(resolver, unit, path));
+    const importer = { resolver, unit, folder, settings, isTest };
+    if (isRelative(specifier)) return relativeModule(importer, specifier);
+    return firstFound([throughConfigs, throughBundlers, throughPackages], (find) => find(importer, specifier));
+  });
 }

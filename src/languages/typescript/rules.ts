@@ -16,6 +16,7 @@ import {
   type Rules,
   type Type,
   UNKNOWN,
+  union,
 } from '../../resolve/api.js';
 import { ANNOTATED, ambientModuleKey, COMMON_JS, PREDICATE, REQUIRED } from './flags.js';
 import { locatedService } from './libraries/injection.js';
@@ -26,9 +27,12 @@ const ASSET =
   /\.(?![cm]?[jt]sx?$|vue$|svelte$)(s?css|less|json|svg|png|jpe?g|gif|webp|woff2?|ttf|wasm|html|md|txt|node|ya?ml|graphql)(\?.*)?$/;
 
 function moduleOf(resolver: Resolver, expr: Expr): Type {
-  const path = isPrelude(expr.unit) ? undefined : findModule(resolver, expr.unit, expr.text);
-  const file = path === undefined ? undefined : resolver.project.file(path);
-  if (file) return expr.slot === REQUIRED && file.value ? resolver.evaluate(file.value) : named([file]);
+  const paths = isPrelude(expr.unit) ? [] : findModule(resolver, expr.unit, expr.text);
+  const files = paths.flatMap((path) => resolver.project.file(path) ?? []);
+  if (files.length > 0)
+    return union(
+      files.map((file) => (expr.slot === REQUIRED && file.value ? resolver.evaluate(file.value) : named([file]))),
+    );
   if (isRelative(expr.text)) return ASSET.test(expr.text) ? external(expr.text) : UNKNOWN;
   const name = expr.text.replace(/^node:/, '');
   // The project's own `declare module` mostly adds to a package, whose other members are then unknown to it.
