@@ -7,8 +7,10 @@ export interface PackageManifest {
   entries: string[];
   version?: string;
   isPrivate: boolean;
-  /** The packages that it depends on, with what it asks for. */
-  dependencies: Record<string, string>;
+  /** The names of the packages that it depends on. */
+  dependencies: string[];
+  /** What it asks for of each, and of its peers: a range, a folder or another name. */
+  requests: Record<string, string>;
   workspaces: string[];
   exports?: unknown;
   imports?: unknown;
@@ -37,7 +39,8 @@ function readPackage(table: Record<string, unknown>): Manifest {
     entries,
     version: asString(table.version),
     isPrivate: Boolean(table.private),
-    dependencies: Object.fromEntries(asked.map(([name, range]) => [name, asString(range) ?? ''])),
+    dependencies: Object.keys({ ...asTable(table.dependencies), ...asTable(table.devDependencies) }),
+    requests: Object.fromEntries(asked.map(([name, range]) => [name, asString(range) ?? ''])),
     workspaces: asStrings(asTable(table.workspaces).packages ?? table.workspaces),
     exports: table.exports,
     imports: table.imports,

@@ -28,8 +28,8 @@ export const packageAt = (resolver: Resolver, folder: string): PackageManifest |
 /** What the nearest package.json that lists `name` asks for, and its folder. */
 function requestFor(resolver: Resolver, folder: string, name: string): [asked: string, by: string] | undefined {
   for (const above of foldersUp(folder)) {
-    const { dependencies = {} } = packageAt(resolver, above) ?? {};
-    if (Object.hasOwn(dependencies, name)) return [dependencies[name] ?? '', above];
+    const { requests = {} } = packageAt(resolver, above) ?? {};
+    if (Object.hasOwn(requests, name)) return [requests[name] ?? '', above];
   }
   return undefined;
 }
