@@ -7,6 +7,7 @@ import { askNow } from '../src/query/ask.js';
 import { allEdges, allSymbols } from '../src/query/whole-graph.js';
 import { createIndex } from '../src/sync/open.js';
 import { loadCases, type Mark } from './support/marker-case.js';
+import { misclassed } from './support/occurrence-audit.js';
 import { unrecordedReads } from './support/read-audit.js';
 
 const CALLS = new Set(['calls', 'instantiates', 'renders']);
@@ -38,6 +39,7 @@ async function graphOf(files: Record<string, string>) {
       symbols: [...allSymbols(graph)],
       edges: [...allEdges(graph)].filter((edge) => edge.confidence !== 'guess'),
       unresolved: [...graph.reader.files()].flatMap((file) => graph.reader.unresolvedIn(file)),
+      misclassed: misclassed(graph),
       faults: [...graph.reader.files()].filter((file) => /fail/.test(file.reason ?? '')).map((file) => file.reason),
     }));
   } finally {
@@ -47,7 +49,7 @@ async function graphOf(files: Record<string, string>) {
 }
 
 test.each(loadCases().map((found) => [found.name, found] as const))('%s', async (_, { files, marks }) => {
-  const { symbols, edges, unresolved, faults } = await graphOf(files);
+  const { symbols, edges, unresolved, faults, misclassed } = await graphOf(files);
   const at = (mark: Mark) => (item: { file: string; line: number }) =>
     item.file === mark.file && item.line === mark.line;
   const declaredAt = (mark: Mark) =>
@@ -101,7 +103,7 @@ test.each(loadCases().map((found) => [found.name, found] as const))('%s', async 
       );
     },
   };
-  expect(faults).toEqual([]);
+  expect([...faults, ...misclassed]).toEqual([]);
   expect(marks.length).toBeGreaterThan(0);
   expect(
     marks

@@ -1,4 +1,4 @@
-// A grammar's scanner is foreign code that can loop forever. Only the engine can stop that in the thread that runs it.
+// A grammar's scanner, or a user's pattern, can loop forever. Only the engine can stop that in the thread that runs it.
 import { type Context, createContext, Script } from 'node:vm';
 
 let milliseconds: number | undefined = 10_000;
@@ -10,13 +10,17 @@ export function setTimeLimit(limit: number | undefined): void {
 }
 
 /** Throws if `work` has to be stopped. */
-export function withinTimeLimit<T>(work: () => T): T {
-  if (milliseconds === undefined) return work();
+export function withinTime<T>(timeout: number, work: () => T): T {
   watched ??= { context: createContext(), script: new Script('work()') };
   watched.context.work = work;
   try {
-    return watched.script.runInContext(watched.context, { timeout: milliseconds }) as T;
+    return watched.script.runInContext(watched.context, { timeout }) as T;
   } finally {
     watched.context.work = undefined;
   }
+}
+
+/** Within this thread's limit for parsing. */
+export function withinTimeLimit<T>(work: () => T): T {
+  return milliseconds === undefined ? work() : withinTime(milliseconds, work);
 }

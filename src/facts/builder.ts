@@ -49,6 +49,9 @@ export const draftOf = (expr: Expr | undefined): Draft | undefined => expr?.decl
 const visibleFlags = (decl: Draft): number =>
   decl.has(DeclFlag.Exported) ? decl.flags & ~DeclFlag.Hidden : decl.flags;
 
+/** A local's value may hold the local itself, so a walk down it needs an end. */
+const DEEPEST_NARROWING = 8;
+
 /** Collects the facts of one file while its front end walks it. */
 export class FactsBuilder {
   readonly source: SourceText;
@@ -226,9 +229,20 @@ export class FactsBuilder {
 
   /** Records a use of `expr` whose name stands at `at`, and gives `expr` back. */
   use(role: Role, expr: Expr, at: Span): Expr {
-    const isUpdate = role === 'value' ? this.layout.writes.get(at.end) : undefined;
+    const isUpdate = role === 'value' || role === 'call' ? this.layout.writes.get(at.end) : undefined;
     this.refer(role, expr, at, this.from, isUpdate === undefined ? 'read' : isUpdate ? 'update' : 'write');
     return expr;
+  }
+
+  /** A use that fills a field where no assignment stands, as in a literal. */
+  write(expr: Expr, at: Span): Expr {
+    this.refer('value', expr, at, this.from, 'write');
+    return expr;
+  }
+
+  /** A key of a literal, which fills a field if `expected` has one of that name. */
+  key(name: string, expected: Expr, at: Span): void {
+    this.refer('key', labelled(name, expected), at, this.from, 'write');
   }
 
   /** An argument under the label that stands at `at`. Where the call makes an object, that names one of its fields. */
@@ -299,7 +313,8 @@ export class FactsBuilder {
 
   private noteLocal(name: string, value: Expr): void {
     // A narrowed field or global is bound like a local, and is none.
-    for (let inner: Expr | undefined = value; inner; inner = inner.operands[0])
+    let inner: Expr | undefined = value;
+    for (let depth = 0; inner && depth < DEEPEST_NARROWING; depth++, inner = inner.operands[0])
       if (inner.kind === 'name' && inner.text === name) return;
     this.localNames[this.from] = (this.localNames[this.from] ?? new Set()).add(name);
   }

@@ -272,6 +272,8 @@ export const ROLES = [
   'store',
   /** The label of an argument: a `labelled` around the call. */
   'label',
+  /** A key of a literal: a `labelled` around what the literal is expected to be. */
+  'key',
 ] as const;
 export type Role = (typeof ROLES)[number];
 

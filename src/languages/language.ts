@@ -13,5 +13,10 @@ export interface Language extends SourceLanguage {
   readonly configuration?: RegExp;
   /** Matches, among `testPaths`, the files that a test runner takes as an argument. By default, all of them. */
   readonly runnableTests?: RegExp;
+  readonly ignoresCase?: boolean;
+  /** Matches the decorators that hand their symbol to nobody. Any other may register it with a library. */
+  readonly inertDecorators?: RegExp;
+  /** Matches the names that the language or its runtime calls by itself. */
+  readonly calledByConvention?: RegExp;
   rules(): Promise<Rules>;
 }

@@ -37,3 +37,8 @@ export function isSearched(path: string): boolean {
 export function isProse(path: string): boolean {
   return (PROSE.has(extensionOf(path)) && nameOf(path) !== 'CMakeLists.txt') || PROSE_NAMES.test(nameOf(path));
 }
+
+/** Nothing in these runs either, but code may look a name up by them. */
+export function isData(path: string): boolean {
+  return /^(json[c5l]?|ndjson|geojson|har|ipynb)$/.test(extensionOf(path));
+}

@@ -1,16 +1,15 @@
 import { FileFlag, SymbolFlag, type SymbolKind, type SymbolRecord } from '../facts/graph.js';
-import { partsOf } from '../facts/word-parts.js';
 import { languageOf } from '../languages/registry.js';
 import type { GraphSymbol, Site } from '../store/rows.js';
+import { accountOf, distinctLines, NO_ACCOUNT, type PossibleUse } from './account.js';
 import { affected } from './affected.js';
 import type { Graph } from './ask.js';
 import type { BranchBase } from './branch-base.js';
 import { changesIn, codeOf } from './branch-changes.js';
-import { unresolvedUsesOf, usesOf } from './callers.js';
+import { type Doubts, doubtsAbout, relativesOf, usesOf, usesThrough } from './callers.js';
 import { DEFAULT_DEPTH, type Dependent, reachOf } from './impact.js';
 import { importsOf } from './lost-imports.js';
-import { mentionsOf } from './mentions.js';
-import { familyOf, isCall, isCallable, symbolAround } from './symbols.js';
+import { isCall, isCallable, isMember, symbolAround } from './symbols.js';
 import { quoted, type Use } from './uses.js';
 
 interface Reached {
@@ -22,7 +21,7 @@ interface Reached {
 }
 
 export type SymbolChange =
-  | ({ change: 'signature'; before: string; uses: number; notEdited: Use[]; guesses: number } & Reached)
+  | ({ change: 'signature'; before: string; uses: number; notEdited: Use[]; doubts: Doubts } & Reached)
   | ({ change: 'body' | 'added' } & Reached)
   | {
       change: 'removed';
@@ -33,12 +32,12 @@ export type SymbolChange =
       line: number;
       /** A new symbol of the same name in another file. */
       movedTo?: GraphSymbol;
-      /** Code whose use of the name binds to nothing now. */
+      /** Code that names it, binds to nothing now, and very likely meant it. */
       stillNamed: Omit<Site, 'column'>[];
-      /** Unbound uses of a member's name in files that do not use its owner. */
-      guesses: Omit<Site, 'column'>[];
-      /** Strings, comments and uses that are not analysed. */
-      inText: Omit<Site, 'column'>[];
+      /** The other possible uses of its name, and the strings by which code may look it up. */
+      possible: Omit<Site, 'column'>[];
+      /** Other strings, comments and prose. */
+      mentions: Omit<Site, 'column'>[];
     };
 
 export interface BranchResult {
@@ -84,26 +83,19 @@ function isEdited(graph: Graph, oldTexts: ReadonlyMap<string, string>, { file, l
 function removal(graph: Graph, file: string, old: SymbolRecord, added: readonly GraphSymbol[]): SymbolChange {
   const { reader } = graph;
   const { kind, qualifiedName, name, line } = old;
-  const family = languageOf(file)?.family;
-  const isMember = kind === 'method' || kind === 'property';
-  const unbound = reader
-    .unresolvedNamed(name)
-    .filter((site) => familyOf(site.from.home) === family && (isMember || site.reason !== 'function-value'));
-  const namesakes = reader.symbolsNamed(name);
-  const known = (): Site[] => [...unbound, ...namesakes, ...namesakes.flatMap((other) => usesOf(graph, [other]))];
   const movedTo = added.find((symbol) => symbol.qualifiedName === qualifiedName);
-  // A member named by one plain word, such as `get`, shares it with too much text.
-  const isTelling = namesakes.length <= 20 && kind !== 'constructor' && (!isMember || partsOf(name).length > 1);
-  const inText = isTelling ? mentionsOf(graph, name, known()).lines : [];
+  const subject = { name, qualifiedName, path: file, family: languageOf(file)?.family, isMember: isMember(old) };
+  const account = kind === 'constructor' ? NO_ACCOUNT : accountOf(graph, { ...subject, owns: () => false });
   // An unbound use of a member's name is likely this member only in a file that uses its owner.
   const owner = qualifiedName.slice(0, -name.length).replace(/\W+$/, '');
   const home = reader.fileAt(file);
   const owners = home ? reader.symbolsIn(home).filter((symbol) => symbol.qualifiedName === owner) : [];
-  const knowsOwner = new Set([home, ...usesOf(graph, owners).map((edge) => edge.from.home)]);
-  const placesOf = (isGuess: boolean): Omit<Site, 'column'>[] =>
-    unbound
-      .filter((site) => (isMember && !knowsOwner.has(site.from.home)) === isGuess)
-      .map((site) => ({ file: site.file, line: site.line }));
+  const knowsOwner = new Set([file, ...usesOf(graph, owners).map((edge) => edge.file)]);
+  const isLikely = (use: PossibleUse): boolean =>
+    use.from !== undefined && (!subject.isMember || knowsOwner.has(use.file));
+  const placesOf = (sites: readonly Site[]): Omit<Site, 'column'>[] =>
+    distinctLines(sites).map((site) => ({ file: site.file, line: site.line }));
+  const lookUps = account.mentions.filter(({ text }) => text !== undefined);
   return {
     change: 'removed',
     kind,
@@ -111,9 +103,9 @@ function removal(graph: Graph, file: string, old: SymbolRecord, added: readonly 
     file,
     line,
     movedTo,
-    stillNamed: placesOf(false),
-    guesses: placesOf(true),
-    inText,
+    stillNamed: placesOf(account.possible.filter(isLikely)),
+    possible: placesOf([...account.possible.filter((use) => !isLikely(use)), ...lookUps]),
+    mentions: placesOf(account.mentions.filter(({ text }) => text === undefined)),
   };
 }
 
@@ -148,18 +140,20 @@ export function branchImpact(graph: Graph, { since, base, files }: BranchBase, d
   const moved = new Set(removed.map((change) => change.change === 'removed' && change.movedTo));
   const changes: SymbolChange[] = [
     ...signatures.map(({ symbol, before }): SymbolChange => {
-      const all = usesOf(graph, [reader.definition(symbol.row)]);
+      const defined = reader.definition(symbol.row);
+      const all = [...usesOf(graph, [defined]), ...usesThrough(graph, relativesOf(graph, [defined]))];
       const uses = all.filter((edge) =>
         isCallable(symbol) ? edge.kind !== 'imports' : isCall(edge) || edge.kind === 'references',
       );
       const notEdited = uses.filter((edge) => !isEdited(graph, oldTexts, edge)).map((edge) => quoted(graph, edge));
-      const guesses = unresolvedUsesOf(graph, symbol).guesses.length;
+      const { possible, ...rest } = doubtsAbout(graph, [defined]);
+      const doubts = { ...rest, possible: possible.filter((use) => !isEdited(graph, oldTexts, use)) };
       return Object.assign(reached(graph, symbol, depth), {
         change: 'signature' as const,
         before,
         uses: uses.length,
         notEdited,
-        guesses,
+        doubts,
       });
     }),
     ...removed,

@@ -1,41 +1,32 @@
+import type { Access } from '../facts/graph.js';
 import { compareEdges, type GraphEdge, type GraphSymbol } from '../store/rows.js';
+import { type Account, accountOf, isComplete, NO_ACCOUNT, subjectOf } from './account.js';
 import type { Graph } from './ask.js';
-import { type BlindSpot, blindSpotsFor, type Mentions, mentionsOf } from './mentions.js';
+import { type OutsideCaller, outsideCallersOf } from './outside-callers.js';
 import { type Counted, counted, type Selection } from './select.js';
-import {
-  constructorsOf,
-  dispatchesFrom,
-  dispatchesInto,
-  familyOf,
-  isCall,
-  isHolding,
-  productFirst,
-} from './symbols.js';
-import { couldMean, quoted, type UnknownUse, type Use } from './uses.js';
-
-/** Beyond this many namesakes, finding the other occurrences of a name would cost more than it tells. */
-const MOST_NAMESAKES = 40;
+import { constructorsOf, dispatchesFrom, dispatchesInto, isCall, isHolding, productFirst } from './symbols.js';
+import { quoted, type Use } from './uses.js';
 
 export interface Relative {
   relation: 'overrides' | 'overridden by' | 'held by' | 'declared at';
   symbol: GraphSymbol;
 }
 
-export interface CallersResult {
+/** What may use a symbol besides its known uses. Every answer that says "all" or "none" says it from this. */
+export interface Doubts extends Pick<Account, 'possible' | 'mentions' | 'notSearched'> {
+  calledBy: OutsideCaller[];
+  /** Absent for a file or a route, which no one word names. */
+  isComplete?: boolean;
+}
+
+export interface CallersResult extends Doubts, Pick<Account, 'namesakes'> {
   symbols: Selection['symbols'];
   /** Calls first, then other uses, then imports. Tests are among them. */
   uses: Use[];
-  /** Calls of what it overrides or is held by, which may arrive here. */
+  /** Uses of what it overrides or is held by, which may arrive here, and of its overrides. */
   through: Use[];
-  /** Unresolved uses of its name that could mean it. */
-  guesses: UnknownUse[];
-  /** Other unresolved uses of its name, such as calls of a parameter named so. */
-  unresolved: UnknownUse[];
   relatives: Relative[];
   sameName: Counted[];
-  /** Absent when the name is too common to account for. */
-  mentions?: Mentions;
-  blindSpots: BlindSpot[];
 }
 
 function rank(edge: GraphEdge): number {
@@ -58,19 +49,6 @@ export function usesOf(graph: Graph, symbols: readonly GraphSymbol[]): GraphEdge
   });
 }
 
-/** Unresolved sites that bear the symbol's name, in its language family. */
-export function unresolvedUsesOf(graph: Graph, symbol: GraphSymbol): Pick<CallersResult, 'guesses' | 'unresolved'> {
-  const sites = graph.reader
-    .unresolvedNamed(symbol.name)
-    .filter((site) => familyOf(site.from.home) === familyOf(symbol.home))
-    .sort((a, b) => Number(a.from.isTest) - Number(b.from.isTest))
-    .map((site) => quoted(graph, site));
-  return {
-    guesses: sites.filter((site) => couldMean(site, symbol)),
-    unresolved: sites.filter((site) => !couldMean(site, symbol)),
-  };
-}
-
 export function relativesOf(graph: Graph, symbols: readonly GraphSymbol[]): Relative[] {
   const declarations = symbols.flatMap((symbol) => graph.reader.declarationsOf(symbol));
   return [
@@ -86,40 +64,74 @@ export function relativesOf(graph: Graph, symbols: readonly GraphSymbol[]): Rela
   ];
 }
 
-export function callers(graph: Graph, { symbols }: Selection): CallersResult {
-  const { reader } = graph;
-  const [symbol] = symbols;
-  const uses = usesOf(graph, symbols);
-  const relatives = relativesOf(graph, symbols);
-  const through = relatives
-    .filter(({ relation }) => relation === 'overrides' || relation === 'held by')
-    .flatMap((relative) => reader.incoming(relative.symbol).filter((edge) => isCall(edge) || edge.kind === 'handles'));
-  const { guesses, unresolved } = unresolvedUsesOf(graph, symbol);
+const hasWord = ({ kind }: GraphSymbol): boolean => kind !== 'file' && kind !== 'route';
 
-  const hasName = symbol.kind !== 'file' && symbol.kind !== 'route';
-  const named = hasName ? reader.symbolsNamed(symbol.name).filter((other) => other.name === symbol.name) : [];
-  const related = new Set([...symbols, ...relatives.map((relative) => relative.symbol)]);
-  const isOwnConstructor = (other: GraphSymbol): boolean =>
-    other.kind === 'constructor' && other.parentRow === symbol.row;
-  const namesakes = named.filter((other) => !related.has(other) && !isOwnConstructor(other)).sort(productFirst);
-  const known = (): { file: string; line: number }[] => [
-    ...named,
-    ...related,
-    ...uses,
-    ...guesses,
-    ...unresolved,
-    ...named.flatMap((other) => (symbols.includes(other) ? [] : usesOf(graph, [other]))),
-  ];
-  const isAccountable = hasName && symbol.kind !== 'constructor' && named.length <= MOST_NAMESAKES;
+function accountFor(graph: Graph, symbols: Selection['symbols']): Account {
+  const [symbol] = symbols;
+  if (!hasWord(symbol)) return NO_ACCOUNT;
+  const relatives = relativesOf(graph, symbols).filter(({ relation }) => relation !== 'held by');
+  const own = [...symbols, ...relatives.map((relative) => relative.symbol), ...constructorsOf(graph, symbol)];
+  // A constructor is called by the name of its class.
+  const named = (symbol.kind === 'constructor' && graph.reader.parentOf(symbol)) || symbol;
+  return accountOf(graph, subjectOf(named, new Set(own)));
+}
+
+function doubtsFrom(graph: Graph, [symbol]: Selection['symbols'], account: Account): Doubts {
+  const { possible, mentions, notSearched } = account;
+  const calledBy = hasWord(symbol) ? outsideCallersOf(graph, symbol) : [];
+  return { possible, mentions, notSearched, calledBy, isComplete: hasWord(symbol) ? isComplete(account) : undefined };
+}
+
+/** For an answer that lists no plain mentions. */
+export function doubtsAbout(graph: Graph, symbols: Selection['symbols']): Doubts {
+  const account = accountFor(graph, symbols);
+  return doubtsFrom(graph, symbols, {
+    ...account,
+    mentions: account.mentions.filter(({ text }) => text !== undefined),
+  });
+}
+
+/** The uses that name a relative, and so either may arrive here or must be renamed along. */
+export function usesThrough(graph: Graph, relatives: readonly Relative[]): GraphEdge[] {
+  return relatives.flatMap(({ relation, symbol }) => {
+    const uses = relation === 'declared at' ? [] : usesOf(graph, [symbol]);
+    return relation === 'held by' ? uses.filter((edge) => isCall(edge) || edge.kind === 'handles') : uses;
+  });
+}
+
+function hasAccess({ kind, access }: GraphEdge, wanted: Access | undefined): boolean {
+  if (wanted === undefined) return true;
+  return wanted === 'read' ? kind !== 'imports' && access !== 'write' : access !== undefined;
+}
+
+export function callers(graph: Graph, { symbols }: Selection, access?: Access): CallersResult {
+  const [symbol] = symbols;
+  const relatives = relativesOf(graph, symbols);
+  const account = accountFor(graph, symbols);
+  const related = new Set([
+    ...symbols,
+    ...relatives.map((relative) => relative.symbol),
+    ...constructorsOf(graph, symbol),
+  ]);
+  const named = hasWord(symbol) && symbol.kind !== 'constructor' ? graph.reader.symbolsNamed(symbol.name) : [];
+  const uses = usesOf(graph, symbols);
+  const placeOf = ({ file, line, column }: GraphEdge): string => `${file}:${line}:${column}`;
+  const places = new Set(uses.map(placeOf));
+  const through = usesThrough(graph, relatives).filter(
+    (edge) => !places.has(placeOf(edge)) && places.add(placeOf(edge)),
+  );
+  const listed = (edges: readonly GraphEdge[]): Use[] =>
+    edges.filter((edge) => hasAccess(edge, access)).map((edge) => quoted(graph, edge));
   return {
     symbols,
-    uses: uses.map((edge) => quoted(graph, edge)),
-    through: through.map((edge) => quoted(graph, edge)),
-    guesses,
-    unresolved,
+    uses: listed(uses),
+    through: listed(through),
     relatives,
-    sameName: symbol.kind === 'constructor' ? [] : namesakes.map((other) => counted(graph, other)),
-    mentions: isAccountable ? mentionsOf(graph, symbol.name, known()) : undefined,
-    blindSpots: blindSpotsFor(graph, symbol.name, (file) => familyOf(file) === familyOf(symbol.home)),
+    ...doubtsFrom(graph, symbols, account),
+    namesakes: account.namesakes,
+    sameName: named
+      .filter((other) => other.name === symbol.name && !related.has(other))
+      .sort(productFirst)
+      .map((other) => counted(graph, other)),
   };
 }

@@ -1,7 +1,7 @@
 import { type Confidence, FileFlag } from '../facts/graph.js';
 import { compareText, type GraphEdge, type GraphSymbol, type Site } from '../store/rows.js';
 import type { Graph } from './ask.js';
-import { relativesOf, unresolvedUsesOf } from './callers.js';
+import { type Doubts, doubtsAbout, relativesOf } from './callers.js';
 import type { Selection } from './select.js';
 import { allMembersOf, dispatchesInto, isCall, isPublic, isRunnableTest, isType } from './symbols.js';
 import { weaker } from './uses.js';
@@ -40,7 +40,7 @@ export interface Reach {
 
 export interface ImpactOptions {
   depth?: number;
-  /** Follow the unresolved uses of the symbol's own name. */
+  /** Follow the possible uses of the symbol. */
   guesses?: boolean;
   /** Report only dependents in these files. */
   within?: { since: string; files: ReadonlySet<string> };
@@ -53,6 +53,7 @@ export interface ImpactResult extends Reach {
   isPublic: boolean;
   /** Overrides and subtypes must follow a changed contract. */
   overrides: GraphSymbol[];
+  doubts: Doubts;
   guessesNotFollowed: number;
   since?: string;
   /** Dependents in files that the branch did not touch. */
@@ -150,9 +151,10 @@ export function partsOf(graph: Graph, symbol: GraphSymbol): GraphSymbol[] {
 export function impact(graph: Graph, { symbols, passedOver }: Selection, options: ImpactOptions = {}): ImpactResult {
   const { depth = DEFAULT_DEPTH, within } = options;
   const [symbol] = symbols;
-  const { guesses } = unresolvedUsesOf(graph, symbol);
-  const guessed = (options.guesses ? guesses : []).map(({ kind, from, file, line, column }): Step => {
-    return { edge: { kind, from, to: symbol, file, line, column, confidence: 'guess', rule: 'same-name' } };
+  const doubts = doubtsAbout(graph, symbols);
+  const guessed = (options.guesses ? doubts.possible : []).flatMap(({ from, file, line, column }): Step[] => {
+    const site = { file, line, column, rule: 'same-name' };
+    return from ? [{ edge: { kind: 'references', from, to: symbol, confidence: 'guess', ...site } }] : [];
   });
   const reach = reachOf(graph, [...new Set(symbols.flatMap((one) => partsOf(graph, one)))], depth, guessed);
   const dependents = reach.dependents.filter(({ file }) => !within || within.files.has(file));
@@ -166,7 +168,8 @@ export function impact(graph: Graph, { symbols, passedOver }: Selection, options
     overrides: relativesOf(graph, symbols).flatMap((other) =>
       other.relation === 'overridden by' ? [other.symbol] : [],
     ),
-    guessesNotFollowed: guesses.length - guessed.length,
+    doubts,
+    guessesNotFollowed: doubts.possible.length - guessed.length,
     since: within?.since,
     untouched: within && reach.dependents.length - dependents.length,
   };

@@ -2,7 +2,7 @@ import type { Lines } from '../facts/layout.js';
 import type { GraphSymbol } from '../store/rows.js';
 import type { Graph } from './ask.js';
 import { type CalleesResult, callees } from './callees.js';
-import { type Relative, relativesOf, unresolvedUsesOf, usesOf } from './callers.js';
+import { type Doubts, doubtsAbout, type Relative, relativesOf, usesOf, usesThrough } from './callers.js';
 import { type Selection, selectorOf } from './select.js';
 import { allMembersOf, groupBy, isPublic, isType, membersOf, productFirst } from './symbols.js';
 
@@ -36,7 +36,7 @@ export interface NodeResult extends Pick<CalleesResult, 'calls' | 'references' |
   subtypes: GraphSymbol[];
   relatives: Relative[];
   usedBy: { symbol: GraphSymbol; uses: number }[];
-  guesses: number;
+  doubts: Doubts;
   /** For a file: the files that it uses, and those that use it. */
   filesUsed: string[];
   filesUsing: string[];
@@ -71,7 +71,10 @@ export function describeNode(graph: Graph, selection: Selection, includeCode?: b
     entry.symbol.line >= symbol.startLine &&
     entry.symbol.line <= symbol.endLine;
   const isInheritance = ({ kind }: { kind: string }): boolean => kind === 'extends' || kind === 'implements';
-  const uses = isFile ? [] : usesOf(graph, [symbol]).filter((edge) => edge.kind !== 'imports');
+  const relatives = relativesOf(graph, [symbol]);
+  const uses = isFile
+    ? []
+    : [...usesOf(graph, [symbol]), ...usesThrough(graph, relatives)].filter((edge) => edge.kind !== 'imports');
   const { calls = [], references = [], unresolved = [] } = isContainer ? {} : callees(graph, selection);
   const used = isFile ? reader.edgesIn(symbol.home).filter((edge) => edge.kind !== 'dispatches') : [];
   return {
@@ -91,7 +94,7 @@ export function describeNode(graph: Graph, selection: Selection, includeCode?: b
       .filter(isInheritance)
       .map((edge) => edge.from)
       .sort(productFirst),
-    relatives: relativesOf(graph, [symbol]),
+    relatives,
     calls,
     references,
     unresolved,
@@ -103,7 +106,7 @@ export function describeNode(graph: Graph, selection: Selection, includeCode?: b
     ]
       .map(([user, edges]) => ({ symbol: user, uses: edges.length }))
       .sort((a, b) => productFirst(a.symbol, b.symbol)),
-    guesses: unresolvedUsesOf(graph, symbol).guesses.length,
+    doubts: doubtsAbout(graph, [symbol]),
     filesUsed: [...new Set(used.map((edge) => edge.to.file))].filter((path) => path !== symbol.file).sort(),
     filesUsing: isFile ? reader.filesUsing(symbol.home).map((file) => file.path) : [],
   };

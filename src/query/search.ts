@@ -4,7 +4,7 @@ import { compareText, type GraphSymbol } from '../store/rows.js';
 import { namesContaining } from '../store/search-reader.js';
 import type { Graph } from './ask.js';
 import { LONGEST_NAME, refuseIfLonger } from './lengths.js';
-import { type Mentions, mentionsOf } from './mentions.js';
+import { occurrencesOf } from './occurrences.js';
 import { type Counted, candidatesFor, counted, symbolsCalled, symbolsSpelledLike } from './select.js';
 import { productFirst, standing } from './symbols.js';
 
@@ -26,7 +26,7 @@ export interface SearchResult {
   /** Further partial names, the longest, that were not looked up. */
   namesLeftOut: number;
   /** Where the word stands in text, when no symbol is named so. */
-  mentions?: Mentions;
+  inText?: { file: string; line: number }[];
 }
 
 function partialNames({ reader }: Graph, query: string): string[] {
@@ -69,6 +69,11 @@ export function search(graph: Graph, text: string, { kind, partial = true }: Sea
     matches,
     partial: near.map((symbol) => counted(graph, symbol)),
     namesLeftOut: names.length - read,
-    mentions: named.length === 0 && isOneWord ? mentionsOf(graph, query, []) : undefined,
+    inText:
+      named.length === 0 && isOneWord
+        ? occurrencesOf(graph, query)
+            .flat()
+            .map(({ file, line }) => ({ file, line }))
+        : undefined,
   };
 }

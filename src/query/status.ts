@@ -3,16 +3,20 @@ import { extensionOf } from '../project/text-files.js';
 import type { GraphFile } from '../store/rows.js';
 import { readSize, readTotals, sumOf, type Tally, type Totals } from '../store/totals.js';
 import type { Graph } from './ask.js';
-import type { BlindSpot } from './mentions.js';
 import { groupBy } from './symbols.js';
+
+interface TroubledFile {
+  file: string;
+  reason: string;
+}
 
 export interface Overview {
   root: string;
   files: number;
   symbols: number;
   edges: number;
-  skipped: BlindSpot[];
-  partlyParsed: BlindSpot[];
+  skipped: TroubledFile[];
+  partlyParsed: TroubledFile[];
 }
 
 export interface StatusResult extends Overview, Totals {
@@ -36,7 +40,7 @@ export function textOf({ reader }: Graph): GraphFile[] {
 
 export function overview(graph: Graph): Overview {
   const { root, reader } = graph;
-  const troubled = (state: string): BlindSpot[] =>
+  const troubled = (state: string): TroubledFile[] =>
     reader
       .troubledFiles()
       .flatMap((file) => (file.state === state ? [{ file: file.path, reason: file.reason ?? '' }] : []));

@@ -6,6 +6,7 @@ import type { Graph } from './ask.js';
 
 const TYPE_KINDS: ReadonlySet<SymbolKind> = new Set(['class', 'struct', 'interface', 'trait', 'enum', 'type']);
 const CALLABLE_KINDS: ReadonlySet<SymbolKind> = new Set(['function', 'method', 'constructor', 'component', 'macro']);
+const DATA_KINDS: ReadonlySet<SymbolKind> = new Set(['property', 'variable']);
 /** How far overrides of overrides are followed. Real hierarchies end long before. */
 const MOST_RELATIVES = 500;
 
@@ -15,6 +16,15 @@ export function isType(symbol: GraphSymbol): boolean {
 
 export function isCallable(symbol: GraphSymbol): boolean {
   return CALLABLE_KINDS.has(symbol.kind);
+}
+
+export function isData(symbol: GraphSymbol): boolean {
+  return DATA_KINDS.has(symbol.kind);
+}
+
+/** Whether it is reached through an object or a class. */
+export function isMember({ kind }: Pick<GraphSymbol, 'kind'>): boolean {
+  return kind === 'method' || kind === 'property' || kind === 'enum_member';
 }
 
 export function isCall({ kind }: { kind: string }): boolean {

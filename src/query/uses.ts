@@ -2,7 +2,7 @@
 import type { Confidence, EdgeKind, UnresolvedReason } from '../facts/graph.js';
 import type { GraphEdge, GraphSymbol, Site, UnresolvedSite } from '../store/rows.js';
 import type { Graph } from './ask.js';
-import { familyOf, isCall, isCallable, isType, productFirst } from './symbols.js';
+import { familyOf, isCall, isCallable, isMember, isType, productFirst } from './symbols.js';
 
 export interface Use extends GraphEdge {
   text: string;
@@ -35,8 +35,7 @@ export function couldMean(site: UnresolvedSite, symbol: GraphSymbol): boolean {
   if (symbol.kind === 'file' || symbol.kind === 'route' || familyOf(site.from.home) !== familyOf(symbol.home))
     return false;
   if (symbol.isTest && !site.from.isTest) return false;
-  const isMember = symbol.kind === 'method' || symbol.kind === 'property';
-  return isMember || !symbol.isLocal || site.file === symbol.file;
+  return isMember(symbol) || !symbol.isLocal || site.file === symbol.file;
 }
 
 /** The symbols that an unresolved call could mean, by its name alone. */

@@ -1,110 +1,182 @@
+import { distinctLines } from '../query/account.js';
 import { type CallersResult, callers } from '../query/callers.js';
-import { groupBy } from '../query/symbols.js';
+import { type OutsideUse, type OutsideUses, outsideUses } from '../query/outside-uses.js';
+import { type Ambiguity, candidatesFor } from '../query/select.js';
+import { groupBy, isData } from '../query/symbols.js';
 import type { Use } from '../query/uses.js';
+import { claimOf, doubtNotes, mentionsNote, possibleNotes, possibleRow, stringRows } from '../render/account.js';
 import { callersChart } from '../render/mermaid.js';
-import {
-  blindSpotsNote,
-  codeOf,
-  filesWithCounts,
-  manner,
-  mentionsNote,
-  relativesNote,
-  subject,
-  sureness,
-  unknownRow,
-  userName,
-} from '../render/rows.js';
-import { count, join, some } from '../render/text.js';
+import { codeOf, manner, placesOf, relativesNote, subject, sureness, userName } from '../render/rows.js';
+import { count, join, type Optional, some } from '../render/text.js';
 import type { View } from '../render/view.js';
-import { flag, SYMBOL } from './arguments.js';
+import { choice, flag, SYMBOL } from './arguments.js';
 import { aboutSymbol, question } from './question.js';
 
 /** More calls of an overridden method than this say little about one override, and are only counted. */
 const MOST_LISTED_THROUGH = 15;
-const GUESSES_SHOWN = 3;
+/** About as many rows as a page holds. Possible uses fill what the known ones leave, and always get a few. */
+const PAGE_ROWS = 16;
+const FEWEST_POSSIBLE = 3;
 
-function useRow(view: View, use: Use, through: boolean): string {
-  if (use.kind === 'imports' && use.from.kind === 'file') return `${view.at(use)}  import`;
-  const how = through ? `through ${use.to.qualifiedName}` : manner(use);
-  const code = codeOf(use, use.to.name);
-  return join([view.at(use), userName(use.from), code, how, use.confidence !== 'exact' && sureness(use)], '  ');
+interface Row {
+  file: string;
+  line: number;
+  isTest: boolean;
+  show(): string;
 }
 
-function headOf({ symbols, uses, through, guesses, blindSpots }: CallersResult, view: View): string {
-  const inferred = uses.filter((use) => use.confidence === 'inferred').length;
-  const imports = uses.filter((use) => use.kind === 'imports').length;
-  const sure = inferred > 0 ? `${uses.length - inferred} exact, ${inferred} inferred` : 'all exact';
-  const isCertain = through.length + guesses.length + blindSpots.length === 0;
-  const none = isCertain ? 'no uses in the indexed code' : 'no direct use found';
-  const totals = [
-    uses.length > 0
-      ? `${count(uses.length, 'use')}${imports > 0 ? ` (${count(imports, 'import')})` : ''}, ${sure}`
-      : none,
-    through.length > 0 && `${through.length} through dispatch`,
-    guesses.length > 0 && `${count(guesses.length, 'guess', 'guesses')} apart`,
-  ];
-  return `callers ${subject(view, symbols)}: ${join(totals, '; ')}`;
-}
-
-function renderCallers(result: CallersResult, view: View): string {
-  const { uses, through, guesses, unresolved, sameName, mentions } = result;
-  const isTest = (use: Use): boolean => use.from.isTest;
-  const listsThrough = through.filter((use) => !isTest(use)).length <= MOST_LISTED_THROUGH;
-  const all = listsThrough ? [...uses, ...through] : uses;
-  const tests = all.filter(isTest);
-  const listsTests = view.includes('tests') || tests.length === all.length;
-  const listsUnresolved = view.includes('unresolved');
-  const listsGuesses = view.includes('guesses') || listsUnresolved;
-  const indirect = new Set(through);
-  const rows = [
-    ...[...all.filter((use) => !isTest(use)), ...(listsTests ? tests : [])].map(
-      (use) => () => useRow(view, use, indirect.has(use)),
-    ),
-    ...(listsGuesses ? guesses : []).map((site) => () => unknownRow(view, 'Guess: ', site)),
-    ...(listsUnresolved ? unresolved : []).map((site) => () => unknownRow(view, 'Unresolved: ', site)),
-  ];
-  const unlistedThrough = listsThrough ? [] : [...groupBy(through, (use) => use.to)];
-  const moreGuesses = listsGuesses ? 0 : guesses.length - GUESSES_SHOWN;
-  const namesakes = some(
-    sameName,
-    view.room(240),
-    ({ symbol, uses: n }) => `${view.named(symbol)} (${count(n, 'use')})`,
-  );
+/** The known uses, and then what is in doubt, as any subject has them. */
+function listUses(
+  view: View,
+  head: string,
+  name: string,
+  uses: readonly Row[],
+  result: CallersResult | OutsideUses,
+  notes: Optional[],
+): string {
+  const product = uses.filter(({ isTest }) => !isTest);
+  const tests = uses.filter(({ isTest }) => isTest);
+  const listsTests = view.includes('tests') || product.length === 0;
+  const listed = listsTests ? [...product, ...tests] : product;
+  const listsPossible = view.includes('guesses') || view.includes('unresolved');
+  const doubts = listsPossible
+    ? [
+        ...distinctLines(result.possible).map((use) => possibleRow(view, use, name)),
+        ...stringRows(view, result.mentions, name),
+      ]
+    : [];
+  const shown = Math.max(FEWEST_POSSIBLE, PAGE_ROWS - listed.length);
   return view.list({
-    head: headOf(result, view),
-    rows,
+    head,
+    rows: [...listed.map(({ show }) => show), ...doubts.map((row) => () => row)],
     show: (row) => row(),
     noun: 'use',
     takesLimit: true,
     notes: [
       !listsTests &&
         tests.length > 0 &&
-        `Tests: ${count(tests.length, 'use')} in ${filesWithCounts(view, tests, 200)}${view.hint('tests')}`,
-      ...unlistedThrough
-        .slice(0, 3)
-        .map(
-          ([to, calls]) =>
-            `May arrive through ${to.qualifiedName}: ${count(calls.length, 'call')}${view.callHint('callers', `${to.file}:${to.line}`)}`,
-        ),
-      ...(listsGuesses ? [] : guesses.slice(0, GUESSES_SHOWN)).map((site) => unknownRow(view, 'Guess: ', site)),
-      moreGuesses > 0 && `${count(moreGuesses, 'more guess', 'more guesses')}${view.hint('guesses')}`,
-      !listsUnresolved &&
-        unresolved.length > 0 &&
-        `Unresolved, unlikely to be this: ${count(unresolved.length, 'use')} of the name${view.hint('unresolved')}`,
-      relativesNote(view, 'Rename together', result.relatives),
-      blindSpotsNote(view, result.blindSpots),
-      namesakes && `Same name, not this one: ${namesakes}`,
-      mentionsNote(view, 'In strings, comments or other text', mentions),
+        `Tests: ${count(tests.length, 'use')} in ${placesOf(view, distinctLines(tests), 300)}${view.hint('tests')}`,
+      ...(listsPossible ? [] : possibleNotes(view, result.possible, name, shown)),
+      ...doubtNotes(view, result, name),
+      ...notes,
+      mentionsNote(view, result.mentions),
     ],
   });
 }
 
+function useRow(view: View, use: Use, { symbols }: CallersResult, isThrough: boolean): Row {
+  const { file, line, from, to, kind } = use;
+  const show = (): string => {
+    if (kind === 'imports' && from.kind === 'file') return `${view.at(use)}  import`;
+    const how = [
+      isData(to) && (kind === 'references' || use.access) ? (use.access ?? 'read') : manner(use),
+      isThrough && `through ${to.qualifiedName}`,
+      symbols.length > 1 && symbols.includes(to) && `the overload at ${to.line}`,
+      use.confidence !== 'exact' && sureness(use),
+    ];
+    return join([view.at(use), userName(from), codeOf(use, to.name), join(how, ', ')], '  ');
+  };
+  return { file, line, isTest: from.isTest, show };
+}
+
+function namesakesNote(view: View, { sameName, namesakes }: CallersResult): Optional {
+  const symbols = some(sameName, view.room(200), ({ symbol, uses }) => `${view.named(symbol)} (${count(uses, 'use')})`);
+  const others = [
+    ...groupBy(
+      namesakes.filter(({ of }) => !of.includes('#')),
+      ({ of }) => of,
+    ),
+  ].sort((a, b) => b[1].length - a[1].length);
+  const listed = join([symbols, some(others, 100, ([of, sites]) => `${of} (${sites.length})`)], '; ');
+  return listed && `Same name, not this one: ${listed}`;
+}
+
+function renderCallers(result: CallersResult, view: View, access: string | undefined): string {
+  const { symbols, uses, through, relatives } = result;
+  const isAbove = ({ to }: Use): boolean =>
+    relatives.some(({ relation, symbol }) => symbol === to && relation !== 'overridden by');
+  const above = through.filter(isAbove);
+  const counted = above.filter((use) => !use.from.isTest).length > MOST_LISTED_THROUGH ? above : [];
+  const rows = [
+    ...uses.map((use) => useRow(view, use, result, false)),
+    ...through.filter((use) => counted.length === 0 || !isAbove(use)).map((use) => useRow(view, use, result, true)),
+  ];
+  const parts = [
+    [uses.filter(({ kind }) => kind === 'imports').length, 'import', 'imports'],
+    [uses.filter(({ confidence }) => confidence === 'inferred').length, 'inferred', 'inferred'],
+    [through.length, 'through dispatch', 'through dispatch'],
+  ] as const;
+  const kinds = join(
+    parts.map(([n, one, many]) => n > 0 && count(n, one, many)),
+    ', ',
+  );
+  const total = uses.length + through.length;
+  const known = total > 0 && `${count(total, access ?? 'use')}${kinds && ` (${kinds})`}`;
+  const claim = claimOf(view, known, result);
+  const head = `callers ${subject(view, symbols)}: ${access ? claim.replace(/\buse(s?)\b/, `${access}$1`) : claim}`;
+  return listUses(view, head, symbols[0].name, rows, result, [
+    ...[...groupBy(counted, (use) => use.to)]
+      .slice(0, 3)
+      .map(
+        ([to, calls]) =>
+          `May arrive through ${to.qualifiedName}: ${count(calls.length, 'call')}${view.callHint('callers', `${to.file}:${to.line}`)}`,
+      ),
+    relativesNote(view, 'Rename together', relatives),
+    !access && namesakesNote(view, result),
+  ]);
+}
+
+function renderOutside(result: OutsideUses, view: View): string {
+  const { name, of, uses } = result;
+  const word = name.split(/\W+/).at(-1) ?? name;
+  const origins = [...groupBy(uses, ({ origin }) => origin)].sort((a, b) => b[1].length - a[1].length);
+  const show = (use: OutsideUse): string =>
+    use.kind === 'import'
+      ? `${view.at(use)}  import`
+      : join([view.at(use), use.from && userName(use.from), codeOf(use, word), use.kind === 'set' && 'set'], '  ');
+  const rows = [...uses]
+    .sort((a, b) => Number(a.kind === 'import') - Number(b.kind === 'import'))
+    .map((use) => ({ ...use, show: () => show(use) }));
+  const claim = claimOf(view, uses.length > 0 && count(uses.length, 'use'), result);
+  return listUses(
+    view,
+    `callers ${name} (${of === 'library' ? 'outside the repository' : 'environment variable'}): ${claim}`,
+    word,
+    rows,
+    result,
+    [
+      origins.length > 1 &&
+        `Used: ${some(origins, view.room(300), ([origin, sites]) => `${origin} (${sites.length})`)}`,
+    ],
+  );
+}
+
 export default question({
-  about: 'every use of a symbol, with its line of code',
-  tool: { description: 'Every use of a symbol, as for a rename.', listed: ['symbol', 'limit'] },
-  arguments: { symbol: SYMBOL, includeUnresolved: flag('--include-unresolved', 'the same as --include unresolved') },
-  answer: (graph, { symbol }) => aboutSymbol(graph, symbol, (selection) => callers(graph, selection)),
-  render: renderCallers,
+  about: 'every use of a symbol, a library function or an environment variable, with its line of code',
+  tool: {
+    description:
+      'Every use of a symbol, library function (lodash.get) or env variable, in any file, as for a rename. ' +
+      'Line 1 says if the list is complete.',
+    listed: ['symbol', 'access', 'limit'],
+  },
+  arguments: {
+    symbol: SYMBOL,
+    access: choice('--access <kind>', 'only the reads, or the writes, of a field, variable or table', [
+      'read',
+      'write',
+    ] as const),
+    includeUnresolved: flag('--include-unresolved', 'the same as --include unresolved'),
+  },
+  answer(graph, { symbol, access }): CallersResult | OutsideUses | Ambiguity {
+    const outside = candidatesFor(graph, symbol).length === 0 ? outsideUses(graph, symbol) : undefined;
+    if (!outside) return aboutSymbol(graph, symbol, (selection) => callers(graph, selection, access));
+    return {
+      ...outside,
+      uses: outside.uses.filter(({ kind }) => !access || (kind === 'set') === (access === 'write')),
+    };
+  },
+  render: (result: CallersResult | OutsideUses, view, { access }) =>
+    'of' in result ? renderOutside(result, view) : renderCallers(result, view, access),
   chart: callersChart,
-  lists: ['uses', 'through', 'guesses', 'unresolved'],
+  lists: ['uses', 'through', 'possible', 'namesakes', 'mentions'],
 });

@@ -3,6 +3,8 @@ import { type BranchResult, branchImpact } from '../query/branch.js';
 import type { BranchBase } from '../query/branch-base.js';
 import { DEFAULT_DEPTH, type Dependent, GREATEST_DEPTH, type ImpactResult, impact } from '../query/impact.js';
 import type { Ambiguity } from '../query/select.js';
+import { groupBy } from '../query/symbols.js';
+import { doubtNotes, possibleNotes, reservationOf } from '../render/account.js';
 import { renderBranch } from '../render/branch.js';
 import { impactChart } from '../render/mermaid.js';
 import { passedOverNote, subject, symbolsNote, userName } from '../render/rows.js';
@@ -11,6 +13,9 @@ import type { View } from '../render/view.js';
 import { integer, SYMBOL_FORMS, text } from './arguments.js';
 import { aboutSymbol, question } from './question.js';
 
+const POSSIBLE_SHOWN = 3;
+const ROUTES_A_ROW = 8;
+
 /** `Checkout.pay <- postOrder src/routes.ts:20 exact` */
 function dependentRow(view: View, dependent: Dependent, named: ImpactResult['symbols']): string {
   const { symbol, depth, uses, confidence, through } = dependent;
@@ -18,8 +23,21 @@ function dependentRow(view: View, dependent: Dependent, named: ImpactResult['sym
   return `${depth} ${used}${userName(symbol)} ${view.at(dependent)} ${confidence}${through ? ` through ${through.qualifiedName}` : ''}`;
 }
 
+/** Every route, since they are what a user meets. Those of one file share a row. */
+function routeRows(view: View, routes: readonly Dependent[]): string[] {
+  return [...groupBy(routes, ({ symbol }) => symbol.file)].flatMap(([file, own]) => {
+    const names = own.map(({ symbol }) =>
+      view.options.anchors ? view.named(symbol) : `${symbol.name} (${symbol.line})`,
+    );
+    const rows = Array.from({ length: Math.ceil(names.length / ROUTES_A_ROW) }, (_, row) =>
+      names.slice(row * ROUTES_A_ROW, (row + 1) * ROUTES_A_ROW),
+    );
+    return rows.map((row) => `Routes in ${file}: ${row.join(', ')}`);
+  });
+}
+
 function renderImpact(result: ImpactResult, view: View): string {
-  const { symbols, dependents, routes, tests, depth, isCut, guessesNotFollowed, untouched } = result;
+  const { symbols, dependents, routes, tests, depth, isCut, doubts, untouched } = result;
   const sure = dependents.filter(({ confidence }) => confidence !== 'guess');
   const direct = sure.filter((dependent) => dependent.depth === 1).length;
   const totals = [
@@ -46,8 +64,9 @@ function renderImpact(result: ImpactResult, view: View): string {
   const isTestListCut = testNotes.some((note) => /\+\d+$/.test(note));
   const allTests = view.callHint('affected', symbols[0].file);
   return view.list({
-    head: `impact ${subject(view, symbols)}: ${join(totals, ', ')}`,
+    head: `impact ${subject(view, symbols)}: ${join(totals, ', ')}${reservationOf(view, doubts)}`,
     rows: [
+      ...routeRows(view, routes).map((row) => () => row),
       ...dependents.map((dependent) => () => dependentRow(view, dependent, symbols)),
       ...(listsTests ? tests : []).map((test) => () => `${test.depth} test ${test.file}`),
     ],
@@ -56,15 +75,14 @@ function renderImpact(result: ImpactResult, view: View): string {
     notes: [
       untouched !== undefined &&
         `Only files changed since ${result.since}; ${count(untouched, 'dependent')} in other files left out`,
-      routes.length > 0 && `Routes: ${some(routes, view.room(400), ({ symbol }) => view.named(symbol))}`,
+      ...(view.includes('guesses') ? [] : possibleNotes(view, doubts.possible, symbols[0].name, POSSIBLE_SHOWN)),
+      ...doubtNotes(view, doubts, symbols[0].name),
       ...(listsTests ? [] : [...testNotes, isTestListCut && `All of them: ${view.voice.option('include', 'tests')}`]),
       tests.length === 0 && `No test reaches it within depth ${depth}; tests may still load its file${allTests}`,
       symbolsNote(view, 'Overridden by', result.overrides),
       join(
         [
           result.isPublic && 'Public API, so callers outside the repository are unknown.',
-          guessesNotFollowed > 0 &&
-            `Not followed: ${count(guessesNotFollowed, 'guess', 'guesses')}${view.hint('guesses')}.`,
           result.goesDeeper && depth < GREATEST_DEPTH && `More lie deeper (${view.voice.option('depth', depth + 1)}).`,
         ],
         ' ',

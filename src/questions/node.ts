@@ -1,6 +1,7 @@
 import { describeNode, type NodeResult, type OutlineEntry } from '../query/node.js';
 import { ambiguity } from '../query/select.js';
 import { groupBy, isCallable } from '../query/symbols.js';
+import { claimOf } from '../render/account.js';
 import { LINE_LENGTH, passedOverNote, relativesNote, symbolsNote, unknownCallsNote } from '../render/rows.js';
 import { numberedStatements } from '../render/source.js';
 import { clip, count, join, type Optional, some } from '../render/text.js';
@@ -36,7 +37,7 @@ function usesNote({ calls }: NodeResult, view: View): Optional {
   return listed && `Uses: ${listed}${isExact ? '; all exact' : ''}`;
 }
 
-function usedByNote({ symbol, selector, usedBy, guesses, relatives }: NodeResult, view: View): Optional {
+function usedByNote({ symbol, selector, usedBy, doubts }: NodeResult, view: View): Optional {
   if (symbol.kind === 'file') return undefined;
   const inTests = usedBy.reduce((sum, user) => sum + (user.symbol.isTest ? user.uses : 0), 0);
   const users = some(
@@ -44,12 +45,9 @@ function usedByNote({ symbol, selector, usedBy, guesses, relatives }: NodeResult
     view.room(240),
     ({ symbol: user, uses }) => `${user.qualifiedName}${uses > 1 ? ` (${uses})` : ''}`,
   );
-  const listed = join(
-    [users, inTests > 0 && `tests (${inTests})`, guesses > 0 && count(guesses, 'guess', 'guesses')],
-    ', ',
-  );
-  if (!listed && relatives.length === 0) return 'Used by: nothing found';
-  return `Used by: ${listed || 'nothing directly'}${view.callHint('callers', selector)}`;
+  const known = join([users, inTests > 0 && `tests (${inTests})`], ', ');
+  const hasMore = known || doubts.isComplete === false;
+  return `Used by: ${claimOf(view, known, doubts)}${hasMore ? view.callHint('callers', selector) : ''}`;
 }
 
 function renderNode(result: NodeResult, view: View): string {

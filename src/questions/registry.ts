@@ -3,6 +3,7 @@ import type { AnyQuestion } from './question.js';
 /** One line a question, in the order in which doors list them. A command loads only its own. */
 export const QUESTIONS = {
   explore: () => import('./explore.js'),
+  grep: () => import('./grep.js'),
   context: () => import('./context.js'),
   search: () => import('./search.js'),
   node: () => import('./node.js'),

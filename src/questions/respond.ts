@@ -62,6 +62,8 @@ export async function respond(
   asker: Asker,
 ): Promise<Reply> {
   const { root } = index;
+  if (given.json && given.format === 'mermaid')
+    throw new UserError('bad-usage', 'An answer cannot be both JSON and a diagram.', 'Ask for one of them.', 2);
   const request: Request = given.includeUnresolved
     ? { ...given, include: [...(given.include ?? []), 'unresolved'] }
     : given;

@@ -1,7 +1,8 @@
 import { SYMBOL_KINDS } from '../facts/graph.js';
+import { distinctLines } from '../query/account.js';
 import { type SearchResult, search } from '../query/search.js';
 import type { Counted } from '../query/select.js';
-import { mentionsNote, symbolRow } from '../render/rows.js';
+import { placesOf, symbolRow } from '../render/rows.js';
 import { clip, join, some } from '../render/text.js';
 import type { View } from '../render/view.js';
 import { choice, flag, required, text } from './arguments.js';
@@ -10,7 +11,7 @@ import { question } from './question.js';
 /** With no exact match, near ones fill the list, but not the whole budget. */
 const NEAR_BUDGET = 2400;
 
-function renderSearch({ query, matches, partial, namesLeftOut, mentions }: SearchResult, view: View): string {
+function renderSearch({ query, matches, partial, namesLeftOut, inText }: SearchResult, view: View): string {
   const isTest = ({ symbol }: Counted): boolean => symbol.isTest;
   const showsPartial = view.includes('partial') || matches.every(isTest);
   const listed = showsPartial ? [...matches, ...partial] : matches;
@@ -35,7 +36,9 @@ function renderSearch({ query, matches, partial, namesLeftOut, mentions }: Searc
         ],
         ' ',
       ),
-      mentions && (mentionsNote(view, 'In text, with no symbol', mentions) || 'The word is in no indexed file.'),
+      inText?.length === 0 && 'The word is in no file.',
+      inText?.length &&
+        `In text, with no symbol: ${placesOf(view, distinctLines(inText), 300)}${view.callHint('grep', query)}`,
     ],
   });
 }

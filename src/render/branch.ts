@@ -1,4 +1,5 @@
 import type { BranchResult, SymbolChange } from '../query/branch.js';
+import { claimOf, doubtNotes, possibleNotes } from './account.js';
 import { codeOf, LINE_LENGTH, placesOf, userName } from './rows.js';
 import { clip, count, join, some } from './text.js';
 import type { View } from './view.js';
@@ -7,13 +8,13 @@ const USES_SHOWN = 5;
 
 function changeRows(view: View, change: SymbolChange, base: string): string[] {
   if (change.change === 'removed') {
-    const { qualifiedName, file, line, movedTo, stillNamed, guesses, inText } = change;
+    const { qualifiedName, file, line, movedTo, stillNamed, possible, mentions } = change;
     const fate = [
       `${qualifiedName} ${file}:${line} @ ${base.slice(0, 7)}${movedTo ? ` to ${view.at(movedTo)}` : ''}`,
       stillNamed.length > 0 && `still named at ${placesOf(view, stillNamed, 240)}`,
-      guesses.length > 0 && `${count(guesses.length, 'guess', 'guesses')} at ${placesOf(view, guesses, 120)}`,
-      inText.length > 0 && `in text at ${placesOf(view, inText, 120)}`,
-      !movedTo && stillNamed.length + guesses.length + inText.length === 0 && 'no use of it found',
+      possible.length > 0 && `possibly used at ${placesOf(view, possible, 200)}`,
+      !movedTo && stillNamed.length + possible.length === 0 && 'no use is left',
+      mentions.length > 0 && `in text at ${placesOf(view, mentions, 120)}`,
     ];
     return [`${movedTo ? 'moved     ' : 'removed   '} ${join(fate, '; ')}`];
   }
@@ -34,15 +35,18 @@ function changeRows(view: View, change: SymbolChange, base: string): string[] {
     );
     return [`${change.change.padEnd(10)} ${join([`${name}${users && ` <- ${users}`}`, reach], '; ')}`];
   }
-  const { before, uses, notEdited, guesses } = change;
+  const { before, uses, notEdited, doubts } = change;
   const edited = `${uses - notEdited.length} of ${count(uses, 'use')} edited`;
   const hidden = notEdited.length - USES_SHOWN;
   return [
-    `signature  ${name}  ${join([differenceOf(before, symbol.signature), edited, guesses > 0 && count(guesses, 'guess', 'guesses'), reach], '; ')}`,
+    `signature  ${name}  ${join([differenceOf(before, symbol.signature), claimOf(view, edited, doubts), reach], '; ')}`,
     ...[...notEdited]
       .sort((a, b) => Number(a.from.isTest) - Number(b.from.isTest))
       .slice(0, USES_SHOWN)
       .map((use) => `  not edited: ${view.at(use)}  ${codeOf(use, symbol.name)}  ${use.confidence}`),
+    ...[...possibleNotes(view, doubts.possible, symbol.name, 2), ...doubtNotes(view, doubts, symbol.name)].flatMap(
+      (note) => (note ? `  ${note}` : []),
+    ),
     ...(hidden > 0 ? [`  and ${hidden} more${view.callHint('callers', `${symbol.file}:${symbol.line}`)}`] : []),
   ];
 }

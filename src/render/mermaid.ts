@@ -1,8 +1,10 @@
 // Answers as Mermaid flowcharts, small enough to read in a pull request. An arrow points to what is used.
+
 import type { BranchResult } from '../query/branch.js';
 import type { CalleesResult } from '../query/callees.js';
 import type { CallersResult } from '../query/callers.js';
 import type { Dependent, ImpactResult } from '../query/impact.js';
+import type { OutsideUses } from '../query/outside-uses.js';
 import type { FlowsResult, TraceResult } from '../query/trace.js';
 import type { GraphEdge, GraphSymbol } from '../store/rows.js';
 import type { Arrow, Box, Chart } from './flowchart.js';
@@ -29,13 +31,27 @@ function testsBox(files: readonly string[]): Box {
   return { key: '\0tests', lines: [count(files.length, 'test file'), ...files.slice(0, 3), ...more], isEntry: true };
 }
 
-export function callersChart({ symbols, uses, through, guesses, relatives }: CallersResult, view: View): Chart {
+function outsideChart({ name, uses }: OutsideUses): Chart {
+  const subject = { key: `\0${name}`, lines: [name], isSubject: true };
+  const users = uses.flatMap(({ from, kind, isTest }) => (from && kind !== 'import' && !isTest ? [from] : []));
+  return {
+    title: `callers ${name}`,
+    boxes: [subject],
+    arrows: users.map((from) => ({ from: boxOf(from), to: subject })),
+    notes: [],
+  };
+}
+
+export function callersChart(result: CallersResult | OutsideUses, view: View): Chart {
+  if ('of' in result) return outsideChart(result);
+  const { symbols, uses, through, possible, relatives } = result;
   const subject = boxOf(symbols[0], true);
   const isShown = ({ from }: { from: GraphSymbol }): boolean =>
     !from.isTest || symbols[0].isTest || view.includes('tests');
   const sites = uses.filter(({ kind }) => kind !== 'imports' || symbols[0].kind === 'file');
   const hidden = [...sites, ...through].filter((use) => !isShown(use)).length;
-  const guessed = view.includes('guesses') ? guesses.filter(isShown) : [];
+  const guessed = view.includes('guesses') ? possible.filter(({ isTest }) => !isTest || view.includes('tests')) : [];
+  const overrides = relatives.flatMap(({ relation, symbol }) => (relation === 'overridden by' ? [symbol] : []));
   const dispatched = through.filter(isShown);
   const bases = relatives.filter(({ symbol }) => dispatched.some(({ to }) => to === symbol));
   return {
@@ -44,16 +60,27 @@ export function callersChart({ symbols, uses, through, guesses, relatives }: Cal
     arrows: [
       ...sites.filter(isShown).map((use) => ({ ...arrowOf(use), to: subject })),
       ...bases.map(
-        ({ symbol }): Arrow => ({ from: boxOf(symbol), to: subject, confidence: 'inferred', label: 'dispatches' }),
+        ({ symbol }): Arrow => ({
+          from: boxOf(symbol),
+          to: subject,
+          confidence: 'inferred',
+          label: overrides.includes(symbol) ? 'overrides' : 'dispatches',
+        }),
       ),
       ...dispatched.map(arrowOf),
-      ...guessed.map(({ from }): Arrow => ({ from: boxOf(from), to: subject, confidence: 'guess' })),
+      ...guessed.map(
+        ({ from, file }): Arrow => ({
+          from: from ? boxOf(from) : { key: file, lines: [file] },
+          to: subject,
+          confidence: 'guess',
+        }),
+      ),
     ],
     notes: [
       hidden > 0 && `Not drawn: ${count(hidden, 'use')} in tests${view.hint('tests')}`,
-      guesses.length > 0 &&
+      possible.length > 0 &&
         !view.includes('guesses') &&
-        `Not drawn: ${count(guesses.length, 'guess', 'guesses')}${view.hint('guesses')}`,
+        `Not drawn: ${count(possible.length, 'possible use')}${view.hint('guesses')}`,
     ],
   };
 }
@@ -100,7 +127,7 @@ function symbolImpactChart(result: ImpactResult, view: View): Chart {
       result.since !== undefined && `Only files changed since ${result.since}`,
       tests.length === 0 && 'No test reaches it',
       result.isPublic && 'Public API: callers outside the repository are unknown',
-      guessesNotFollowed > 0 && `Not followed: ${count(guessesNotFollowed, 'guess', 'guesses')}${view.hint('guesses')}`,
+      guessesNotFollowed > 0 && `Not followed: ${count(guessesNotFollowed, 'possible use')}${view.hint('guesses')}`,
     ],
   };
 }

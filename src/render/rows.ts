@@ -3,7 +3,6 @@
 import type { UnresolvedReason } from '../facts/graph.js';
 import type { Relative } from '../query/callers.js';
 import type { Hop } from '../query/flow.js';
-import type { BlindSpot, Mentions } from '../query/mentions.js';
 import type { Counted } from '../query/select.js';
 import { groupBy, isCallable, isHolding } from '../query/symbols.js';
 import type { UnknownCall, UnknownUse } from '../query/uses.js';
@@ -13,7 +12,7 @@ import type { View } from './view.js';
 
 export const LINE_LENGTH = 110;
 
-const REASONS: Record<UnresolvedReason, string> = {
+export const REASONS: Record<UnresolvedReason, string> = {
   'unknown-receiver': 'receiver type unknown',
   'unknown-name': 'name not bound',
   ambiguous: 'several targets fit',
@@ -85,18 +84,6 @@ export function placesOf(view: View, places: readonly { file: string; line: numb
   return some(files, view.room(room), ([file, group]) => `${file}:${some(group, 40, ({ line }) => String(line), ',')}`);
 }
 
-export function mentionsNote(view: View, label: string, mentions: Mentions | undefined): Optional {
-  if (!mentions) return undefined;
-  const { lines, filesNotRead } = mentions;
-  const unread = filesNotRead > 0 && `${count(filesNotRead, 'more file')} with the word not searched`;
-  return lines.length + filesNotRead > 0 && `${label}: ${join([placesOf(view, lines, 300), unread], '; ')}`;
-}
-
-export function blindSpotsNote(view: View, spots: readonly BlindSpot[]): Optional {
-  const show = ({ file, reason }: BlindSpot): string => `${file} (${clip(reason, 40)})`;
-  return spots.length > 0 && `Not fully indexed, may hold more: ${some(spots, view.room(160), show)}`;
-}
-
 export function unknownRow(view: View, label: string, site: UnknownUse): string {
   return `${label}${view.at(site)}  ${userName(site.from)}  ${codeOf(site, site.name)}  ${REASONS[site.reason]}`;
 }
@@ -121,12 +108,6 @@ export function unknownCallsNote(view: View, calls: readonly UnknownCall[], room
     foreign.length > 0 && `no symbol here is named ${some(foreign, view.room(100), (name) => name)}`,
   ];
   return calls.length > 0 && `Unresolved: ${join(parts, '; ')}`;
-}
-
-/** `test/cart.test.ts (8), test/pay.test.ts (2)` */
-export function filesWithCounts(view: View, sites: readonly { file: string }[], room: number): string {
-  const files = [...groupBy(sites, ({ file }) => file)].sort((a, b) => b[1].length - a[1].length);
-  return some(files, view.room(room), ([file, group]) => `${file} (${group.length})`);
 }
 
 /** `exact`, or `inferred: 1 of 2 implementations`. */

@@ -1,9 +1,12 @@
 import type { Excerpt } from '../query/node.js';
-import { indentOf } from '../query/statements.js';
 import { clip } from './text.js';
 
 /** Longer lines are data. */
 const LONGEST_LINE = 240;
+
+function indentOf(line: string): number {
+  return line.slice(0, line.length - line.trimStart().length).replaceAll('\t', '    ').length;
+}
 
 /** Lines after their numbers, without their common indentation. Blank lines are empty. */
 export function numberedLines(numbers: readonly number[], lines: readonly string[]): string[] {

@@ -1,4 +1,4 @@
-// `Pet(name = "Rex")` and `pet.copy(name = "Max")` write the field `name`.
+// `Pet(name = "Rex")`, `pet.copy(name = "Max")` and `{ name: "Rex" }` in place of a `Pet` write the field `name`.
 import { bare, operand } from '../facts/expressions.js';
 import { type Decl, type Expr, isVariable, Space } from '../facts/vocabulary.js';
 import { choicesOf } from './calls.js';
@@ -31,4 +31,10 @@ export function linkLabel(resolver: Engine, call: Expr, label: string, links: Fi
     }
     if (param && links.count === 0) links.noteOrigin('use', '');
   }
+}
+
+/** A key that the expected type lacks is left alone too. */
+export function linkKey(resolver: Engine, expected: Expr, key: string, links: FileLinks): void {
+  for (const field of fieldsOf(resolver, valueFrom(resolver, expected), key, expected))
+    if (field.parent?.kind !== 'object' || !field.value) links.add('references', field, 'expected-type');
 }

@@ -19,7 +19,7 @@ import { calleeOf, choicesOf } from './calls.js';
 import { linkHeld } from './dispatch.js';
 import type { Engine } from './engine.js';
 import { evaluate } from './evaluate.js';
-import { linkLabel } from './labels.js';
+import { linkKey, linkLabel } from './labels.js';
 import type { FileLinks } from './links.js';
 import { optionsOf, type Type } from './types.js';
 
@@ -33,6 +33,7 @@ const KINDS: Record<Role, EdgeKind> = {
   implements: 'implements',
   store: 'references',
   label: 'references',
+  key: 'references',
 };
 
 function ruleFor(expr: Expr, target: Decl): string {
@@ -162,6 +163,7 @@ export function linkReference(resolver: Engine, reference: Reference, links: Fil
   const isDone = links.at(reference, reference.from, () => {
     if (isCall) linkCall(resolver, expr, KINDS[role], links);
     else if (role === 'label') linkLabel(resolver, operand(expr), expr.text, links);
+    else if (role === 'key') linkKey(resolver, operand(expr), expr.text, links);
     else if (role !== 'store') linkUse(resolver, reference, links);
     else linkHeld(resolver, () => evaluate(resolver, operand(expr)), operand(expr, 1), links);
   });

@@ -189,6 +189,13 @@ export class GraphReader {
     return [...symbols];
   }
 
+  /** Like `symbolsNamed`, with the rows that only declare a symbol of another place. */
+  declarationsNamed(name: string): GraphSymbol[] {
+    return this.list<SymbolRow>(`${SYMBOLS} WHERE name = ? COLLATE NOCASE`, name)
+      .map((row) => this.adopt(row))
+      .sort(compareSymbols);
+  }
+
   /** The symbols of a file whose lines hold `line`, the file's own among them. */
   symbolsAround(file: GraphFile, line: number): GraphSymbol[] {
     const where = 'id BETWEEN ? AND ? AND (parent IS NULL OR line = ? OR ? BETWEEN start_line AND end_line)';
@@ -254,6 +261,11 @@ export class GraphReader {
   /** The edges whose sites stand in the file. */
   edgesIn(file: GraphFile): GraphEdge[] {
     return this.readEdges('id BETWEEN ? AND ?', ...rangeOf(file));
+  }
+
+  edgesOnLines(file: GraphFile, lines: readonly number[]): GraphEdge[] {
+    const where = 'id BETWEEN ? AND ? AND line IN (SELECT value FROM json_each(?))';
+    return this.readEdges(where, ...rangeOf(file), JSON.stringify(lines));
   }
 
   /** The other files that use anything in this one. */

@@ -4,6 +4,8 @@ import { type StoredTerms, unpackTerms } from './search-index.js';
 
 /** Up to this many bytes of terms stay in memory between questions. */
 const BYTES_KEPT = 64 * 2 ** 20;
+/** Asking for more words than this at once is slower than reading every file. */
+const MOST_WORDS = 2000;
 
 export interface FileTerms extends StoredTerms {
   file: GraphFile;
@@ -33,6 +35,29 @@ export function filesWithWord(reader: GraphReader, word: string): GraphFile[] {
   return [...reader.memo(`word ${word}`, () => reader.filesIn(reader.list<number>(sql, `"${word}"`)))];
 }
 
+/** The files that hold a word with this piece in it, which is ASCII. Undefined if too many words have it. */
+export function filesWithWordPart(reader: GraphReader, piece: string): Set<GraphFile> | undefined {
+  const all = reader.memo('words', () =>
+    reader.value<string | null>('SELECT group_concat(term, char(10)) v FROM all_words'),
+  );
+  const words = linesContaining(`\n${all ?? ''}\n`, piece.toLowerCase());
+  if (words.length > MOST_WORDS) return undefined;
+  const sql = 'SELECT json_group_array(rowid) v FROM file_words WHERE file_words MATCH ?';
+  const query = words.map((word) => `"${word}"`).join(' OR ');
+  return new Set(query ? reader.filesIn(reader.list<number>(sql, query)) : []);
+}
+
+/** `lines` begins and ends with a line break. */
+function linesContaining(lines: string, part: string): string[] {
+  const found: string[] = [];
+  for (let at = lines.indexOf(part); at >= 0; at = lines.indexOf(part, at)) {
+    const start = lines.lastIndexOf('\n', at) + 1;
+    at = lines.indexOf('\n', at);
+    found.push(lines.slice(start, at));
+  }
+  return found;
+}
+
 /** Every distinct name in lower case (ASCII, as the index of names compares), each between line breaks. */
 export function allNames(reader: GraphReader): string {
   const sql = `SELECT group_concat(lower(name), char(10)) v
@@ -43,13 +68,5 @@ export function allNames(reader: GraphReader): string {
 /** The distinct names that hold `part`, in lower case. */
 export function namesContaining(reader: GraphReader, part: string): string[] {
   const wanted = part.replace(/[A-Z]+/g, (letters) => letters.toLowerCase());
-  if (wanted === '' || wanted.includes('\n')) return [];
-  const names = allNames(reader);
-  const found: string[] = [];
-  for (let at = names.indexOf(wanted); at >= 0; at = names.indexOf(wanted, at)) {
-    const start = names.lastIndexOf('\n', at) + 1;
-    at = names.indexOf('\n', at);
-    found.push(names.slice(start, at));
-  }
-  return found;
+  return wanted === '' || wanted.includes('\n') ? [] : linesContaining(allNames(reader), wanted);
 }

@@ -79,7 +79,7 @@ test('impact --since tells a removed method that is still called from one that m
   write(root, { 'src/invoice.ts': 'export class Invoice {}\nexport const subtotal = 2;\n' });
   const text = await ask('impact', { since: 'HEAD' });
   expect(text).toMatch(/removed +Checkout\.pay .*; still named at src\/checkout\.ts:18\n/);
-  expect(text).toMatch(/removed +Invoice\.total .*; 1 guess at src\/plugin\.js:4\n/);
+  expect(text).toMatch(/removed +Invoice\.total .*; possibly used at src\/plugin\.js:4;/);
   expect(text).toMatch(/added +Checkout\.settle/);
   expect(text).toContain('Run first (reach changed code): test/order.test.ts');
 });

@@ -38,6 +38,7 @@ test('every tool answers, bad arguments are refused by name, and the listing is 
   ).toBeLessThan(7000);
   const inputs = {
     explore: { query: 'how is an order paid' },
+    grep: { pattern: 'coupon' },
     context: { task: 'coupon price' },
     search: { query: 'total' },
     node: { symbol: 'sum' },
@@ -89,7 +90,7 @@ test('the stateless revision is served, and hints name only the tools that are o
     options,
   });
   expect((await client.listTools()).tools.map(({ name }) => name)).toEqual(['codegraph_search', 'codegraph_node']);
-  expect(await call('codegraph_node', { symbol: 'roundUp' })).toMatch(/Used by: drawBadge$/);
+  expect(await call('codegraph_node', { symbol: 'roundUp' })).toMatch(/Used by: drawBadge; complete$/);
 });
 
 test('graphpilot mcp offers its four tools, with the commit on every row', async () => {

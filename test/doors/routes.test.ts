@@ -46,6 +46,6 @@ app.get('/users/:id', showUser);
   expect(await ask('trace', { from: 'GET /users/42', to: 'loadUser' })).toContain(
     'trace GET /users/:id -> loadUser: 2 hops',
   );
-  expect(await ask('callers', { symbol: 'showUser' })).toMatch(/: 1 use, .*app\.ts:7 {2}GET \/users\/:id/s);
+  expect(await ask('callers', { symbol: 'showUser' })).toMatch(/: 1 use .*app\.ts:7 {2}GET \/users\/:id/s);
   expect(await ask('impact', { symbol: 'loadUser', depth: 1 })).toContain('Routes: GET /users/:id app.ts:7');
 });

@@ -61,14 +61,14 @@ describe('callers', () => {
   test('accounts for every occurrence of the name', async () => {
     const lines = (await shop.ask('callers', { symbol: 'Cart.total' })).split('\n');
     expect(lines).toEqual([
-      `callers Cart.total (src/cart.ts:8): 3 uses, all exact; 1 guess apart @ ${shop.commit}`,
+      `callers Cart.total (src/cart.ts:8): 3 uses, 1 more possible @ ${shop.commit}`,
       'src/badge.ts:4  drawBadge  return roundUp(cart.total(0));',
       'src/checkout.ts:9  Checkout.pay  const due = applyCoupon(cart.total(0.2), { expiresOn: 0, amount: 1 });',
-      'Tests: 1 use in test/cart.test.ts (1) (--include tests)',
-      'Guess: src/plugin.js:4  runPlugin  return item.total(1);  receiver type unknown',
+      'Tests: 1 use in test/cart.test.ts:2 (--include tests)',
+      'Possible: src/plugin.js:4  runPlugin  return item.total(1);  receiver type unknown',
       'Rename together: overrides Priced.total src/types.ts:2; overridden by GiftCart.total src/cart.ts:14',
       'Same name, not this one: Invoice.total src/invoice.ts:2 (0 uses)',
-      'In strings, comments or other text: src/plugin.js:1',
+      'In strings, comments or prose: src/plugin.js:1',
     ]);
   });
 
@@ -78,8 +78,8 @@ describe('callers', () => {
   });
 
   test('claims none only when nothing is left open', async () => {
-    expect(await shop.ask('callers', { symbol: 'drawBadge' })).toContain('no uses in the indexed code');
-    expect(await shop.ask('callers', { symbol: 'Invoice.total' })).toContain('no direct use found; 1 guess apart');
+    expect(await shop.ask('callers', { symbol: 'drawBadge' })).toContain('no uses; complete');
+    expect(await shop.ask('callers', { symbol: 'Invoice.total' })).toContain('no known use, 1 possible');
   });
 
   test('pages keep to the budget and together give every use once', async () => {
@@ -124,7 +124,7 @@ test('impact gives dependents by depth, tests and the public flag', async () => 
   expect(text).toContain('2 direct, 1 indirect dependent to depth 3, 2 test files');
   expect(text).toContain('2 Checkout.pay <- postOrder src/checkout.ts:18 exact');
   expect(text).toContain('Tests that use a dependent: test/order.test.ts');
-  expect(text).toMatch(/Public API.*Not followed: 1 guess/);
+  expect(text).toMatch(/1 more use possible.*Possible: src\/plugin.js:4.*Public API/s);
   expect(await impact({ symbol: 'Cart.total', depth: 1 })).not.toContain('postOrder');
   expect(await impact({ symbol: 'Cart.total' }, { include: ['guesses'] })).toContain('runPlugin src/plugin.js:4 guess');
   expect(await impact({ symbol: 'deliverMail' })).toContain(

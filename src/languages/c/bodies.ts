@@ -40,8 +40,7 @@ function lowerList(walk: Walk, list: SyntaxNode, whole: Expr): void {
     const designators = item.all('designator');
     let place = whole;
     for (const { type, first } of designators) {
-      if (type === 'field_designator' && first)
-        place = facts.use('value', member(place, first.text, Space.Variable), first);
+      if (type === 'field_designator' && first) place = facts.write(member(place, first.text, Space.Variable), first);
       else lowerExpression(walk, first);
     }
     const value = item.type === 'initializer_pair' ? item.get('value') : item;

@@ -8,6 +8,7 @@ export const c: Language = {
   testPaths: /(^|\/)(tests?|unittests?|selftests)\/|(^|\/)test[-_][^/]*$|[-_.](unit)?tests?\.\w+$/i,
   runnableTests: /(^|\/)test[-_][^/]*\.c\w*$|[-_.](unit)?tests?\.c\w*$|(^|\/)(tests?|unittests?)\/.*\.c\w*$/i,
   generatedPaths: /\.pb(-c)?\.\w+$|(^|\/)moc_[^/]*$/,
+  calledByConvention: /^(w?main|w?WinMain|DllMain)$/,
   frontEnd: async () => (await import('./front-end.js')).frontEnd,
   rules: async () => (await import('./rules.js')).rules,
 };

@@ -6,4 +6,5 @@ export const cpp: Language = {
   ...c,
   name: 'cpp',
   extensions: ['.cc', '.cpp', '.cxx', '.c++', '.hh', '.hpp', '.hxx', '.h++', '.ipp', '.inl', '.tpp'],
+  calledByConvention: /^(w?main|w?WinMain|DllMain|~\w+|operator\W.*)$/,
 };

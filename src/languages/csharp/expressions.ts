@@ -8,7 +8,6 @@ import {
   either,
   elementOf,
   index,
-  labelled,
   lastName,
   literal,
   member,
@@ -50,7 +49,7 @@ export function lowerArguments(walk: Walk, call: Expr, list: SyntaxNode | undefi
   return walk.pass(call, unconditional(list?.children ?? []), (node, expected) => {
     const label = node.get('name');
     const value = lowerExpression(walk, node.type.endsWith('argument') ? node.last : node, expected);
-    return label && node.type.endsWith('argument') ? labelled(label.text, value) : value;
+    return label && node.type.endsWith('argument') ? walk.facts.labelled(label.text, value, label) : value;
   });
 }
 
@@ -298,7 +297,7 @@ export function lowerExpression(walk: Walk, node: SyntaxNode | undefined, expect
     case 'with_expression': {
       const copy = lowerExpression(walk, node.first);
       for (const { first = node, last } of node.filter('with_initializer'))
-        lowerExpression(walk, last, facts.read(member(copy, first.text), first));
+        lowerExpression(walk, last, facts.write(member(copy, first.text), first));
       return copy;
     }
     case 'query_expression':

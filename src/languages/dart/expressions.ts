@@ -7,7 +7,6 @@ import {
   declared,
   elementOf,
   index,
-  labelled,
   literal,
   member,
   self,
@@ -49,7 +48,11 @@ export function lowerCall(walk: Walk, callee: Expr, list: SyntaxNode | undefined
   const call = walk.facts.call(callee);
   for (const [i, arg] of (list?.children ?? []).entries()) {
     const value = lowerExpression(walk, arg.last, argument(call, i));
-    call.operands.push(arg.type === 'named_argument' ? labelled(arg.first?.first?.text ?? '', value) : value);
+    call.operands.push(
+      arg.type === 'named_argument'
+        ? walk.facts.labelled(arg.first?.first?.text ?? '', value, arg.first?.first)
+        : value,
+    );
   }
   return walk.facts.use('call', call, at);
 }

@@ -9,6 +9,8 @@ export const dart: Language = {
   testPaths: /(^|\/)(test|integration_test|test_driver)\/|^(?!(.*\/)?lib\/).*_test\.dart$/,
   runnableTests: /_test\.dart$/,
   generatedPaths: /\.(g|freezed|gr|mocks|pb\w*)\.dart$/,
+  inertDecorators: /^(override|protected|deprecated|Deprecated|immutable|internal|mustCallSuper|visibleForTesting)$/,
+  calledByConvention: /^(main|toString|hashCode|noSuchMethod|toJson|call)$/,
   frontEnd: async () => (await import('./front-end.js')).frontEnd,
   rules: async () => (await import('./rules.js')).rules,
 };

@@ -125,6 +125,7 @@ const operators = {
 export type Operator = keyof typeof operators;
 
 export const rules: Rules = {
+  copyMembers: ['copyWith'],
   module: libraryAt,
   scopeMember,
   missingName,

@@ -170,7 +170,7 @@ function lowerElements(facts: FactsBuilder, body: SyntaxNode | undefined, type: 
     const key = element.first?.first;
     if (key?.type !== 'identifier' || isContainer)
       return labelled(lowerItem(element.first, 0).text, lowerItem(element.last, 1));
-    const [field, value] = [facts.use('value', member(whole, key.text), key), lowerItem(element.last, 1)];
+    const [field, value] = [facts.write(member(whole, key.text), key), lowerItem(element.last, 1)];
     store(facts, field, value, key);
     return labelled(key.text, value);
   });

@@ -9,6 +9,7 @@ export const go: Language = {
   testPaths: /_test\.go$|(^|\/)testdata\//,
   runnableTests: /_test\.go$/,
   generatedPaths: /\.pb(\.gw)?\.go$|(^|\/)zz_generated[^/]*$/,
+  calledByConvention: /^(main|init|String|GoString|Error|Unwrap|(M|Unm)arshal\w+|ServeHTTP)$/,
   frontEnd: async () => (await import('./front-end.js')).frontEnd,
   rules: async () => (await import('./rules.js')).rules,
 };

@@ -43,7 +43,7 @@ export function lowerAnnotations(walk: Walk, owner: SyntaxNode): Expr[] {
 export function lowerArguments(walk: Walk, call: Expr, list: SyntaxNode | undefined): Expr {
   return walk.pass(call, list?.children ?? [], (node, expected) => {
     const value = lowerExpression(walk, node.last, expected);
-    return node.has('=') ? labelled(nameOf(node.first), value) : value;
+    return node.has('=') ? walk.facts.labelled(nameOf(node.first), value, node.first) : value;
   });
 }
 

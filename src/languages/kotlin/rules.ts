@@ -161,6 +161,7 @@ const operators = {
 export type Operator = keyof typeof operators;
 
 export const rules: Rules = {
+  copyMembers: ['copy'],
   overloads: true,
   separateStatics: true,
   callMember: INVOKE,

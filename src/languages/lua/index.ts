@@ -7,6 +7,7 @@ export const lua: Language = {
   lockFiles: /\.rockspec$|(^|\/)luarocks\.lock$/,
   testPaths: /(^|\/)(tests?|spec|__tests__)\/|[_.](test|spec)\.lua$/,
   runnableTests: /[_.](test|spec)\.lua$|(^|\/)test_(?!helper)[^/]*\.lua$/,
+  calledByConvention: /^__[a-z]+$/,
   frontEnd: async () => (await import('./front-end.js')).frontEnd,
   rules: async () => (await import('./rules.js')).rules,
 };

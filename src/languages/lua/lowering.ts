@@ -212,7 +212,11 @@ export class Lowering {
       decl.value = this.value(node);
       if (other?.decl && places.isTopLevel && text !== '__index') other.decl.flags |= DeclFlag.Exported;
       table.fields.set(text, { name: text, expr: declared(decl), values: [], table: other?.table, isAlias: true });
-    } else if (written?.kind !== 'literal' || written.token.type !== 'nil' || !table.fields.has(text))
+      return;
+    }
+    const known = table.fields.get(text);
+    if (known?.decl) this.facts.read(declared(known.decl), name);
+    if (written?.kind !== 'literal' || written.token.type !== 'nil' || !table.fields.has(text))
       this.store(places.field(table, text, isData ? undefined : site), node);
   }
 

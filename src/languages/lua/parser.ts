@@ -10,6 +10,11 @@ const BINARY = words('+ - * / // % ^ .. == ~= < <= > >= & | ~');
 const COMPOUND = words('+= -= *= /= //= %= ^= ..=');
 const LITERALS = words('string number nil true false ...');
 
+/** It holds no statements of its own. */
+function isSimple(statement: Statement): boolean {
+  return 'values' in statement && !('body' in statement) && statement.values[0]?.kind !== 'function';
+}
+
 export class Parser extends TypeParser {
   private readonly visible = new Map<string, Local[]>();
   private readonly bound: Local[] = [];
@@ -69,8 +74,10 @@ export class Parser extends TypeParser {
     const { tokens } = this;
     while (!BLOCK_ENDS.has(tokens.peek().type)) {
       const { position } = tokens;
+      const { start } = tokens.peek();
       const statement = this.statement();
       if (statement) body.push(statement);
+      if (statement && isSimple(statement)) tokens.facts.layout.statement({ start, end: tokens.end });
       if (tokens.position === position) tokens.next();
     }
   }
@@ -110,13 +117,18 @@ export class Parser extends TypeParser {
   }
 
   private ifStatement(): Statement {
+    const { tokens } = this;
     const body: Statement[] = [];
     do {
+      const { start } = tokens.peek(-1);
       body.push({ kind: 'evaluate', values: [this.expression()] });
-      this.tokens.expect('then');
+      tokens.expect('then');
+      const head = { start, end: tokens.end };
       body.push({ kind: 'block', body: this.block() });
-    } while (this.tokens.take('elseif'));
-    if (this.tokens.take('else')) body.push({ kind: 'block', body: this.block() });
+      const otherwise = tokens.take('else');
+      if (otherwise) body.push({ kind: 'block', body: this.block() });
+      tokens.facts.layout.guard(head, tokens.end, otherwise?.start);
+    } while (tokens.take('elseif'));
     this.tokens.expect('end');
     return { kind: 'block', body };
   }
@@ -193,7 +205,9 @@ export class Parser extends TypeParser {
     if (first.kind === 'name' && first.name.text === 'continue' && !tokens.at('=')) return undefined;
     const targets = [first];
     while (tokens.take(',')) targets.push(this.suffixed());
-    if (COMPOUND.has(tokens.peek().type)) {
+    const isUpdate = COMPOUND.has(tokens.peek().type);
+    if (isUpdate || tokens.at('=')) for (const target of targets) this.noteWrite(target, isUpdate);
+    if (isUpdate) {
       tokens.next();
       targets.push(this.expression());
     } else if (tokens.take('=')) {
@@ -201,6 +215,12 @@ export class Parser extends TypeParser {
       return { kind: 'assign', targets, values: this.expressions(), start, end: tokens.end };
     } else if (first.kind !== 'call') tokens.complain();
     return { kind: 'evaluate', values: targets };
+  }
+
+  private noteWrite(place: Node, isRead: boolean): void {
+    if (place.kind === 'index') this.noteWrite(place.object, true);
+    else if (place.kind === 'name' || place.kind === 'field')
+      this.tokens.facts.layout.writes.set(place.name.end, isRead);
   }
 
   private expressions(): Node[] {

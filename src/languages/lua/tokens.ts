@@ -28,7 +28,7 @@ export class Tokens {
   private depth = 0;
   position = 0;
 
-  constructor(private readonly facts: FactsBuilder) {
+  constructor(readonly facts: FactsBuilder) {
     const { length } = facts.source.text;
     this.eof = { type: 'eof', text: '', start: length, end: length };
     this.scan(facts.source.text);
@@ -129,5 +129,6 @@ export class Tokens {
       }
     }
     this.facts.source.comments = comments;
+    for (const token of this.list) if (/^(string|`\{|\}[{`])$/.test(token.type)) this.facts.layout.strings.push(token);
   }
 }

@@ -8,6 +8,7 @@ export const objc: Language = {
   lockFiles: /(^|\/)(Podfile(\.lock)?|Cartfile(\.resolved)?|[^/]+\.podspec)$/,
   testPaths: /(^|\/)\w*Tests?\/|(Tests?|Spec)\.\w+$/,
   runnableTests: /(Tests?|Spec)\.mm?$/,
+  calledByConvention: /^(main|load|initialize|dealloc)$/,
   frontEnd: async () => (await import('./front-end.js')).frontEnd,
   rules: async () => (await import('./rules.js')).rules,
 };

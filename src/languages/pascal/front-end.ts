@@ -57,6 +57,7 @@ export const frontEnd: FrontEnd = {
     const { tokens, comments, includes } = scan(source.text);
     const reader = new Reader(facts, tokens);
     source.comments = comments;
+    for (const token of tokens) if (token.type === 'text') facts.layout.strings.push(token);
     const heading = reader.at('name', 1) ? reader.takeWord(HEADINGS) : undefined;
     const name = heading && readUnitName(reader);
     if (name) {

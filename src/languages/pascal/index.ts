@@ -8,6 +8,7 @@ export const pascal: Language = {
   testPaths: /(^|\/)([Uu]nit)?[Tt]ests?\/|(Tests?|[._]tests?)\.(pas|pp|dpr|lpr)$/,
   runnableTests: /[Tt]est[^/]*\.(pas|pp|dpr|lpr)$/,
   generatedPaths: /_TLB\.pas$/i,
+  ignoresCase: true,
   frontEnd: async () => (await import('./front-end.js')).frontEnd,
   rules: async () => (await import('./rules.js')).rules,
 };

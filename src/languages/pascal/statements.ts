@@ -1,4 +1,4 @@
-import { elementOf, local, tuple, typed } from '../../facts/expressions.js';
+import { bare, elementOf, local, tuple, typed } from '../../facts/expressions.js';
 import { UNKNOWN_EXPR } from '../../facts/vocabulary.js';
 import { readDesignator, readExpression } from './expressions.js';
 import { WITH } from './keys.js';
@@ -83,9 +83,12 @@ function readHandler(reader: Reader): void {
 
 function readSimple(reader: Reader): void {
   const { facts } = reader;
+  const before = facts.references.length;
   const place = readDesignator(reader, 'statement');
   if (!ASSIGNMENTS.has(reader.peek().type)) return;
   const sign = reader.next();
+  const target = facts.references.slice(before).find(({ expr }) => bare(expr) === bare(place));
+  if (target) target.access = sign.type === ':=' ? 'write' : 'update';
   const isAddress = reader.at('@') && reader.at('name', 1) && reader.at(';', 2);
   const routine = isAddress ? facts.lookUp(reader.peek(1).word) : undefined;
   const value = readExpression(reader);
@@ -97,13 +100,16 @@ function readSimple(reader: Reader): void {
 
 function readStatement(reader: Reader): void {
   reader.nested(undefined, () => {
-    const { locals } = reader.facts;
+    const { locals, layout } = reader.facts;
     while ((reader.at('name') || reader.at('number')) && reader.at(':', 1)) reader.position += 2;
     // A chain of `else if` costs no depth.
-    while (reader.take('if')) {
+    while (reader.at('if')) {
+      const { start } = reader.next();
       readExpression(reader);
       reader.expect('then');
+      const head = { start, end: reader.peek(-1).end };
       readStatement(reader);
+      layout.guard(head, reader.peek(-1).end);
       if (!reader.take('else')) return;
     }
     if (reader.at('begin') || reader.at('asm')) readBlock(reader);
@@ -128,6 +134,10 @@ function readStatement(reader: Reader): void {
         do readExpression(reader);
         while (reader.take(','));
     } else if (reader.at('name', 1) && reader.takeWord('on')) locals.scoped(() => readHandler(reader));
-    else if (reader.at('name') || reader.at('inherited') || reader.at('(') || reader.take('@')) readSimple(reader);
+    else if (reader.at('name') || reader.at('inherited') || reader.at('(') || reader.take('@')) {
+      const { start } = reader.peek();
+      readSimple(reader);
+      layout.statement({ start, end: reader.peek(-1).end });
+    }
   });
 }

@@ -45,7 +45,7 @@ export function lowerArguments(walk: Walk, call: Expr, list: SyntaxNode | undefi
     const [label, value] = [arg.get('name'), lowerExpression(walk, arg.last)];
     const lambda = draftOf(value);
     if (value.kind === 'decl' && lambda?.kind === 'lambda') lambda.context = argument(call, call.operands.length - 1);
-    call.operands.push(label ? labelled(label.text, value) : value);
+    call.operands.push(label ? walk.facts.labelled(label.text, value, label) : value);
   }
   return call;
 }

@@ -10,6 +10,8 @@ export const php: Language = {
     /(^|\/)(phpunit[\w.]*\.xml[\w.]*|phpunit\.dist\.xml|tests\/Pest\.php)$|^(config|bootstrap|database\/migrations)\/.*\.php$/,
   testPaths: /(^|\/)[Tt]ests?\/|Test\.php$/,
   runnableTests: /Test\.php$/,
+  inertDecorators: /^(Override|Deprecated|ReturnTypeWillChange|Pure)$/,
+  calledByConvention: /^__(?!construct$)\w+$/,
   frontEnd: async () => (await import('./front-end.js')).frontEnd,
   rules: async () => (await import('./rules.js')).rules,
 };

@@ -10,7 +10,6 @@ import {
   either,
   elementOf,
   index,
-  labelled,
   literal,
   member,
   memberPath,
@@ -263,7 +262,11 @@ export function lowerExpression(walk: Walk, node: SyntaxNode | undefined, contex
     case 'call':
       return lowerCall(walk, node);
     case 'keyword_argument':
-      return labelled(node.get('name')?.text ?? '', lowerExpression(walk, node.get('value'), context));
+      return walk.facts.labelled(
+        node.get('name')?.text ?? '',
+        lowerExpression(walk, node.get('value'), context),
+        node.get('name'),
+      );
     case 'list_splat':
     case 'dictionary_splat':
       return spread(lowerExpression(walk, node.first));

@@ -10,6 +10,9 @@ export const python: Language = {
   testPaths: /(^|\/)tests\/|^test\/|(^|\/)(test_[^/]*|[^/]*_test|tests|conftest)\.py$/,
   runnableTests: /(^|\/)(test_[^/]*|[^/]*_test|tests)\.py$/,
   generatedPaths: /\.pyi$|_pb2(_grpc)?\.py$/,
+  inertDecorators:
+    /^(staticmethod|classmethod|property|[sg]etter|deleter|cached_property|abstract\w+|overload|override|final|dataclass|wraps|cache|lru_cache|(async)?contextmanager|deprecated|total_ordering|atomic|\w+_required)$/,
+  calledByConvention: /^__\w+__$/,
   frontEnd: async () => (await import('./front-end.js')).frontEnd,
   rules: async () => (await import('./rules.js')).rules,
 };

@@ -185,6 +185,7 @@ const operators = {
 export type Operator = keyof typeof operators;
 
 export const rules: Rules = {
+  copyMembers: ['_replace'],
   module: moduleOf,
   wildcardTakes,
   moduleMember: (resolver, { unit }, name) =>

@@ -73,7 +73,7 @@ function lowerStruct(walk: Walk, node: SyntaxNode): Expr {
     const label = isShort ? field.last : field.get('field');
     if (field.type === 'base_field_initializer') lowerExpression(walk, field.last);
     if (!label) continue;
-    const place = facts.use('value', member(type, wordOf(label), Space.Variable), label);
+    const place = facts.write(member(type, wordOf(label), Space.Variable), label);
     const value = lowerExpression(walk, isShort ? label : field.get('value'), place);
     store(walk, place, value, label);
     made.operands.push(labelled(wordOf(label), value));

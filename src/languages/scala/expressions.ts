@@ -4,7 +4,6 @@ import {
   concat,
   declared,
   either,
-  labelled,
   literal,
   spread,
   string,
@@ -100,7 +99,7 @@ function lowerBlock(walk: Walk, nodes: readonly SyntaxNode[], expected: Expr | u
 
 function lowerArgument(walk: Walk, node: SyntaxNode, expected: Expr): Expr {
   if (node.type === 'assignment_expression' && node.first?.type === 'identifier')
-    return labelled(nameOf(node.first), lowerValue(walk, node.last, expected));
+    return walk.facts.labelled(nameOf(node.first), lowerValue(walk, node.last, expected), node.first);
   const isSpread =
     node.last?.type === 'repeated_parameter_type' || (node.type === 'postfix_expression' && node.last?.text === '*');
   return isSpread ? spread(lowerExpression(walk, node.first)) : lowerValue(walk, node, expected);

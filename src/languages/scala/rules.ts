@@ -55,6 +55,7 @@ function missingMember(resolver: Resolver, receiver: Type, expr: Expr): Type | u
 }
 
 export const rules: Rules = {
+  copyMembers: ['copy'],
   implicitSelf: true,
   overloads: true,
   separateStatics: true,

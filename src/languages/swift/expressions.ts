@@ -5,7 +5,6 @@ import {
   builtinType,
   declared,
   elementOf,
-  labelled,
   literal,
   local,
   member,
@@ -95,9 +94,9 @@ function lowerPath(walk: Walk, node: SyntaxNode | undefined, space: number, cont
 }
 
 function addArguments(walk: Walk, call: Expr, suffixes: readonly SyntaxNode[]): void {
-  const add = (label: string | undefined, node: SyntaxNode | undefined): void => {
+  const add = (label: string | undefined, node: SyntaxNode | undefined, at?: SyntaxNode): void => {
     const value = lowerExpression(walk, node, argument(call, call.operands.length - 1));
-    call.operands.push(label ? labelled(label, value) : value);
+    call.operands.push(label ? walk.facts.labelled(label, value, at) : value);
   };
   let label = LAST_LABEL;
   for (const part of suffixes.flatMap(({ children }) => children)) {
@@ -106,7 +105,7 @@ function addArguments(walk: Walk, call: Expr, suffixes: readonly SyntaxNode[]): 
     else {
       for (const arg of part.filter('value_argument')) {
         const name = arg.find('value_argument_label');
-        add(name && wordOf(name), arg.get('value'));
+        add(name && wordOf(name), arg.get('value'), name);
       }
     }
   }

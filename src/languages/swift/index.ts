@@ -8,6 +8,9 @@ export const swift: Language = {
   lockFiles: /(^|\/)Package\.resolved$/,
   testPaths: /(^|\/)[^/]*Tests\/|Tests?\.swift$/,
   generatedPaths: /\.(pb|grpc|generated)\.swift$/,
+  inertDecorators:
+    /^(available|discardableResult|inlinable|inline|usableFromInline|MainActor|Sendable|frozen|ViewBuilder)$/,
+  calledByConvention: /^(main|deinit|callAsFunction)$/,
   frontEnd: async () => (await import('./front-end.js')).frontEnd,
   rules: async () => (await import('./rules.js')).rules,
 };

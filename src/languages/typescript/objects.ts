@@ -80,6 +80,7 @@ export function lowerEntries(walk: Walk, container: Draft, node: SyntaxNode, fla
       )
         continue;
       if (name.type === 'computed_property_name') lowerExpression(walk, name.first);
+      else if (container.context && /identifier$/.test(name.type)) walk.facts.key(name.text, container.context, name);
       const isSymbol =
         !isLocal &&
         (container.kind === 'file' ||
