@@ -47,5 +47,5 @@ app.get('/users/:id', showUser);
     'trace GET /users/:id -> loadUser: 2 hops',
   );
   expect(await ask('callers', { symbol: 'showUser' })).toMatch(/: 1 use .*app\.ts:7 {2}GET \/users\/:id/s);
-  expect(await ask('impact', { symbol: 'loadUser', depth: 1 })).toContain('Routes: GET /users/:id app.ts:7');
+  expect(await ask('impact', { symbol: 'loadUser', depth: 1 })).toContain('Routes in app.ts: GET /users/:id (7)');
 });
