@@ -90,7 +90,11 @@ test.each(loadCases().map((found) => [found.name, found] as const))('%s', async 
       return labelled(mark).some((id) => seen.has(id));
     },
     route(mark) {
-      const handled = edges.filter((edge) => edge.kind === 'handles' && declaredAt(mark).includes(edge.to.id));
+      // A route whose handler is a block leads to what the block calls.
+      const isInline = (route) => !edges.some(({ kind, from }) => kind === 'handles' && from.id === route.id);
+      const handled = edges
+        .filter((edge) => declaredAt(mark).includes(edge.to.id))
+        .filter(({ kind, rule, from }) => kind === 'handles' || (rule === 'runs-for-route' && isInline(from)));
       const bound = handled.map((edge) => routeKey(edge.from.name));
       const wanted = marks
         .filter(at(mark))

@@ -52,6 +52,13 @@ const visibleFlags = (decl: Draft): number =>
 /** A local's value may hold the local itself, so a walk down it needs an end. */
 const DEEPEST_NARROWING = 8;
 
+const hasSlash = ({ kind, text, operands }: Expr, depth = 0): boolean =>
+  kind === 'literal' ? text.includes('/') : depth < 6 && operands.some((part) => hasSlash(part, depth + 1));
+
+/** A function that builds a URL keeps what it returns, although it declares its type. */
+const buildsPath = (type: Expr, values: readonly Expr[]): boolean =>
+  /^(str|string|URL)$/i.test(lastName(type) || type.text) && values.some((value) => hasSlash(value));
+
 /** Collects the facts of one file while its front end walks it. */
 export class FactsBuilder {
   readonly source: SourceText;
@@ -262,7 +269,8 @@ export class FactsBuilder {
   /** Settles what was gathered on the way, and lists the symbols. */
   finish(): { symbols: SymbolRecord[]; body: Body; layout: Uint8Array } {
     if (this.labels.size > 0) this.referToLabels();
-    for (const [decl, values] of this.returned) if (!decl.type) decl.value = either(values);
+    for (const [decl, values] of this.returned)
+      if (!decl.type || buildsPath(decl.type, values)) decl.value = either(values);
     this.publishMembers(this.file);
     const symbols = [this.fileSymbol()];
     const placed: Placed[] = [];

@@ -8,6 +8,23 @@ export const UNKNOWN_PART = '{?}';
 export const settingPart = (key: string, fallback = UNKNOWN_PART): string => `⟦${key}|${fallback}⟧`;
 export const SETTING_PART = /⟦([^|⟧]*)\|([^⟧]*)⟧/g;
 
+/** Stands, at the start of a URL, for the path of the route with this name. */
+export const namedPart = (name: string): string => `⟬${name}⟭`;
+export const NAMED_PART = /^⟬([^⟭]*)⟭/;
+
+/** Where a route's name takes the namespaces above it, if that is not at its start. */
+export const NAMESPACE_PART = '⟡';
+
+/**
+ * Stands for what a caller supplies, or else `fallback`. The key is a parameter's position (`0`), one of its
+ * fields (`1.method`), or a field of the receiver (`.resource`).
+ */
+export const openPart = (key: string, fallback = UNKNOWN_PART): string => `⟪${key}|${fallback}⟫`;
+export const OPEN_PART = /⟪([^|⟫]*)\|([^⟫]*)⟫/g;
+
+/** The texts of a call's arguments, by the keys of open parts. */
+export type Arguments = Record<string, string>;
+
 export interface Router {
   id: string;
   /** What it is if nothing mounts it: an application, a router at an unknown prefix, or no router at all. */
@@ -25,6 +42,10 @@ export interface RouteFragment<Target> extends Place {
   router: Router;
   methods: string[];
   path: string;
+  /** What code may call it by, without the namespaces of the routers above. */
+  names?: string[];
+  /** The file that declares it. */
+  source: string;
   handlers: Target[];
   /** What an inline handler calls, and what else runs for this route alone. */
   calls: Target[];
@@ -37,6 +58,8 @@ export interface MountFragment<Target> {
   child: string;
   prefix: string;
   middleware?: Target[];
+  /** Goes before the names of the child's routes, with its separator. The child's own holds too. */
+  namespace?: string;
   /** The prefix replaces the child's own. */
   replaces?: boolean;
   /** The prefix is joined without a slash. */
@@ -47,20 +70,59 @@ export interface MountFragment<Target> {
   when?: string;
 }
 
+export interface RequestSite<Target> extends Place {
+  from: Target;
+  /** The file in which it stands. */
+  source: string;
+  /** The class in which it stands and its ancestors, nearest first, if their fields may supply parts of a URL. */
+  classes?: string[];
+}
+
+export interface RequestFragment<Target> extends RequestSite<Target> {
+  kind: 'request';
+  rule: string;
+  /** `ANY` for a mention of a route that says no method. */
+  method: string;
+  url: string;
+}
+
+/** A call of a function of the project that may make a request with what it is given. */
+export interface WrapperCallFragment<Target> extends RequestSite<Target> {
+  kind: 'wrapper-call';
+  callee: Target;
+  args: Arguments;
+  /** The object that it is called on: the caller's own, or one of these classes, made with these arguments. */
+  receiver?: 'self' | { classes: string[]; args: Arguments };
+}
+
+/** What a client's class puts in its fields, and passes to its base, in terms of its constructor's parameters. */
+export interface FieldsFragment {
+  kind: 'fields';
+  classes: string[];
+  fields: Record<string, string>;
+  superArgs?: Arguments;
+}
+
 export type Fragment<Target = SymbolAddress> =
   | RouteFragment<Target>
   | MountFragment<Target>
   /** A prefix that a router gives to all its routes, but for the paths in `except`. */
-  | { kind: 'prefix'; router: string; prefix: string; except?: string[] }
+  | { kind: 'prefix'; router: string; prefix: string; except?: string[]; namespace?: string }
   /** Middleware for a router's routes below `path`. */
   | { kind: 'middleware'; router: string; path: string; targets: Target[] }
   | { kind: 'setting'; key: string; value: string }
-  /** Whatever sends on a channel reaches whatever receives on it. */
-  | ({ kind: 'send'; rule: string; channel: string; from: Target; edge?: 'dispatches' } & Place)
+  /** Whatever sends on some channels reaches whatever receives on one of them. */
+  | ({ kind: 'send'; rule: string; channels: string[]; from: Target; edge?: 'dispatches' } & Place)
   /** A function that a framework makes from a name and a block. It becomes a symbol, and receives on `channel`. */
   | ({ kind: 'function'; name: string; owner: string; channel: string; calls: Target[] } & Place)
   | { kind: 'receive'; channel: string; targets: Target[] }
-  | ({ kind: 'request'; method: string; url: string; from: Target } & Place);
+  /** Whatever is sent on `channel` is sent on `onward` too: a queue that is bound to an exchange. */
+  | { kind: 'relay'; channel: string; onward: string }
+  /** A sender that knows its receivers. */
+  | ({ kind: 'link'; rule: string; from: Target; targets: Target[] } & Place)
+  | RequestFragment<Target>
+  | WrapperCallFragment<Target>
+  | FieldsFragment;
 
 export interface ComposedSymbol extends Place {
   /** Position of its file among those whose fragments were composed. */

@@ -70,7 +70,7 @@ export const components: Framework = {
       file.emit({
         kind: 'send',
         rule: 'holds-component',
-        channel: `wrapper ${idOfDecl(decl)}`,
+        channels: [`wrapper ${idOfDecl(decl)}`],
         from,
         line,
         column,

@@ -11,6 +11,7 @@ import { luau } from './luau/index.js';
 import { objc, withObjcHeaders } from './objc/index.js';
 import { pascal } from './pascal/index.js';
 import { php } from './php/index.js';
+import { protobuf } from './protobuf/index.js';
 import { python } from './python/index.js';
 import { ruby } from './ruby/index.js';
 import { rust } from './rust/index.js';
@@ -35,6 +36,7 @@ export const LANGUAGES: readonly Language[] = [
   objc,
   pascal,
   php,
+  protobuf,
   python,
   ruby,
   rust,

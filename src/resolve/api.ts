@@ -3,6 +3,7 @@
 // Every answer records what it read of other files, hit or miss, so that an update equals a rebuild. That holds as long
 // as a client keeps results only through `remember`, and passes to `project.touch` any declaration that it reached
 // through an expression rather than by asking. Where a method takes `from`, that is the file which asks.
+import type { Place } from '../facts/fragments.js';
 import type { EdgeKind, SymbolAddress } from '../facts/graph.js';
 import type { Decl, Expr, Unit } from '../facts/vocabulary.js';
 import type { Rules } from './rules.js';
@@ -133,6 +134,8 @@ interface Calls {
 export interface Links {
   /** An edge from the site's own symbol, or from `source`. False if an end is no symbol. */
   add(kind: EdgeKind, target: Decl, rule: string, source?: Decl, isInferred?: boolean): boolean;
+  /** Says that the call at `place`, if it was left unresolved, goes to a library: `origin`. */
+  settleOutside(place: Place, origin: string): void;
   /** The declaration that stands for `decl` in the graph. */
   canonical(decl: Decl): Decl;
   /** Undefined for what is no symbol of the project. */

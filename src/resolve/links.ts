@@ -103,6 +103,13 @@ export class FileLinks implements Links {
     this.outsideSites.push({ role, origin, line: this.place.line, column: this.place.column });
   }
 
+  settleOutside({ line, column }: Place, origin: string): void {
+    const at = this.unresolved.findIndex((site) => site.line === line && site.column === column);
+    if (at < 0) return;
+    this.unresolved.splice(at, 1);
+    this.outsideSites.push({ role: 'call', origin, line, column });
+  }
+
   /** How many edges the current site has. */
   get count(): number {
     return this.edges.length - this.siteStart;

@@ -15,9 +15,9 @@ export function startResolver(workspace: Workspace): Promise<ProjectResolver> {
     },
     findFragments(resolver, unit, body, links) {
       const language = languageNamed(unit.language);
-      // Tests declare routes that are no part of the product.
-      if (!language || language.testPaths.test(unit.path)) return [];
-      return findFragments(language.family, resolver, unit, body, links);
+      if (!language) return [];
+      const kind = { family: language.family, isTest: language.testPaths.test(unit.path) };
+      return findFragments(kind, resolver, unit, body, links);
     },
   });
 }

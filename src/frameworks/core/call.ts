@@ -4,6 +4,12 @@ import type { Expr } from '../../facts/vocabulary.js';
 
 export const isCall = (expr: Expr | undefined): boolean => expr?.kind === 'call' || expr?.kind === 'construct';
 
+/** Like `lastName`, and for a parameter its name. */
+export function nameOf(expr: Expr | undefined): string {
+  if (expr?.kind === 'param') return expr.decl?.params[expr.slot]?.name ?? '';
+  return expr ? lastName(expr) : '';
+}
+
 /** A call as a framework sees it. A decorator without arguments is a call with none. */
 export class Call {
   readonly callee: Expr;

@@ -1,5 +1,5 @@
 import { bare, lastName, operand } from '../../facts/expressions.js';
-import type { Fragment, Place, Router } from '../../facts/fragments.js';
+import { type Fragment, namedPart, type Place, type Router } from '../../facts/fragments.js';
 import type { SymbolAddress } from '../../facts/graph.js';
 import { folderOf, foldersUp, joinPath } from '../../facts/published.js';
 import {
@@ -24,11 +24,18 @@ export interface RouteSpec {
   router: Router;
   methods: readonly string[];
   path: string;
+  names?: readonly string[];
   handler: Handler;
   middleware?: readonly Handler[];
   /** Further code that runs for it, such as a page's loader. */
   also?: readonly Handler[];
   place: Place;
+}
+
+export interface FileKind {
+  /** Of its language. */
+  family: string;
+  isTest: boolean;
 }
 
 export const ROOT: Router = { id: '', alone: 'root' };
@@ -39,6 +46,9 @@ const DEEPEST_WRAPPING = 5;
 export class FileView extends Values {
   readonly fragments: Fragment[] = [];
   readonly path: string;
+  readonly family: string;
+  readonly isTest: boolean;
+  private readonly known = new Map<string, unknown>();
   private callList: Call[] | undefined;
   private callsByLambda: Map<Decl, Call[]> | undefined;
   private outerCalls: Map<Expr, Call> | undefined;
@@ -48,9 +58,18 @@ export class FileView extends Values {
     readonly unit: Unit,
     readonly body: Body,
     readonly links: Links,
+    { family, isTest }: FileKind,
   ) {
     super(resolver);
     this.path = unit.path;
+    this.family = family;
+    this.isTest = isTest;
+  }
+
+  /** `compute`, once for this file. */
+  once<T>(key: string, compute: () => T): T {
+    if (!this.known.has(key)) this.known.set(key, compute());
+    return this.known.get(key) as T;
   }
 
   /** Every call and tag, inner ones first. */
@@ -95,6 +114,14 @@ export class FileView extends Values {
   memberOf(type: Decl, name: string): Decl | undefined {
     const found = this.resolver.findMember(ownInstance(type), name, Space.Any, this.unit);
     return found?.tag === 'named' ? found.decls[0] : undefined;
+  }
+
+  /** A type's members by name, with those that it inherits from the project's other types. */
+  membersOf(type: Decl): Map<string, Decl> {
+    const { resolver } = this;
+    const holders = resolver.hierarchyOf(type).layers.flatMap((layer) => layer.holders);
+    const all = holders.flatMap((holder) => resolver.project.allMembers(holder));
+    return new Map(all.toReversed().map((member) => [member.name, member]));
   }
 
   /** The folder of the nearest file above this one with any of these names. */
@@ -203,7 +230,7 @@ export class FileView extends Values {
     this.fragments.push(fragment);
   }
 
-  route({ rule, router, methods, path, handler, middleware = [], also = [], place }: RouteSpec): void {
+  route({ rule, router, methods, path, names = [], handler, middleware = [], also = [], place }: RouteSpec): void {
     const code = this.codeOf(handler);
     const address = code && this.links.addressOf(code);
     this.emit({
@@ -212,6 +239,8 @@ export class FileView extends Values {
       router,
       methods: methods.map((method) => method.toUpperCase().replace(/^(ALL|\*)$/, 'ANY')),
       path,
+      names: names.some(Boolean) ? names.filter(Boolean) : undefined,
+      source: this.path,
       handlers: address ? [address] : [],
       calls: this.addressesOf(address ? also : [code, ...also]),
       middleware: this.addressesOf(middleware),
@@ -220,11 +249,18 @@ export class FileView extends Values {
     });
   }
 
-  send(call: Call, channel: string, rule: string): void {
+  /** A call that is known to be a library's is no possible call of the project's functions of that name. */
+  recognise(call: Call): void {
+    this.links.settleOutside(call.place, this.origin(call.callee));
+  }
+
+  send(call: Call, channel: string | readonly string[], rule: string): void {
+    if (channel.length === 0) return;
+    this.recognise(call);
     this.emit({
       kind: 'send',
       rule,
-      channel,
+      channels: [channel].flat(),
       from: this.callerOf(call),
       line: call.place.line,
       column: call.place.column,
@@ -232,7 +268,36 @@ export class FileView extends Values {
   }
 
   receive(channel: string, ...handlers: Handler[]): void {
-    this.emit({ kind: 'receive', channel, targets: this.addressesOf(handlers) });
+    // What a test listens to is no part of the product.
+    if (!this.isTest) this.emit({ kind: 'receive', channel, targets: this.addressesOf(handlers) });
+  }
+
+  /** For a call whose receivers are known, which therefore needs no channel. */
+  link(call: Call, rule: string, ...handlers: Handler[]): void {
+    const [targets, { line, column }] = [this.addressesOf(handlers), call.place];
+    if (targets.length === 0) return;
+    this.recognise(call);
+    this.emit({ kind: 'link', rule, from: this.callerOf(call), targets, line, column });
+  }
+
+  /** Leads to the route with this name, whatever its method: for a link in a page, or a redirect. */
+  linkRouteNamed(call: Call, name: string, rule: string): void {
+    const { line, column } = call.place;
+    const site = { from: this.callerOf(call), source: this.path, line, column };
+    this.emit({ kind: 'request', rule, method: 'ANY', url: namedPart(name), ...site });
+  }
+
+  /** Whether the file imports something with such an origin: for libraries whose first word says little. */
+  imports(origin: RegExp): boolean {
+    const origins = this.once('imports', () =>
+      this.body.references.flatMap(({ role, expr }) => (role === 'import' ? [this.origin(expr)] : [])),
+    );
+    return origins.some((found) => origin.test(found));
+  }
+
+  /** Whether the file uses anything of a library, known by the first word of its origins. */
+  uses(module: RegExp): boolean {
+    return [...this.links.outside].some((origin) => module.test(origin));
   }
 
   /** A declaration's decorators with one of these last words. */

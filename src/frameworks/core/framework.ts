@@ -6,6 +6,8 @@ import type { FileView } from './file-view.js';
 export interface Framework {
   /** The families of languages in which it is used. */
   families: readonly string[];
+  /** It reads test files too, where it may send and make requests. */
+  inTests?: boolean;
   /** By the last word of what is called. Other calls cost it nothing. */
   calls?: Readonly<Record<string, (call: Call, file: FileView) => void>>;
   /** By the last word of a decorator, an annotation or an attribute. */

@@ -13,7 +13,7 @@ export function linkProvider(file: FileView, token: Decl | undefined, provider: 
     file.emit({
       kind: 'send',
       rule: 'injected-provider',
-      channel,
+      channels: [channel],
       from,
       line,
       column,

@@ -1,6 +1,6 @@
 // Which router a value is. Every file that comes upon a router derives the same id for it.
 import { operand } from '../../facts/expressions.js';
-import type { Router } from '../../facts/fragments.js';
+import { type Router, UNKNOWN_PART } from '../../facts/fragments.js';
 import { type Decl, type Expr, enclosing, isFunction, isVariable } from '../../facts/vocabulary.js';
 import { Call, isCall } from './call.js';
 import type { FileView, Handler } from './file-view.js';
@@ -8,6 +8,8 @@ import type { RouterStyle } from './framework.js';
 
 /** Chains of calls that each give their receiver back. */
 const LONGEST_CHAIN = 400;
+/** Choices among choices. */
+const DEEPEST = 3;
 
 export function idOfDecl(decl: Decl): string {
   const names: string[] = [];
@@ -28,11 +30,32 @@ export function idOfCall(call: Expr): string {
 export const idOfParam = (owner: Decl, position: number): string => `${idOfDecl(owner)}(${position})`;
 export const idOfResult = (owner: Decl): string => `${idOfDecl(owner)}()`;
 
-export function idOfRouter(file: FileView, expr: Expr, style: RouterStyle): string | undefined {
+/** The origin of a long chain is cut in the middle, and only its head says what it is. */
+const wholeOrigin = (file: FileView, expr: Expr | undefined): string => file.origin(expr).replace(/\.?\w*\(?….*/, '');
+
+/** A value that is one of several routers is mounted on each. A group at an unknown prefix yields to the others, as to a default. */
+function idOfEither(file: FileView, options: readonly Expr[], style: RouterStyle, depth: number): string | undefined {
+  const isUnknown = (option: Expr): boolean =>
+    isCall(option) &&
+    style.groups.includes(new Call(option).name) &&
+    file.text(new Call(option).args[0]) === UNKNOWN_PART;
+  const known = options.filter((option) => !isUnknown(option));
+  const ids = new Set(
+    (known.length > 0 ? known : options).flatMap((option) => idOfRouter(file, option, style, depth) ?? []),
+  );
+  const id = [...ids].join(' or ');
+  const isMounted = file.fragments.some((fragment) => fragment.kind === 'mount' && fragment.child === id);
+  const alone = options.some((option) => style.root.test(file.origin(option))) ? 'root' : 'unknown';
+  if (ids.size > 1 && !isMounted) for (const parent of ids) mount(file, { id: parent, alone }, id, '');
+  return id || undefined;
+}
+
+export function idOfRouter(file: FileView, expr: Expr, style: RouterStyle, depth = 0): string | undefined {
   let at = file.follow(expr);
   for (let steps = 0; steps < LONGEST_CHAIN && isCall(at); steps++) {
     const call = new Call(at);
     const maker = at.kind === 'call' ? file.calleeOf(at) : undefined;
+    if (maker?.kind === 'constructor') return idOfCall(at);
     if (maker) return idOfResult(file.links.canonical(maker));
     const receiver = call.receiver && file.follow(call.receiver);
     // A receiver that is a module or a type is no router: the call makes one.
@@ -43,17 +66,21 @@ export function idOfRouter(file: FileView, expr: Expr, style: RouterStyle): stri
     if (!receiver || !isOnRouter || at.kind === 'construct' || style.groups.includes(call.name)) return idOfCall(at);
     at = receiver;
   }
+  if (at.kind === 'either' && depth < DEEPEST) return idOfEither(file, at.operands, style, depth + 1);
   if (at.kind === 'param' && at.decl) return idOfParam(at.decl, at.slot);
   if (at.kind === 'self' && at.decl)
     return at.decl.owner && isFunction(at.decl) ? idOfParam(at.decl, -1) : `${at.decl.name} itself`;
   const holder = file.declsOf(at).find(isVariable);
-  return holder && idOfDecl(holder);
+  if (holder) return idOfDecl(holder);
+  // A router's embedded part is that router.
+  const isPart = at.kind === 'member' && depth < DEEPEST && style.origin.test(wholeOrigin(file, operand(at)));
+  return isPart ? idOfRouter(file, operand(at), style, depth + 1) : undefined;
 }
 
 /** The router that `expr` is, if it is one of this style. */
 export function routerOf(file: FileView, expr: Expr | undefined, style: RouterStyle): Router | undefined {
   const origin = [expr, expr && file.follow(expr)]
-    .map((value) => file.origin(value))
+    .map((value) => wholeOrigin(file, value))
     .find((found) => style.origin.test(found));
   const id = expr && origin !== undefined ? idOfRouter(file, expr, style) : undefined;
   return id === undefined ? undefined : { id, alone: style.root.test(origin ?? '') ? 'root' : 'unknown' };
@@ -65,9 +92,10 @@ export function mount(
   child: string | undefined,
   prefix: string,
   middleware: readonly Handler[] = [],
+  namespace?: string,
 ): void {
   if (child !== undefined)
-    file.emit({ kind: 'mount', parent, child, prefix, middleware: file.addressesOf(middleware) });
+    file.emit({ kind: 'mount', parent, child, prefix, middleware: file.addressesOf(middleware), namespace });
 }
 
 /** Mounts the router that a function receives: the lambda of a group, a plugin. */

@@ -1,7 +1,15 @@
 // Where a value came from: through locals, constants, imports, fields of literals and the variables of loops.
 import { bare, operand } from '../../facts/expressions.js';
 import { UNKNOWN_PART } from '../../facts/fragments.js';
-import { type Decl, type Expr, isFunction, isVariable, LiteralKind } from '../../facts/vocabulary.js';
+import {
+  type Decl,
+  type Expr,
+  isClassLike,
+  isFunction,
+  isPrelude,
+  isVariable,
+  LiteralKind,
+} from '../../facts/vocabulary.js';
 import { constantText, optionsOf, type Resolver, type Type } from '../../resolve/api.js';
 import { Call, isCall } from './call.js';
 
@@ -27,7 +35,8 @@ export class Values {
   }
 
   /** One step towards where a value was written. */
-  private step(expr: Expr, depth: number): Expr | undefined {
+  step(expr: Expr, depth = 0): Expr | undefined {
+    if (this.round.has(expr)) return this.round.get(expr);
     switch (expr.kind) {
       case 'labelled':
       case 'await':
@@ -60,7 +69,7 @@ export class Values {
   follow(expr: Expr, depth = 0): Expr {
     let at = expr;
     for (let steps = depth; steps < LONGEST_CHAIN; steps++) {
-      const next = this.round.get(at) ?? this.step(at, steps);
+      const next = this.step(at, steps);
       if (!next) break;
       at = next;
     }
@@ -89,6 +98,9 @@ export class Values {
     if (!expr || depth > LONGEST_CHAIN / 4) return [];
     const list = this.follow(expr);
     if (list.kind === 'spread') return this.items(operand(list), depth + 1);
+    const isJoin =
+      list.kind === 'binary' && list.text === '+' && list.operands.some((part) => this.follow(part).kind === 'tuple');
+    if (isJoin) return list.operands.flatMap((part) => this.items(part, depth + 1));
     return list.kind === 'tuple'
       ? list.operands.flatMap((item) => (item.kind === 'spread' ? this.items(item, depth + 1) : [item]))
       : [expr];
@@ -152,6 +164,24 @@ export class Values {
   /** The origins of the outside types that a class inherits from. */
   basesOf(decl: Decl): string[] {
     return this.resolver.hierarchyOf(decl).rest.flatMap((parent) => (parent.tag === 'external' ? [parent.origin] : []));
+  }
+
+  inherits(decl: Decl | undefined, base: RegExp): boolean {
+    return decl !== undefined && isClassLike(decl) && this.basesOf(decl).some((origin) => base.test(origin));
+  }
+
+  /** The project's class that a value is an instance of. */
+  classOf(expr: Expr | undefined): Decl | undefined {
+    const options = expr ? optionsOf(this.resolver.valueFrom(expr)) : [];
+    const [type] = options.flatMap((option) => (option.tag === 'instance' ? [option.decl] : []));
+    return type && isClassLike(type) && !isPrelude(type.unit) ? type : undefined;
+  }
+
+  /** The project's class that a value is itself. */
+  classNamedBy(expr: Expr | undefined): Decl | undefined {
+    const type = expr && this.resolver.valueFrom(expr);
+    const found = type?.tag === 'named' ? type.decls.find(isClassLike) : undefined;
+    return found && this.resolver.principalOf(found);
   }
 
   /** The list that `expr` is the variable of a loop over. */

@@ -1,51 +1,88 @@
-// From a request to the route that serves it in the same repository.
+// From a request in JavaScript to the route that serves it in the same repository.
 import { UNKNOWN_PART } from '../../facts/fragments.js';
-import type { Expr } from '../../facts/vocabulary.js';
-import { Call, isCall } from '../core/call.js';
+import { DeclFlag, type Expr, isFunction } from '../../facts/vocabulary.js';
+import { Call, isCall, nameOf } from '../core/call.js';
 import type { FileView } from '../core/file-view.js';
 import { each, type Framework, VERBS } from '../core/framework.js';
+import { request, urlOf } from './request.js';
+import { UrlReader } from './url-reader.js';
 
 const CLIENT =
-  /^(axios|ky|ofetch|redaxios)(\.default)?(\.(create|extend)\(\)|\.AxiosInstance)?$|^@angular\/common\/http\.HttpClient$/;
-const FETCH = /^((window|globalThis|self)\.)?fetch$|^(\$fetch|useFetch)$|^(node-fetch|cross-fetch|ofetch)/;
+  /^(axios|ky|ofetch|redaxios|got|superagent)(\.default)?(\.(create|extend)\(\)|\.(Axios|Ky)Instance)?$|^@angular\/common\/http\.HttpClient$|^@nuxtjs\/axios\.NuxtAxiosInstance$|^@nestjs\/axios\.HttpService$|^openapi-fetch/;
+const FETCH = /^((window|globalThis|self)\.)?fetch$|^(\$fetch|use(Lazy)?Fetch)$|^(node-fetch|cross-fetch|ofetch)/;
+/** What a client is called where its type is not known. */
+const CLIENT_NAME = /^[$_]?(axios|http|api|requests?)(Client|Instance|Service)?$/i;
+const VERB_NAMES = VERBS.flatMap((verb) => [verb, `$${verb}`, verb.toUpperCase()]);
 
-function baseOf(file: FileView, client: Expr | undefined): string {
+function baseOf(file: FileView, call: Call, client: Expr | undefined): string {
   const made = client && file.follow(client);
   const options = made && isCall(made) ? new Call(made).args[0] : undefined;
-  return file.text(file.field(options, 'baseURL') ?? file.field(options, 'prefixUrl'));
+  const base = ['baseURL', 'baseUrl', 'prefixUrl'].map((name) => file.field(options, name)).find(Boolean);
+  return urlOf(file, call, base);
 }
 
-function request(file: FileView, call: Call, method: string, base: string, path: Expr | undefined): void {
-  const url = base ? `${base.replace(/\/$/, '')}/${file.text(path).replace(/^\//, '')}` : file.text(path);
-  const { line, column } = call.place;
-  if (path && url !== UNKNOWN_PART)
-    file.emit({
-      kind: 'request',
-      method: (method || 'GET').toUpperCase(),
-      url,
-      from: file.callerOf(call),
-      line,
-      column,
-    });
+function below(base: string, path: string): string {
+  if (!base || /^https?:/.test(path)) return path;
+  // The path may be supplied later, with or without its slash.
+  return `${base.replace(/\/$/, '')}/${path.replace(/^\//, '')}`.replace(/^\/\//, '/');
 }
 
+function originOfClient(file: FileView, client: Expr | undefined): string {
+  const made = client && file.follow(client);
+  const isInjected = made && isCall(made) && new Call(made).name === 'inject';
+  return file.origin(isInjected ? new Call(made).args[0] : client);
+}
+
+/** `fetch(url, options)`, `client(options)` and `client.request(method, url)`. */
 function direct(call: Call, file: FileView): void {
   const [first, second] = call.args;
-  const client = call.name === 'request' ? call.receiver : call.callee;
-  const origin = file.origin(client);
+  const client = call.name === 'request' && call.receiver ? call.receiver : call.callee;
+  const origin = first ? originOfClient(file, client) : '';
   // A framework may hand its own `fetch` to a function.
   if (!FETCH.test(origin) && !CLIENT.test(origin) && !(call.name === 'fetch' && call.callee.kind === 'local')) return;
-  const url = file.field(first, 'url');
-  request(file, call, file.text(file.field(url ? first : second, 'method')), baseOf(file, client), url ?? first);
+  const reader = new UrlReader(file, call.from);
+  const base = baseOf(file, call, client);
+  if (origin.startsWith('@angular')) {
+    request(file, call, reader.text(first), reader.text(second));
+    return;
+  }
+  const isOptions = file.field(first, 'url') !== undefined || (!second && CLIENT.test(origin) && !file.isText(first));
+  const url = isOptions ? reader.option(first, 'url') : reader.text(first);
+  if (url) request(file, call, reader.option(isOptions ? first : second, 'method'), below(base, url));
+}
+
+/** An object that we cannot see into, but whose type or name says that it makes requests. */
+function isOpaqueClient(file: FileView, { expr, receiver, args }: Call): boolean {
+  const callee = file.calleeOf(expr);
+  if (!receiver || args.some((arg) => file.declsOf(arg).some(isFunction))) return false;
+  if (!callee)
+    return CLIENT_NAME.test(nameOf(receiver)) && !/^(msw|nock|express|http\b|node:)/.test(file.origin(receiver));
+  const type =
+    callee.has(DeclFlag.Abstract) || callee.symbol < 0 || callee.parent?.kind === 'interface'
+      ? file.classOf(receiver)
+      : undefined;
+  return type !== undefined && file.memberOf(type, 'get') !== undefined && file.memberOf(type, 'post') !== undefined;
+}
+
+function verb(call: Call, file: FileView): void {
+  const [path] = call.args;
+  const method = call.name.replace('$', '');
+  if (!path) return;
+  if (CLIENT.test(originOfClient(file, call.receiver))) {
+    request(file, call, method, below(baseOf(file, call, call.receiver), urlOf(file, call, path)));
+  } else if (isOpaqueClient(file, call)) {
+    const url = urlOf(file, call, path);
+    if (/^(\/|⟪)/.test(url)) request(file, call, method, UNKNOWN_PART + url);
+  }
 }
 
 export const httpClients: Framework = {
   families: ['javascript'],
   calls: {
-    ...each(['fetch', '$fetch', 'useFetch', 'ofetch', 'axios', 'ky', 'request'], direct),
-    ...each(VERBS, (call, file) => {
-      if (CLIENT.test(file.origin(call.receiver)))
-        request(file, call, call.name, baseOf(file, call.receiver), call.args[0]);
-    }),
+    ...each(
+      'fetch $fetch useFetch useLazyFetch ofetch axios ky got request api http client instance service'.split(' '),
+      direct,
+    ),
+    ...each(VERB_NAMES, verb),
   },
 };

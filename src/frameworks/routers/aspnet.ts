@@ -10,7 +10,7 @@ import { idOfArgument, idOfCall, idOfDecl, mount, routerOf } from '../core/route
 const routers: RouterStyle = {
   module: /WebApplication|IEndpointRouteBuilder|RouteGroupBuilder/,
   origin:
-    /^([\w.]*\.)?(WebApplication(\.Create(Slim)?Builder\(\)\.Build\(\)|\.Create\(\))?|IEndpointRouteBuilder|RouteGroupBuilder)(\.\w+\(\)|….*)*$/,
+    /^([\w.]*\.)?(WebApplication(\.Create(Slim)?Builder\(\)\.Build\(\)|\.Create\(\))?|IEndpointRouteBuilder|RouteGroupBuilder)(\.\w+\(\))*$/,
   root: /WebApplication|IEndpointRouteBuilder/,
   groups: ['MapGroup'],
 };

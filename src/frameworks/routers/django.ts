@@ -1,6 +1,6 @@
 // Django's URL patterns, and the routers of Django REST framework.
-import { operand } from '../../facts/expressions.js';
-import { type Router, settingPart } from '../../facts/fragments.js';
+import { lastName, operand } from '../../facts/expressions.js';
+import { namedPart, type Router, settingPart, UNKNOWN_PART } from '../../facts/fragments.js';
 import { type Decl, type Expr, enclosing, isClassLike, isFunction, isVariable } from '../../facts/vocabulary.js';
 import { Call, isCall } from '../core/call.js';
 import type { FileView } from '../core/file-view.js';
@@ -26,11 +26,11 @@ const ACTIONS = [
   ['destroy', 'DELETE', true, /DestroyModelMixin|\.ModelViewSet/],
 ] as const;
 
-function membersOf(file: FileView, type: Decl): Map<string, Decl> {
-  const all = file.resolver
-    .hierarchyOf(type)
-    .layers.flatMap(({ holders }) => holders.flatMap((holder) => file.resolver.project.allMembers(holder)));
-  return new Map(all.toReversed().map((member) => [member.name, member]));
+/** By default, the name of the model in `queryset = Model.objects…`. */
+function basenameOf(file: FileView, call: Call, queryset: Expr | undefined): string {
+  let model = queryset;
+  while (model && lastName(model) !== 'objects') model = model.operands[0];
+  return file.text(call.arg(2, 'basename')) || (model ? lastName(operand(model)).toLowerCase() : UNKNOWN_PART);
 }
 
 function registerViewSet(call: Call, file: FileView): void {
@@ -40,15 +40,17 @@ function registerViewSet(call: Call, file: FileView): void {
   file.emit({ kind: 'mount', parent: patternsOf(file.path), child: router.id, prefix: '', isWeak: true, isRaw: true });
   const made = file.follow(call.receiver);
   const slash = isCall(made) && new Call(made).option('trailing_slash')?.text === 'false' ? '' : '/';
-  const members = membersOf(file, viewSet);
+  const members = file.membersOf(viewSet);
   const key = file.text((members.get('lookup_url_kwarg') ?? members.get('lookup_field'))?.value) || 'pk';
-  const declare = (methods: string[], isDetail: boolean, tail: string, handler: Decl): void => {
+  const basename = basenameOf(file, call, members.get('queryset')?.value);
+  const declare = (methods: string[], isDetail: boolean, tail: string, name: string, handler: Decl): void => {
     const parts = [file.text(call.arg(0, 'prefix')), isDetail ? `<${key}>` : '', tail].filter(Boolean);
     file.route({
       rule: 'django-rest-framework',
       router,
       methods,
       path: parts.length > 0 ? parts.join('/') + slash : '',
+      names: [`${basename}-${name}`],
       handler,
       place: call.place,
     });
@@ -56,7 +58,7 @@ function registerViewSet(call: Call, file: FileView): void {
   for (const [name, method, isDetail, supplier] of ACTIONS) {
     const own = members.get(name);
     if (own || file.basesOf(viewSet).some((base) => supplier.test(base)))
-      declare([method], isDetail, '', own ?? viewSet);
+      declare([method], isDetail, '', isDetail ? 'detail' : 'list', own ?? viewSet);
   }
   for (const member of members.values()) {
     for (const action of file.decoratorsOf(member, 'action')) {
@@ -65,10 +67,32 @@ function registerViewSet(call: Call, file: FileView): void {
         methods.length > 0 ? methods : ['GET'],
         action.arg(1, 'detail')?.text === 'true',
         file.text(action.option('url_path')) || member.name,
+        file.text(action.option('url_name')) || member.name.replaceAll('_', '-'),
         member,
       );
     }
   }
+}
+
+function restRouterOf(file: FileView, urls: Expr): Router | undefined {
+  const value = urls.kind === 'spread' ? operand(urls) : urls;
+  return value.kind === 'member' && value.text === 'urls' ? routerOf(file, operand(value), restRouters) : undefined;
+}
+
+/** The patterns in a list belong to `home`, and so do those of a router whose `urls` are unpacked or added to it. */
+function placeItems(file: FileView, list: Expr, home: Router, homes: Map<Expr, Router>): void {
+  for (const item of file.items(list)) {
+    const rest = restRouterOf(file, item);
+    if (rest) file.emit({ kind: 'mount', parent: home, child: rest.id, prefix: '', isRaw: true });
+    else homes.set(item, home);
+  }
+}
+
+function namespaceOf(file: FileView, include: Call | undefined): string | undefined {
+  const [written] = include?.args ?? [];
+  const application = written?.kind === 'tuple' && written.text === 'tuple' ? written.operands[1] : undefined;
+  const name = file.text(include?.arg(1, 'namespace') ?? application);
+  return name ? `${name}:` : undefined;
 }
 
 /** What `include(...)` brings: a module's patterns, a router's, a named list, or a list written in place. */
@@ -76,12 +100,12 @@ function included(file: FileView, include: Call, homes: Map<Expr, Router>): stri
   const written = include.args[0];
   const target = written?.kind === 'tuple' && written.text === 'tuple' ? written.operands[0] : written;
   if (!target) return undefined;
-  if (target.kind === 'member' && target.text === 'urls' && routerOf(file, operand(target), restRouters))
-    return routerOf(file, operand(target), restRouters)?.id;
+  const rest = restRouterOf(file, target);
+  if (rest) return rest.id;
   const found = file.isText(target) ? file.resolver.moduleNamed(file.unit, file.text(target)) : undefined;
   const [decl] = found?.tag === 'named' ? found.decls : file.declsOf(target);
   if (decl) return decl.kind === 'file' || decl.name === 'urlpatterns' ? patternsOf(decl.unit.path).id : idOfDecl(decl);
-  for (const item of file.items(target)) homes.set(item, { id: idOfCall(include.expr), alone: 'root' });
+  placeItems(file, target, { id: idOfCall(include.expr), alone: 'root' }, homes);
   return idOfCall(include.expr);
 }
 
@@ -94,8 +118,8 @@ function siteUrls(file: FileView, site: Expr): string | undefined {
 
 function declareView(file: FileView, pattern: Call, router: Router, path: string, view: Expr): void {
   const code = file.codeOf(view);
-  const members = code && isClassLike(code) ? membersOf(file, code) : undefined;
-  const common = { rule: 'django', router, path, place: pattern.place };
+  const members = code && isClassLike(code) ? file.membersOf(code) : undefined;
+  const common = { rule: 'django', router, path, names: [file.text(pattern.arg(3, 'name'))], place: pattern.place };
   const actions = isCall(view) && members ? new Call(view).args[0] : undefined;
   const mapped = VERBS.filter((verb) => file.field(actions, verb));
   for (const verb of mapped)
@@ -117,7 +141,16 @@ function readPatterns(file: FileView): void {
   );
   const homes = new Map<Expr, Router>();
   for (const { decl } of patterns.length > 0 ? file.body.declared : []) {
-    if (!isVariable(decl) || decl.name === 'urlpatterns' || decl.value?.kind !== 'tuple') continue;
+    if (!isVariable(decl) || !decl.value) continue;
+    if (decl.name === 'app_name')
+      file.emit({
+        kind: 'prefix',
+        router: patternsOf(file.path).id,
+        prefix: '',
+        namespace: `${file.text(decl.value)}:`,
+      });
+    if (decl.name === 'urlpatterns') placeItems(file, decl.value, patternsOf(file.path), new Map());
+    if (decl.name === 'urlpatterns' || decl.value.kind !== 'tuple') continue;
     file.emit({
       kind: 'mount',
       parent: patternsOf(file.path),
@@ -126,7 +159,7 @@ function readPatterns(file: FileView): void {
       isWeak: true,
       isRaw: true,
     });
-    for (const item of decl.value.operands) homes.set(item, { id: idOfDecl(decl), alone: 'root' });
+    placeItems(file, decl.value, { id: idOfDecl(decl), alone: 'root' }, homes);
   }
   // Outer patterns come last among the calls, and say where the inner ones belong.
   for (const pattern of patterns.toReversed()) {
@@ -142,7 +175,15 @@ function readPatterns(file: FileView): void {
         : view?.text === 'urls'
           ? siteUrls(file, operand(view))
           : undefined;
-      if (child) file.emit({ kind: 'mount', parent: router, child, prefix: path, isRaw: true });
+      if (child)
+        file.emit({
+          kind: 'mount',
+          parent: router,
+          child,
+          prefix: path,
+          isRaw: true,
+          namespace: namespaceOf(file, include),
+        });
       else if (view && view.text !== 'urls') declareView(file, pattern, router, path, view);
     });
   }
@@ -158,8 +199,12 @@ export const django: Framework = {
         file.emit({ kind: 'setting', key: `django ${decl.name}`, value: file.text(decl.value) });
     }
   },
-  text: (expr, file) =>
-    expr.kind === 'member' && file.origin(operand(expr)) === 'django.conf.settings'
-      ? settingPart(`django ${expr.text}`)
-      : undefined,
+  text(expr, file) {
+    if (expr.kind === 'member' && file.origin(operand(expr)) === 'django.conf.settings')
+      return settingPart(`django ${expr.text}`);
+    const call = isCall(expr) ? new Call(expr) : undefined;
+    const isReverse =
+      call && /^reverse(_lazy)?$/.test(call.name) && /^(django|rest_framework)\./.test(file.origin(call.callee));
+    return isReverse ? namedPart(file.text(call.arg(0, 'viewname'))) : undefined;
+  },
 };

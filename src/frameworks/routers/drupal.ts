@@ -8,7 +8,8 @@ const FORM_METHODS = ['buildForm', 'validateForm', 'submitForm'];
 export const drupal: Framework = {
   families: ['php'],
   calls: {
-    [ROUTE_ENTRY]({ args: [path, verbs, target], place }, file) {
+    [ROUTE_ENTRY]({ args: [path, verbs, target, name], place }, file) {
+      if (!file.path.endsWith('.routing.yml')) return;
       const [methods, handler] = [file.texts(verbs), file.codeOf(target)];
       const also = handler?.kind === 'class' ? FORM_METHODS.map((name) => file.memberOf(handler, name)) : [];
       file.route({
@@ -16,6 +17,7 @@ export const drupal: Framework = {
         router: ROOT,
         methods: methods.length > 0 ? methods : ['ANY'],
         path: file.text(path),
+        names: [file.text(name)],
         handler,
         also,
         place,

@@ -3,12 +3,12 @@ import type { Expr } from '../../facts/vocabulary.js';
 import { Call, isCall } from '../core/call.js';
 import type { FileView } from '../core/file-view.js';
 import { each, type Framework, type RouterStyle, VERBS } from '../core/framework.js';
-import { idOfCall, idOfRouter, mount, routerOf } from '../core/routers.js';
+import { idOfArgument, idOfCall, idOfRouter, mount, routerOf } from '../core/routers.js';
 
 const routers: RouterStyle = {
   module: /^express/,
   origin:
-    /^express(-promise-router)?(\.default)?(\(\)|\.(Router|Express|Application|IRouter)(\(\))?)(\.(use|route|all|get|post|put|patch|delete|head|options|set)\(\)|….*)*$/,
+    /^express(-promise-router)?(\.default)?(\(\)|\.(Router|Express|Application|IRouter)(\(\))?)(\.(use|route|all|get|post|put|patch|delete|head|options|set)\(\))*$/,
   root: /^express(\.default)?(\(\)|\.(Express|Application))/,
   groups: ['route'],
 };
@@ -62,9 +62,22 @@ function use(call: Call, file: FileView): void {
   }
 }
 
+/** A module that does not import Express may still hand on the application that it is given. */
+function passOn(file: FileView, call: Call): void {
+  for (const [position, arg] of call.args.entries()) {
+    const param = arg.kind === 'param' ? arg.decl?.params[arg.slot] : undefined;
+    if (!param || param.type || !/^(app|application|server|\w*router|api)$/i.test(param.name)) continue;
+    const [router, callee] = [routerAt(file, arg), file.calleeOf(call.expr)];
+    if (router && callee) mount(file, router, idOfArgument(file, callee, position), '');
+  }
+}
+
 export const express: Framework = {
   families: ['javascript'],
   routers,
+  file(file) {
+    for (const call of file.calls) passOn(file, call);
+  },
   calls: {
     ...each([...VERBS, 'all'], route),
     use,

@@ -1,3 +1,4 @@
+import { settingPart } from '../../facts/fragments.js';
 import { type Decl, type Expr, isFunction } from '../../facts/vocabulary.js';
 import { Call, isCall } from '../core/call.js';
 import type { FileView, Handler } from '../core/file-view.js';
@@ -33,6 +34,7 @@ function declare(file: FileView, call: Call, handler: Handler): void {
       router,
       methods: listed.length > 0 ? listed : ['GET'],
       path: file.text(call.arg(0, 'path')),
+      names: [file.text(call.option('name')) || (file.codeOf(handler)?.name ?? '')],
       handler,
       middleware,
       place: call.place,
@@ -50,6 +52,35 @@ function linkDependencies(file: FileView, decl: Decl): void {
   file.receive(`depends ${idOfDecl(decl)}`, ...providers);
 }
 
+const prefixKey = (type: Decl): string => `fastapi prefix of ${idOfDecl(type)}`;
+
+/** A subclass of APIRouter has the prefix that it passes to its base, and then the one that it is given. */
+function readSubclass(file: FileView, call: Call): void {
+  const heir = call.name === '__init__' && call.receiver?.kind === 'super' ? call.receiver.decl : undefined;
+  if (heir && file.inherits(heir, routers.origin)) {
+    const passed = call.option('prefix');
+    const parts = passed?.kind === 'concat' || passed?.kind === 'binary' ? passed.operands : [passed];
+    const last = parts.at(-1);
+    const isGiven = last?.kind === 'param' && last.decl?.params[last.slot]?.name === 'prefix';
+    const own = (isGiven ? parts.slice(0, -1) : parts).map((part) => file.text(part));
+    file.emit({ kind: 'setting', key: prefixKey(heir), value: own.join('') });
+  }
+  const type = /^[A-Z]/.test(call.name) ? file.classNamedBy(call.callee) : undefined;
+  if (!type || !file.inherits(type, routers.origin)) return;
+  const init = file.calleeOf(call.expr);
+  const position = init?.params.findIndex(({ name }) => name === 'prefix') ?? -1;
+  const given = call.arg(position, 'prefix') ?? init?.params[position]?.value;
+  const inherited = file.resolver.hierarchyOf(type).layers.map((layer) => settingPart(prefixKey(layer.type.decl), ''));
+  declareRouter(file, call, inherited.reverse().join('') + file.text(given));
+}
+
+function declareRouter(file: FileView, call: Call, prefix: string): void {
+  const router = idOfCall(call.expr);
+  const targets = file.addressesOf(providersIn(file, call.option('dependencies')));
+  file.emit({ kind: 'prefix', router, prefix });
+  file.emit({ kind: 'middleware', router, path: '', targets });
+}
+
 export const fastapi: Framework = {
   families: ['python'],
   routers,
@@ -57,15 +88,7 @@ export const fastapi: Framework = {
   calls: {
     add_api_route: (call, file) => declare(file, call, call.arg(1, 'endpoint')),
     ...each(['APIRouter', 'FastAPI'], (call, file) => {
-      if (!routers.origin.test(file.origin(call.expr))) return;
-      const router = idOfCall(call.expr);
-      file.emit({ kind: 'prefix', router, prefix: file.text(call.option('prefix')) });
-      file.emit({
-        kind: 'middleware',
-        router,
-        path: '',
-        targets: file.addressesOf(providersIn(file, call.option('dependencies'))),
-      });
+      if (routers.origin.test(file.origin(call.callee))) declareRouter(file, call, file.text(call.option('prefix')));
     }),
     include_router(call, file) {
       const child = call.arg(0, 'router');
@@ -88,7 +111,8 @@ export const fastapi: Framework = {
     },
   },
   file(file) {
-    if (![...file.links.outside].some((origin) => routers.module.test(origin))) return;
+    if (!file.uses(routers.module)) return;
+    for (const call of file.calls) readSubclass(file, call);
     for (const { decl } of file.body.declared) if (isFunction(decl)) linkDependencies(file, decl);
   },
 };

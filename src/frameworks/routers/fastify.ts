@@ -7,7 +7,7 @@ import { idOfParam, idOfRouter, mount, mountParameter, routerOf } from '../core/
 
 const routers: RouterStyle = {
   module: /^fastify$/,
-  origin: /^fastify(\.default|\.fastify)?(\(\)|\.FastifyInstance)(\.\w+\(\)|….*)*$/,
+  origin: /^fastify(\.default|\.fastify)?(\(\)|\.FastifyInstance)(\.\w+\(\))*$/,
   root: /^fastify(\.default|\.fastify)?\(\)/,
   groups: [],
 };

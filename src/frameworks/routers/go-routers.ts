@@ -3,49 +3,9 @@ import type { Router } from '../../facts/fragments.js';
 import type { Expr } from '../../facts/vocabulary.js';
 import { Call, isCall } from '../core/call.js';
 import { type FileView, ROOT } from '../core/file-view.js';
-import { capitalised, each, type Framework, type RouterStyle, VERBS } from '../core/framework.js';
+import { capitalised, each, type RouterStyle, VERBS } from '../core/framework.js';
 import { idOfCall, idOfRouter, mount, mountParameter, routerOf } from '../core/routers.js';
-
-type Reader = (call: Call, file: FileView, router: Router) => void;
-
-function framework(
-  routers: RouterStyle,
-  readers: Record<string, Reader>,
-  fallback?: (call: Call, file: FileView) => Router | undefined,
-): Framework {
-  const calls = Object.entries(readers).map(([name, read]) => [
-    name,
-    (call: Call, file: FileView): void => {
-      const router = routerOf(file, call.receiver, routers) ?? fallback?.(call, file);
-      if (router) read(call, file, router);
-    },
-  ]);
-  return { families: ['go'], routers, calls: Object.fromEntries(calls) };
-}
-
-/** `"GET"`, or `http.MethodGet`. */
-const methodsIn = (file: FileView, args: readonly (Expr | undefined)[]): string[] =>
-  args
-    .flatMap((arg) => file.items(arg))
-    .map((item) => /^Method(\w+)$/.exec(file.follow(item).text)?.[1] ?? file.text(item));
-
-const use: Reader = ({ args }, file, { id }) =>
-  file.emit({ kind: 'middleware', router: id, path: '', targets: file.addressesOf(args) });
-
-function declare(
-  file: FileView,
-  call: Call,
-  rule: string,
-  router: Router,
-  methods: string[],
-  path: string,
-  chain: Expr[],
-): void {
-  const code = file.codeOf(chain.at(-1));
-  // A value that is a handler serves through its method.
-  const handler = (code?.kind === 'struct' && file.memberOf(code, 'ServeHTTP')) || code;
-  file.route({ rule, router, methods, path, handler, middleware: chain.slice(0, -1), place: call.place });
-}
+import { declare, framework, group, methodsIn, type Reader, use } from './go-common.js';
 
 const ginRoute = (file: FileView, call: Call, router: Router, methods: string[], [path, ...chain]: Expr[]): void =>
   declare(file, call, 'gin', router, methods, file.text(path), chain);
@@ -53,7 +13,7 @@ const ginRoute = (file: FileView, call: Call, router: Router, methods: string[],
 export const gin = framework(
   {
     module: /^github\.com\/gin-gonic/,
-    origin: /^github\.com\/gin-gonic\/gin\.(Default\(\)|New\(\)|Engine|RouterGroup|IRouter|IRoutes)(\.\w+\(\)|….*)*$/,
+    origin: /^github\.com\/gin-gonic\/gin\.(Default\(\)|New\(\)|Engine|RouterGroup|IRouter|IRoutes)(\.\w+\(\))*$/,
     root: /gin\.(Default|New|Engine)/,
     groups: ['Group'],
   },
@@ -64,8 +24,7 @@ export const gin = framework(
     ...each(['Handle', 'Match'], (call, file, router) =>
       ginRoute(file, call, router, methodsIn(file, [call.args[0]]), call.args.slice(1)),
     ),
-    Group: ({ expr, args: [path, ...middleware] }, file, router) =>
-      mount(file, router, idOfCall(expr), file.text(path), middleware),
+    Group: group,
     Use: use,
   },
 );
@@ -107,7 +66,7 @@ export const netHttp = framework(
 
 const chiRouters: RouterStyle = {
   module: /^github\.com\/go-chi/,
-  origin: /^github\.com\/go-chi\/chi(\/v\d+)?\.(New(Router|Mux)\(\)|Router|Mux)(\.\w+\(\)|….*)*$/,
+  origin: /^github\.com\/go-chi\/chi(\/v\d+)?\.(New(Router|Mux)\(\)|Router|Mux)(\.\w+\(\))*$/,
   root: /./,
   groups: ['With', 'Route', 'Group'],
 };
@@ -130,29 +89,54 @@ export const chi = framework(chiRouters, {
   Use: use,
 });
 
+/** `call` and the calls before it, innermost first, through the variables that hold them. */
+function builtBy(file: FileView, call: Call): Call[] {
+  const chain = [call];
+  for (let inner = call.receiver && file.follow(call.receiver); inner && isCall(inner) && chain.length < 100; ) {
+    const link = new Call(inner);
+    chain.unshift(link);
+    inner = link.receiver && file.follow(link.receiver);
+  }
+  return chain;
+}
+
+/** The calls that go on building the route of `call`: chained to it, or made on a variable that holds it. */
+function builtAfter(file: FileView, call: Call): Call[] {
+  const own = [call, ...file.chainedTo(call)];
+  const route = builtBy(file, call).findLast(({ receiver }) =>
+    /(Router|Subrouter)(\(\))?$/.test(file.origin(receiver)),
+  );
+  const known = new Set([...own, ...builtBy(file, call)].map(({ expr }) => expr));
+  const later = file.calls.filter(
+    (other) =>
+      /^(Methods|Path|PathPrefix)$/.test(other.name) &&
+      other.expr.decl === call.expr.decl &&
+      !known.has(other.expr) &&
+      builtBy(file, other).some(({ expr }) => expr === route?.expr),
+  );
+  return [...own.slice(1), ...later];
+}
+
 /** A gorilla route is built by a chain, in any order, back to the router that it starts from. */
 function gorillaChain(file: FileView, call: Call): { path: string; methods: string[] } {
-  const before = file.chainOf(call);
-  const chain = [
-    ...before.slice(before.slice(0, -1).findLastIndex(({ name }) => name === 'Subrouter') + 1),
-    ...(call.name === 'Subrouter' ? [] : file.chainedTo(call)),
-  ];
+  const before = builtBy(file, call);
+  const start = before.slice(0, -1).findLastIndex(({ name }) => name === 'Subrouter') + 1;
+  const chain = [...before.slice(start), ...(call.name === 'Subrouter' ? [] : builtAfter(file, call))];
+  // A subrouter passes its methods on.
+  const methods = [chain, before].map((links) => links.flatMap(({ name, args }) => (name === 'Methods' ? args : [])));
   const paths = chain
     .filter(({ name }) => /^(Path|PathPrefix|Handle|HandleFunc)$/.test(name))
     .map(({ args }) => file.text(args[0]));
   return {
     path: paths.join(''),
-    methods: methodsIn(
-      file,
-      chain.flatMap(({ name, args }) => (name === 'Methods' ? args : [])),
-    ),
+    methods: methodsIn(file, methods.find((list) => list.length > 0) ?? []),
   };
 }
 
 export const gorilla = framework(
   {
     module: /^github\.com\/gorilla/,
-    origin: /^github\.com\/gorilla\/mux\.(NewRouter\(\)|Router)(\.\w+\(\)|….*)*$/,
+    origin: /^github\.com\/gorilla\/mux\.(NewRouter\(\)|Router|Route)(\.\w+\(\))*$/,
     root: /./,
     groups: ['Subrouter'],
   },

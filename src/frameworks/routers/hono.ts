@@ -7,7 +7,7 @@ import { idOfRouter, mount, routerOf } from '../core/routers.js';
 
 const routers: RouterStyle = {
   module: /^(hono|@hono\/)/,
-  origin: /^(hono(\/\w+)?\.Hono|@hono\/zod-openapi\.OpenAPIHono)(\(\))?(\.\w+\(\)|….*)*$/,
+  origin: /^(hono(\/\w+)?\.Hono|@hono\/zod-openapi\.OpenAPIHono)(\(\))?(\.\w+\(\))*$/,
   root: /./,
   groups: [],
 };

@@ -1,4 +1,4 @@
-import type { Router } from '../../facts/fragments.js';
+import { namedPart, type Router } from '../../facts/fragments.js';
 import { folderOf, joinPath } from '../../facts/published.js';
 import { type Decl, type Expr, enclosing, isClassLike, Space } from '../../facts/vocabulary.js';
 import { Call, isCall } from '../core/call.js';
@@ -88,7 +88,14 @@ const middlewareOf = (file: FileView, call: Call): Handler[] =>
     .flatMap((item) => file.codeOf(item) ?? [])
     .map((code) => file.memberOf(code, 'handle') ?? code);
 
-function declare(file: FileView, call: Call, methods: readonly string[], path: string, handler: Handler): void {
+function declare(
+  file: FileView,
+  call: Call,
+  methods: readonly string[],
+  path: string,
+  handler: Handler,
+  name = file.text(attribute(file, call, 'name')),
+): void {
   const prefix = file.text(attribute(file, call, 'prefix'));
   const whole = [prefix, path]
     .map((part) => part.replace(/^\/|\/$/g, ''))
@@ -99,6 +106,7 @@ function declare(file: FileView, call: Call, methods: readonly string[], path: s
     router: routerAround(file, call),
     methods,
     path: whole,
+    names: [name],
     handler,
     middleware: middlewareOf(file, call),
     place: call.place,
@@ -121,10 +129,13 @@ function resource(file: FileView, call: Call, name: string, written: Expr | unde
   const collection = [...parts.map(keyed), own].join('/');
   const member = [...(chain.some((link) => link.name === 'shallow') ? [] : parts), own].map(keyed).join('/');
   const controller = controllerOf(file, call, written);
+  const names = attribute(file, call, 'names') ?? file.field(call.args[2], 'names');
+  const stem = file.isText(names) ? file.text(names) : name.replace(/.*\//, '');
+  const nameOf = (action: string): string => file.text(file.field(names, action)) || `${stem}.${action}`;
   for (const [action, methods, isMember, tail] of ACTIONS) {
     const handler = controller && file.memberOf(controller, action);
     if ((only.length === 0 || only.includes(action)) && !except.includes(action) && (handler || !controller))
-      declare(file, call, methods, (isMember ? member : collection) + tail, handler);
+      declare(file, call, methods, (isMember ? member : collection) + tail, handler, nameOf(action));
   }
 }
 
@@ -144,6 +155,13 @@ const ifRoute =
 
 export const laravel: Framework = {
   families: ['php'],
+  text(expr, file) {
+    const call = isCall(expr) ? new Call(expr) : undefined;
+    if (!call || !/^(route|url)$/.test(call.name) || !/^(route|url|.*URL\.route)$/.test(file.origin(call.callee)))
+      return undefined;
+    const text = file.text(call.arg(0, 'name', 'path'));
+    return call.name === 'route' ? namedPart(text) : `/${text.replace(/^\//, '')}`;
+  },
   calls: {
     ...each(
       [...VERBS, 'any'],
@@ -172,6 +190,7 @@ export const laravel: Framework = {
         path === undefined ? idOfCall(call.expr) : fileRouter(path).id,
         file.text(attribute(file, call, 'prefix')),
         middlewareOf(file, call),
+        file.text(attribute(file, call, 'name') ?? attribute(file, call, 'as')),
       );
     }),
     require(call, file) {

@@ -1,12 +1,12 @@
 // Routers that are configured as trees of pages: React Router, Vue Router and TanStack Router.
 import { operand } from '../../facts/expressions.js';
 import type { Place, Router } from '../../facts/fragments.js';
-import type { Decl, Expr } from '../../facts/vocabulary.js';
+import { type Decl, type Expr, enclosing } from '../../facts/vocabulary.js';
 import { componentOf } from '../components.js';
 import { Call, isCall } from '../core/call.js';
 import { type FileView, type Handler, ROOT } from '../core/file-view.js';
 import { each, type Framework } from '../core/framework.js';
-import { idOfCall, mount } from '../core/routers.js';
+import { idOfCall, idOfDecl, mount } from '../core/routers.js';
 
 const DEEPEST = 12;
 const isFrom = (file: FileView, call: Call, module: RegExp): boolean => module.test(file.origin(call.callee));
@@ -28,6 +28,17 @@ function page(
   if (handler) file.route({ rule, router, methods: ['PAGE'], path, handler, also, place });
 }
 
+/** The routes that a component shows lie below the route that shows the component. */
+function routerAround(scope: Decl | undefined): Router {
+  const component = enclosing(scope, ({ symbol }) => symbol > 0);
+  return component ? { id: `routes in ${idOfDecl(component)}`, alone: 'root' } : ROOT;
+}
+
+function mountDescendants(file: FileView, router: Router, path: string, component: Handler): void {
+  const shown = path.endsWith('*') ? componentOf(file, component) : undefined;
+  if (shown) mount(file, router, routerAround(shown).id, path.replace(/\/?\*$/, ''));
+}
+
 /** A parent with an index child is only a layout: the child is the page at its path. */
 function readObjects(
   file: FileView,
@@ -35,6 +46,7 @@ function readObjects(
   list: Expr | undefined,
   above: string,
   place: Place,
+  router = ROOT,
   layouts: Handler[] = [],
 ): void {
   for (const entry of layouts.length < DEEPEST ? file.items(list) : []) {
@@ -48,8 +60,9 @@ function readObjects(
     const also = [...layouts, ...['loader', 'action', 'beforeEnter'].map((key) => file.entry(entry, key))];
     const own = written?.unit === file.unit ? file.placeOfUse(component) : undefined;
     if ((written || isIndex(entry)) && !file.items(children).some(isIndex))
-      page(file, rule, path, component, own ?? place, also);
-    readObjects(file, rule, children, path, place, [...layouts, componentOf(file, component)]);
+      page(file, rule, path, component, own ?? place, also, router);
+    mountDescendants(file, router, path, component);
+    readObjects(file, rule, children, path, place, router, [...layouts, componentOf(file, component)]);
   }
 }
 
@@ -71,13 +84,15 @@ function readElement(
   layouts: Handler[],
 ): void {
   const children = tagsIn(route).flatMap(({ expr }) => placed.get(expr) ?? []);
+  const router = routerAround(route.expr.decl);
   const written = route.option('path');
   const path = below(above, file.text(written));
   const component =
     route.option('element', 'component', 'Component', 'lazy', 'render') ??
     (children.length === 0 ? route.args.find(({ text }) => text === 'jsx') : undefined);
   if ((written || route.option('index')) && !children.some((child) => child.option('index')))
-    page(file, 'react-router', path, component, route.place, [...layouts, route.option('loader')]);
+    page(file, 'react-router', path, component, route.place, [...layouts, route.option('loader')], router);
+  mountDescendants(file, router, path, component);
   for (const child of children) readElement(file, placed, child, path, [...layouts, componentOf(file, component)]);
 }
 
@@ -106,7 +121,14 @@ export const pageRouters: Framework = {
   calls: {
     ...each(['createBrowserRouter', 'createHashRouter', 'createMemoryRouter', 'useRoutes'], (call, file) => {
       if (isFrom(file, call, REACT_ROUTER))
-        readObjects(file, 'react-router', call.args[0], file.text(file.field(call.args[1], 'basename')), call.place);
+        readObjects(
+          file,
+          'react-router',
+          call.args[0],
+          file.text(file.field(call.args[1], 'basename')),
+          call.place,
+          routerAround(call.expr.decl),
+        );
     }),
     ...each(['createRouter', 'VueRouter', 'Router'], (call, file) => {
       if (isFrom(file, call, /^(vue-router|@ionic\/vue-router)/))
@@ -135,7 +157,7 @@ export const pageRouters: Framework = {
     },
   },
   file(file) {
-    if (![...file.links.outside].some((origin) => REACT_ROUTER.test(origin))) return;
+    if (!file.uses(REACT_ROUTER)) return;
     const routes = file.calls.filter((call) => call.name === 'Route' && isFrom(file, call, REACT_ROUTER));
     const nested = new Set(routes.flatMap(tagsIn).map(({ expr }) => expr));
     const placed = new Map(routes.map((route) => [route.expr, route]));

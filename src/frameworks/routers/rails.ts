@@ -1,18 +1,27 @@
 import { operand } from '../../facts/expressions.js';
-import { UNKNOWN_PART } from '../../facts/fragments.js';
+import { NAMESPACE_PART, namedPart, type Router, UNKNOWN_PART } from '../../facts/fragments.js';
+import { baseNameOf } from '../../facts/published.js';
 import { type Decl, type Expr, isClassLike, Space } from '../../facts/vocabulary.js';
-import type { Call } from '../core/call.js';
+import { Call, isCall } from '../core/call.js';
 import { type FileView, ROOT } from '../core/file-view.js';
 import { capitalised, type Framework, VERBS } from '../core/framework.js';
 import { plural, singular } from '../core/inflection.js';
+import { mount } from '../core/routers.js';
+
+type Level = 'member' | 'collection';
 
 /** What the blocks around a line of the routes file have set. */
 interface Scope {
   path: string;
   module: string;
   controller: string;
-  /** Directly inside `resources`: the paths of its collection and of one member. */
-  resource?: { collection: string; member: string };
+  /** Directly inside `resources`: the paths and names of its collection and of one member. */
+  resource?: Record<Level, { path: string; name: string }>;
+  /** Inside `member` or `collection`. */
+  level?: Level;
+  /** What the names of routes start with. */
+  name: string;
+  shallowName: string;
   shallowPath: string;
   isShallow: boolean;
 }
@@ -28,6 +37,7 @@ const ACTIONS = [
   ['destroy', 'DELETE', true, ''],
 ] as const;
 const DEEPEST = 24;
+const ROUTES_FILE = /(^|\/)config\/routes(\/.+)?\.rb$/;
 
 const join = (...parts: string[]): string =>
   parts
@@ -35,14 +45,24 @@ const join = (...parts: string[]): string =>
     .filter(Boolean)
     .join('/');
 const camelised = (word: string): string => word.split('_').map(capitalised).join('');
+const underscored = (...parts: (string | undefined)[]): string =>
+  parts.filter(Boolean).join('_').replace(`${NAMESPACE_PART}_`, NAMESPACE_PART);
+/** A file that is drawn is read once for each module that it may be drawn in. */
+const drawnRouter = (path: string, module: string): Router => ({ id: `rails ${path} in ${module}`, alone: 'nothing' });
+const NOWHERE = drawnRouter('', '');
 const blockOf = (call: Call): Decl | undefined => call.option('&')?.decl;
 
 class RoutesFile {
   private readonly inBlock = new Map<Decl | undefined, Call[]>();
   private readonly concerns = new Map<string, Decl | undefined>();
   private depth = 0;
+  /** Those that the file names, with their modules. */
+  readonly controllers = new Set<string>();
 
-  constructor(private readonly file: FileView) {
+  constructor(
+    private readonly file: FileView,
+    private readonly router: Router,
+  ) {
     for (const call of file.calls)
       this.inBlock.set(call.expr.decl, [...(this.inBlock.get(call.expr.decl) ?? []), call]);
   }
@@ -78,13 +98,15 @@ class RoutesFile {
     path: string,
     controller: string,
     action: string,
+    name: string,
     isImplied = false,
   ): void {
+    this.controllers.add(join(scope.module, controller));
     const type = this.controllerNamed(scope, controller);
     const handler = type && this.file.memberOf(this.file.links.canonical(type), action);
     // `resources` implies actions that most controllers leave out.
     if (handler || !isImplied)
-      this.file.route({ rule: 'rails', router: ROOT, methods, path, handler, place: call.place });
+      this.file.route({ rule: 'rails', router: this.router, methods, path, names: [name], handler, place: call.place });
   }
 
   private readVerb(call: Call, scope: Scope): void {
@@ -98,8 +120,9 @@ class RoutesFile {
     const target = call.option('to') ?? (isRoot ? call.args[0] : pair && operand(pair));
     const [named, action] = target ? file.text(target).split('#') : [];
     const on = this.text(call, 'on');
-    const base =
-      on === 'member' ? scope.resource?.member : on === 'collection' ? scope.resource?.collection : scope.path;
+    const level = on === 'member' || on === 'collection' ? on : scope.level;
+    const owner = level && scope.resource?.[level];
+    const base = on ? owner?.path : scope.path;
     const implied = (call.args[0] ? file.text(call.args[0]) : written).split('/').filter(Boolean);
     const controller =
       (action !== undefined && named) ||
@@ -113,7 +136,10 @@ class RoutesFile {
       this.text(call, 'action') ??
       implied.at(-1)?.replaceAll('-', '_') ??
       '';
-    this.declare(call, scope, methods, join(base ?? scope.path, written), controller, meant);
+    const spelled = /^[\w/-]+$/.test(written) ? join(written).replace(/[/-]/g, '_') : '';
+    const own = this.text(call, 'as') ?? (isRoot ? 'root' : spelled);
+    const name = own && (owner ? underscored(own, owner.name) : underscored(scope.name, own));
+    this.declare(call, scope, methods, join(base ?? scope.path, written), controller, meant, name);
   }
 
   private readResource(call: Call, outer: Scope, name: string): void {
@@ -129,24 +155,50 @@ class RoutesFile {
     const collection = join(scope.path, segment);
     const stem = scope.isShallow && !isSingle ? join(scope.shallowPath, segment) : collection;
     const member = isSingle ? collection : join(stem, `:${key}`);
+    const many = this.text(call, 'as') ?? name;
+    const one = isSingle ? many : singular(many);
+    const memberName = underscored(scope.isShallow && !isSingle ? scope.shallowName : scope.name, one);
+    const collectionName = underscored(scope.name, many, !isSingle && one === many ? 'index' : '');
+    const nameOf = (isMember: boolean, tail: string): string => {
+      if (isMember) return underscored(tail, memberName);
+      return tail ? underscored(tail, scope.name, one) : collectionName;
+    };
     const [only, except] = [call.option('only'), file.texts(call.option('except'))];
     for (const [action, method, isMember, tail] of ACTIONS) {
       const isWanted =
         (!only || file.texts(only).includes(action)) && !except.includes(action) && !(isSingle && action === 'index');
       if (isWanted)
-        this.declare(call, scope, [method], join(isMember ? member : collection, tail), controller, action, true);
+        this.declare(
+          call,
+          scope,
+          [method],
+          join(isMember ? member : collection, tail),
+          controller,
+          action,
+          nameOf(isMember, tail),
+          true,
+        );
     }
     const inner = {
       ...scope,
       controller,
       path: isSingle ? collection : join(stem, `:${singular(name)}_${key}`),
-      resource: { collection, member },
+      name: memberName,
+      level: undefined,
+      resource: { collection: { path: collection, name: collectionName }, member: { path: member, name: memberName } },
     };
     for (const block of [
       blockOf(call),
       ...file.texts(call.option('concerns')).map((concern) => this.concerns.get(concern)),
     ])
       this.read(block, inner);
+  }
+
+  private draw(name: string, { path, module, name: start }: Scope): void {
+    const drawn = this.file.path.replace(ROUTES_FILE, `$1config/routes/${name}.rb`);
+    const namespace = start.replace(NAMESPACE_PART, '');
+    mount(this.file, this.router, drawnRouter(drawn, module).id, path, [], namespace && `${namespace}_`);
+    if (module) mount(this.file, NOWHERE, drawnRouter(drawn, '').id, '');
   }
 
   private readCall(call: Call, scope: Scope): void {
@@ -162,15 +214,19 @@ class RoutesFile {
         this.text(call, 'module') ?? (name === 'namespace' ? first : '') ?? '',
       ];
       const controller = this.text(call, 'controller') ?? scope.controller;
+      const as = this.text(call, 'as') ?? (name === 'namespace' ? first : '');
       this.read(block, {
         ...scope,
+        name: underscored(scope.name, as),
+        shallowName: underscored(scope.shallowName, as),
         path: join(scope.path, path),
         shallowPath: join(scope.shallowPath, path),
         module: join(scope.module, module),
         controller,
       });
     } else if (name === 'member' || name === 'collection')
-      this.read(block, { ...scope, path: scope.resource?.[name] ?? scope.path });
+      this.read(block, { ...scope, level: name, path: scope.resource?.[name].path ?? scope.path });
+    else if (name === 'draw' && first) this.draw(first, scope);
     else if (name === 'concern') this.concerns.set(first ?? '', block);
     else if (name === 'concerns')
       for (const concern of args.flatMap((arg) => this.file.texts(arg))) this.read(this.concerns.get(concern), scope);
@@ -183,11 +239,37 @@ class RoutesFile {
   }
 }
 
+/** Gives the controllers that the file names. */
+function readRoutes(file: FileView, router: Router, module: string): Set<string> {
+  const top = file.resolver.project.members(file.unit.file, '').find(({ kind }) => kind === 'package');
+  const routes = new RoutesFile(file, router);
+  const names = { name: NAMESPACE_PART, shallowName: NAMESPACE_PART };
+  routes.read(top, { path: '', module, controller: '', shallowPath: '', isShallow: false, ...names });
+  return routes.controllers;
+}
+
+/** The modules in which the project has a controller of this name. */
+function modulesWith(file: FileView, controller: string): string[] {
+  const tail = `/${controller}_controller.rb`;
+  return file.resolver.project
+    .filesNamed(baseNameOf(tail))
+    .flatMap((path) => (path.endsWith(tail) && /controllers\/(.+)/.exec(path.slice(0, -tail.length))?.[1]) || []);
+}
+
 export const rails: Framework = {
   families: ['ruby'],
   file(file) {
-    if (!/(^|\/)config\/routes(\/.+)?\.rb$/.test(file.path)) return;
-    const top = file.resolver.project.members(file.unit.file, '').find(({ kind }) => kind === 'package');
-    new RoutesFile(file).read(top, { path: '', module: '', controller: '', shallowPath: '', isShallow: false });
+    if (!ROUTES_FILE.test(file.path)) return;
+    const isDrawn = !file.path.endsWith('config/routes.rb');
+    const router = isDrawn ? drawnRouter(file.path, '') : ROOT;
+    const controllers = readRoutes(file, router, '');
+    if (!isDrawn) return;
+    file.emit({ kind: 'mount', parent: ROOT, child: router.id, prefix: '', isWeak: true });
+    for (const module of new Set([...controllers].flatMap((controller) => modulesWith(file, controller))))
+      readRoutes(file, drawnRouter(file.path, module), module);
+  },
+  text(expr, file) {
+    const [, name] = (isCall(expr) && /^(\w+)_(path|url)$/.exec(new Call(expr).name)) || [];
+    return name && !file.calleeOf(expr) ? namedPart(name) : undefined;
   },
 };

@@ -13,7 +13,7 @@ const chainIn = (file: FileView, expr: Expr | undefined): Call[] => {
 
 const axumRouters: RouterStyle = {
   module: /^axum/,
-  origin: /^axum(\.routing)?\.Router(\.\w+\(\)|….*)*$/,
+  origin: /^axum(\.routing)?\.Router(\.\w+\(\))*$/,
   root: /./,
   groups: [],
 };
@@ -72,7 +72,7 @@ function attributed(rule: string, module: RegExp): (attribute: Call, decl: Decl,
 
 const actixRouters: RouterStyle = {
   module: /^actix_web/,
-  origin: /^actix_web\.(App|(web\.)?(scope\(\)|resource\(\)|Scope|ServiceConfig))(\.\w+\(\)|….*)*$/,
+  origin: /^actix_web\.(App|(web\.)?(scope\(\)|resource\(\)|Scope|ServiceConfig))(\.\w+\(\))*$/,
   root: /^actix_web\.App/,
   groups: [],
 };

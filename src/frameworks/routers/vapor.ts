@@ -8,7 +8,7 @@ import { idOfCall, idOfParam, idOfRouter, mount, mountParameter, routerOf } from
 
 const routers: RouterStyle = {
   module: /^(Vapor|Application|RoutesBuilder)$/,
-  origin: /^(Vapor\.)?(Application(\.make\(\)|\(\))?|RoutesBuilder)(\.routes)?(\.grouped\(\)|….*)*$/,
+  origin: /^(Vapor\.)?(Application(\.make\(\)|\(\))?|RoutesBuilder)(\.routes)?(\.grouped\(\))*$/,
   root: /Application/,
   groups: ['grouped'],
 };

@@ -8,6 +8,7 @@ import {
   argument,
   binary,
   concat,
+  either,
   elementOf,
   index,
   integer,
@@ -15,6 +16,7 @@ import {
   literal,
   local,
   member,
+  operand,
   spread,
   string,
   tuple,
@@ -43,7 +45,15 @@ function define(facts: FactsBuilder, names: readonly SyntaxNode[], values: reado
   }
 }
 
+/** A variable that is declared with a type holds whatever is assigned to it. */
+function noteAssigned(declared: Expr, value: Expr): void {
+  if (declared.kind !== 'typed') return;
+  const [, earlier] = declared.operands;
+  declared.operands[1] = either([...(earlier?.kind === 'either' ? earlier.operands : earlier ? [earlier] : []), value]);
+}
+
 function store(facts: FactsBuilder, place: Expr, value: Expr | undefined, at: SyntaxNode): void {
+  if (value && place.kind === 'local') noteAssigned(operand(place), value);
   const isNamed = (expr: Expr | undefined): boolean => expr?.kind === 'name' || expr?.kind === 'member';
   if (value && isNamed(place) && isNamed(value)) facts.use('store', tuple([place, value]), at);
 }

@@ -178,6 +178,9 @@ function lowerBinary(walk: Walk, node: SyntaxNode): Expr {
 function lowerArray(walk: Walk, node: SyntaxNode): Expr {
   const items = node.children.map(({ first, last }) => {
     const [key, value] = [first === last ? undefined : lowerExpression(walk, first), lowerExpression(walk, last)];
+    // `Name::class` is the class's whole name.
+    if (key?.kind === 'member' && key.operands[0]?.kind === 'package' && first?.text.endsWith('::class'))
+      return labelled(`${key.operands[0].text}.${key.text}`, value);
     return key?.kind === 'literal' ? labelled(key.text, value) : value;
   });
   const [object, name] = items;

@@ -15,7 +15,7 @@ function lowerNamespace(walk: Walk, name: string, statements: readonly SyntaxNod
 
 export const frontEnd: FrontEnd = {
   async lower(facts) {
-    if (facts.path.endsWith('.yml')) return (await import('./routing-files.js')).lowerRoutingFile(facts);
+    if (/\.ya?ml$/.test(facts.path)) return (await import('./routing-files.js')).lowerRoutingFile(facts);
     const walk = new Walk(facts);
     // `namespace A;` holds until the next one.
     const sections: [name: string, statements: SyntaxNode[]][] = [['', []]];

@@ -4,7 +4,7 @@ export const php: Language = {
   name: 'php',
   family: 'php',
   extensions: ['.php', '.phtml', '.module', '.install', '.theme'],
-  sourcePaths: /\.routing\.yml$/,
+  sourcePaths: /\.routing\.yml$|(^|\/)config\/routes(\/[^/]+)?\.ya?ml$/,
   lockFiles: /(^|\/)composer\.(json|lock)$/,
   configuration:
     /(^|\/)(phpunit[\w.]*\.xml[\w.]*|phpunit\.dist\.xml|tests\/Pest\.php)$|^(config|bootstrap|database\/migrations)\/.*\.php$/,

@@ -1,4 +1,4 @@
-// A `*.routing.yml` file. Each entry becomes a call of ROUTE_ENTRY with its path, its methods and its handler.
+// A file of routes in YAML. Each entry becomes a call of ROUTE_ENTRY with its path, methods, handler and name.
 import { isMap, isScalar, isSeq, parseDocument } from 'yaml';
 import type { FactsBuilder } from '../../facts/builder.js';
 import { member, string, tuple } from '../../facts/expressions.js';
@@ -12,7 +12,9 @@ export function lowerRoutingFile(facts: FactsBuilder): void {
   for (const { key, value: entry } of isMap(contents) ? contents.items : []) {
     const path = isMap(entry) ? entry.get('path') : undefined;
     if (!isMap(entry) || typeof path !== 'string' || !isScalar(key)) continue;
-    const target = ['_controller', '_form'].map((field) => entry.getIn(['defaults', field], true)).find(isScalar);
+    const target = [['controller'], ['defaults', '_controller'], ['defaults', '_form']]
+      .map((keys) => entry.getIn(keys, true))
+      .find(isScalar);
     const [type = '', method] = String(target?.value ?? '').split('::');
     const owner = type.includes('\\') ? byWholeName(facts, type) : UNKNOWN_EXPR;
     const handler = method ? member(owner, method, Space.Callable) : owner;
@@ -22,7 +24,13 @@ export function lowerRoutingFile(facts: FactsBuilder): void {
     });
     if (owner !== UNKNOWN_EXPR) facts.use('value', handler, at(target?.range));
     const methods = entry.get('methods');
-    const verbs = isSeq(methods) ? methods.items.map((verb) => string(String(verb))) : [];
-    facts.use('call', facts.call(facts.name(ROUTE_ENTRY), [string(path), tuple(verbs), handler]), at(key.range));
+    const verbs = (isSeq(methods) ? methods.items : (String(methods ?? '').match(/\w+/g) ?? [])).map((verb) =>
+      string(String(verb)),
+    );
+    facts.use(
+      'call',
+      facts.call(facts.name(ROUTE_ENTRY), [string(path), tuple(verbs), handler, string(String(key.value))]),
+      at(key.range),
+    );
   }
 }

@@ -25,6 +25,7 @@ import {
   union,
 } from '../../resolve/api.js';
 import { ASSIGNED } from './flags.js';
+import { fixtureValue, linkFixtures } from './libraries/pytest.js';
 import { findModule, inNamespacePackage, moduleAt, wildcardTakes } from './module-paths.js';
 
 /** Standard modules whose names projects often give to modules of their own. */
@@ -200,7 +201,9 @@ export const rules: Rules = {
   memberOrder,
   missingMember,
   undeclaredType,
-  undeclaredParam,
+  undeclaredParam: (resolver, owner, position) =>
+    undeclaredParam(resolver, owner, position) ?? fixtureValue(resolver, owner, position),
+  link: linkFixtures,
   callResult,
   overrides: (_, member) =>
     member.has(ASSIGNED) ? false : member.kind === 'property' && member.has(DeclFlag.Abstract) ? true : undefined,

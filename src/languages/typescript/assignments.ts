@@ -2,13 +2,14 @@
 
 import type { SyntaxNode } from '../../extract/syntax.js';
 import { draftOf } from '../../facts/builder.js';
-import { declared, either, MOST_OPTIONS, self, tuple } from '../../facts/expressions.js';
+import { concat, declared, either, MOST_OPTIONS, self, tuple } from '../../facts/expressions.js';
 import {
   DeclFlag,
   type Draft,
   type Expr,
   isFunction,
   isVariable,
+  LiteralKind,
   Space,
   UNKNOWN_EXPR,
 } from '../../facts/vocabulary.js';
@@ -164,9 +165,17 @@ function isBoundMethod(left: SyntaxNode, value: SyntaxNode): boolean {
 function store(walk: Walk, place: Expr, value: Expr, at: SyntaxNode): Expr {
   const mayBeFunction =
     value.kind === 'name' || value.kind === 'member' || (value.kind === 'decl' && (value.decl?.symbol ?? -1) >= 0);
-  if (mayBeFunction && (place.kind === 'member' || place.kind === 'name'))
+  const isSetUp = walk.facts.scope.kind === 'constructor' && place.operands[0]?.kind === 'self';
+  if ((mayBeFunction || isSetUp) && (place.kind === 'member' || place.kind === 'name'))
     walk.facts.use('store', tuple([place, value]), at);
   return value;
+}
+
+/** After `text += part`, a local may hold its first text joined with that part. */
+function append({ kind, operands }: Expr, part: Expr): void {
+  const [first] = operands;
+  const isText = first?.kind === 'concat' || (first?.kind === 'literal' && first.slot === LiteralKind.String);
+  if (kind === 'local' && isText && operands.length < MOST_OPTIONS) operands.push(concat([first, part]));
 }
 
 export function lowerAssignment(walk: Walk, node: SyntaxNode): Expr {
@@ -193,6 +202,7 @@ export function lowerAssignment(walk: Walk, node: SyntaxNode): Expr {
   // What has no type but that of its values can expect nothing of them.
   const value = lowerExpression(walk, right, walk.untyped.has(variable ?? place) ? undefined : place);
   if (operator === '=' || operator === '??=' || operator === '||=') addValue(walk, variable ?? place, value);
+  else if (operator === '+=') append(place, value);
   return store(walk, place, value, left.get('property') ?? left);
 }
 

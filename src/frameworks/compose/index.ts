@@ -1,0 +1,16 @@
+// Joins all files' fragments into whole routes and bridges. A pure function of the fragments, in order of path.
+import type { Composition, Fragment } from '../../facts/fragments.js';
+import { composeChannels } from './channels.js';
+import { FragmentIndex } from './fragment-index.js';
+import { composeRequests } from './requests.js';
+import { composeRoutes } from './routes.js';
+
+export function compose(files: readonly (readonly Fragment<number>[])[]): Composition {
+  const index = new FragmentIndex(files);
+  const made: Composition = { symbols: [], edges: [] };
+  const routes = index.all('route').flatMap((route) => composeRoutes(index, route, made));
+  made.symbols = [...routes];
+  composeChannels(index, made);
+  composeRequests(index, routes, made);
+  return made;
+}

@@ -1,0 +1,109 @@
+// From requests to routes. A request whose URL has open parts is made anew by each caller that supplies them.
+import { type Arguments, type Composition, OPEN_PART, UNKNOWN_PART } from '../../facts/fragments.js';
+import { addTo, type FragmentIndex, type Located } from './fragment-index.js';
+import { RouteTable } from './route-table.js';
+import type { ComposedRoute } from './routes.js';
+
+type Request = Omit<Located<'request'>, 'kind'>;
+type Caller = Located<'wrapper-call'>;
+
+/** Wrappers around wrappers, and fields that are made of fields. */
+const DEEPEST = 6;
+const LONGEST_URL = 1000;
+
+const isField = (key: string): boolean => key.startsWith('.');
+const openKeys = (text: string): string[] => Array.from(text.matchAll(OPEN_PART), ([, key = '']) => key);
+const closed = (text: string): string => text.replace(OPEN_PART, '$2');
+
+function withArguments(text: string, args: Arguments): string {
+  return text.replace(OPEN_PART, (part, key: string, fallback: string) =>
+    isField(key) ? part : (args[key] ?? fallback),
+  );
+}
+
+class Requests {
+  private readonly table: RouteTable;
+  /** By a class, the names of the fields that its heirs set. */
+  private readonly setByHeirs = new Map<string, string[]>();
+  private readonly done = new Set<string>();
+
+  constructor(
+    private readonly index: FragmentIndex,
+    routes: readonly ComposedRoute[],
+    private readonly made: Composition,
+  ) {
+    this.table = new RouteTable(routes);
+    for (const { classes, fields } of index.all('fields'))
+      for (const base of classes.slice(1)) for (const name of Object.keys(fields)) addTo(this.setByHeirs, base, name);
+  }
+
+  /** A field of an object of these classes, whose constructor was given `args`. */
+  private field(name: string, classes: readonly string[], args: Arguments | undefined): string | undefined {
+    const layers = classes.map((id) => this.index.find('fields', id)[0]);
+    const at = layers.findIndex((layer) => layer && Object.hasOwn(layer.fields, name));
+    let text = layers[at]?.fields[name];
+    if (text === undefined) return undefined;
+    for (const heir of layers.slice(0, at).reverse()) if (heir?.superArgs) text = withArguments(text, heir.superArgs);
+    if (args) return withArguments(text, args);
+    // A parameter of the constructor is no parameter of the method that reads the field.
+    return openKeys(text).every(isField) ? text : undefined;
+  }
+
+  private withFields(text: string, classes: readonly string[] = [], args?: Arguments, depth = 0): string {
+    return text.replace(OPEN_PART, (part, key: string) => {
+      const value = isField(key) && depth < DEEPEST ? this.field(key.slice(1), classes, args) : undefined;
+      return value === undefined ? part : this.withFields(value, classes, args, depth + 1).slice(0, LONGEST_URL);
+    });
+  }
+
+  /** The request as `caller` makes it. */
+  private through(request: Request, caller: Caller): Request {
+    const { receiver } = caller;
+    const fill = (text: string): string => {
+      if (receiver === 'self') return withArguments(text, caller.args);
+      const own = this.withFields(text, receiver?.classes ?? request.classes, receiver?.args);
+      return own.replace(OPEN_PART, (_, key: string, fallback: string) => caller.args[key] ?? fallback);
+    };
+    return {
+      ...caller,
+      rule: request.rule,
+      method: fill(request.method),
+      url: fill(request.url).slice(0, LONGEST_URL),
+    };
+  }
+
+  /** Whether the request means no route until a caller or an heir has had its say. */
+  private isIncomplete(url: string, classes: readonly string[], callers: readonly Caller[]): boolean {
+    return Array.from(url.matchAll(OPEN_PART)).some(({ 1: key = '', 2: fallback, index }) => {
+      if (!isField(key)) return callers.some(({ args }) => args[key]?.includes('/'));
+      const isSupplied = this.index
+        .find('fields', classes[0] ?? '')
+        .some(({ fields }) => Object.hasOwn(fields, key.slice(1)));
+      const isInherited = this.setByHeirs.get(classes[0] ?? '')?.includes(key.slice(1));
+      return fallback === UNKNOWN_PART && (isInherited || (isSupplied && index > 0));
+    });
+  }
+
+  /** `linked` are the routes that the functions below this one lead to already. */
+  link(request: Request, linked: readonly ComposedRoute[] = [], depth = 0): void {
+    const { file, from, line, column, rule, source, classes = [] } = request;
+    const key = `${from} ${line} ${column} ${request.method} ${request.url}`;
+    if (this.done.has(key) || depth > DEEPEST) return;
+    this.done.add(key);
+    const isOpen = openKeys(request.method + request.url).length > 0;
+    const callers = isOpen ? this.index.find('wrapper-call', from) : [];
+    const url = this.withFields(request.url, classes);
+    const method = closed(this.withFields(request.method, classes)).toUpperCase() || 'GET';
+    const routes = this.isIncomplete(url, classes, callers)
+      ? []
+      : this.table.serving(method, this.index.settle(closed(url)), source).filter((route) => !linked.includes(route));
+    for (const to of routes) this.made.edges.push({ file, kind: 'bridges', from, to, line, column, rule });
+    for (const caller of callers) this.link(this.through(request, caller), [...linked, ...routes], depth + 1);
+  }
+}
+
+export function composeRequests(index: FragmentIndex, routes: readonly ComposedRoute[], made: Composition): void {
+  if (routes.length === 0) return;
+  const requests = new Requests(index, routes, made);
+  for (const request of index.all('request')) requests.link(request);
+}

@@ -1,0 +1,160 @@
+// The requests of tests in Rails, Laravel, Symfony, supertest, Fastify, Playwright, Spring, Go and ASP.NET.
+import { type Expr, enclosing, isClassLike } from '../../facts/vocabulary.js';
+import { type Call, nameOf } from '../core/call.js';
+import type { FileView } from '../core/file-view.js';
+import { capitalised, each, type Framework, VERBS } from '../core/framework.js';
+import { request, urlOf } from './request.js';
+import { UrlReader } from './url-reader.js';
+
+type Reader = (call: Call, file: FileView) => void;
+type Test = (call: Call, file: FileView) => boolean;
+
+/** `"GET"`, `http.MethodGet`, `HttpMethod.GET` or `Request::METHOD_GET`. */
+function methodOf(file: FileView, call: Call, expr: Expr | undefined): string {
+  const named = expr?.kind === 'member' ? expr.text.replace(/^method_?/i, '').toLowerCase() : '';
+  return VERBS.includes(named) ? named : urlOf(file, call, expr);
+}
+
+/** For a call whose name starts with its method, and whose first argument is the URL. */
+const byName =
+  (isOurs: Test): Reader =>
+  (call, file) => {
+    const method = VERBS.find((verb) => call.name.toLowerCase().startsWith(verb)) ?? 'get';
+    if (file.isTest && call.args[0] && isOurs(call, file)) request(file, call, method, urlOf(file, call, call.args[0]));
+  };
+
+/** For a call that takes the method at one position and the URL at another. */
+const byArguments =
+  (isOurs: Test, method = 0, url = method + 1): Reader =>
+  (call, file) => {
+    if (file.isTest && call.args[url] && isOurs(call, file))
+      request(file, call, methodOf(file, call, call.args[method]), urlOf(file, call, call.args[url]));
+  };
+
+const from =
+  (origin: RegExp): Test =>
+  (call, file) =>
+    origin.test(file.origin(call.callee));
+
+const inRails: Test = (call, file) =>
+  (call.receiver?.kind === 'self' || call.receiver?.text === 'main') &&
+  // `get :index` names an action.
+  !/^\w+$/.test(call.args[0]?.kind === 'literal' ? call.args[0].text : '') &&
+  !file.calleeOf(call.expr) &&
+  file.resolver.project.filesNamed('routes.rb').length > 0;
+
+export const railsTests: Framework = {
+  families: ['ruby'],
+  inTests: true,
+  calls: each([...VERBS, 'visit'], byName(inRails)),
+};
+
+/** A call on the test case, however many `actingAs` and `withHeaders` come between; or one of Pest's functions. */
+const inLaravel: Test = (call, file) => {
+  if (file.calleeOf(call.expr)) return false;
+  if (/^Pest\.Laravel\./.test(file.origin(call.callee))) return true;
+  const chain = file.chainOf(call);
+  const start = chain[0]?.receiver;
+  const isSetUp = chain
+    .slice(0, -1)
+    .every(({ name }) => /^(actingAs|as[A-Z]|be$|with|from$|followingRedirects|disable)/.test(name));
+  const type = enclosing(call.expr.decl, isClassLike);
+  // In a Pest test, `$this` is no class's.
+  if (!type) return isSetUp && start?.kind === 'unknown' && file.uses(/^(it|test)$/);
+  const isOwn = start !== undefined && file.follow(start).kind === 'self';
+  return (
+    isOwn &&
+    isSetUp &&
+    (type.kind === 'trait' || file.inherits(type, /^(Illuminate|Laravel|Orchestra|Tests)\..*TestCase$/))
+  );
+};
+
+const inSymfony: Test = (call, file) =>
+  file.inherits(enclosing(call.expr.decl, isClassLike), /\.(Web|Api|Panther)TestCase$/);
+
+export const phpTests: Framework = {
+  families: ['php'],
+  inTests: true,
+  calls: {
+    ...each(
+      VERBS.flatMap((verb) => [verb, `${verb}Json`]),
+      byName(inLaravel),
+    ),
+    ...each(['json', 'call'], byArguments(inLaravel)),
+    ...each(['request', 'jsonRequest', 'xmlHttpRequest'], byArguments(inSymfony)),
+  },
+};
+
+const SUPERTEST = /^(supertest|chai-http|chai\.request)\b.*\.\w+$/;
+
+const inSupertest: Test = (call, file) => {
+  const origin = file.origin(call.callee);
+  const isPlaywright = nameOf(call.receiver) === 'request' && file.uses(/^@playwright/);
+  // A response has a `get` too, for its headers.
+  return (SUPERTEST.test(origin) && !/\.(get|post|put|patch|delete)\(\)/.test(origin)) || isPlaywright;
+};
+
+export const nodeTests: Framework = {
+  families: ['javascript'],
+  inTests: true,
+  calls: {
+    ...each(VERBS, byName(inSupertest)),
+    inject(call, file) {
+      const [options] = call.args;
+      const hasOwnRoutes = (): boolean =>
+        file.calls.some(
+          ({ name, callee }) =>
+            [...VERBS, 'route'].includes(name) && /^fastify\b.*\(\)\.\w+$/.test(file.origin(callee)),
+        );
+      if (!file.isTest || !call.receiver || !file.field(options, 'url') || file.once('has own routes', hasOwnRoutes))
+        return;
+      const reader = new UrlReader(file, call.from);
+      request(file, call, reader.option(options, 'method'), reader.option(options, 'url'));
+    },
+  },
+};
+
+const inMockMvc: Test = (call, file) =>
+  !file.calleeOf(call.expr) &&
+  file.imports(/^org\.springframework\.test\.web\.servlet/) &&
+  (!call.receiver || /mockMvc|^mvc$|RequestBuilders$/i.test(nameOf(call.receiver)));
+const inRestTemplate: Test = (call, file) => /RestTemplate$/.test(file.origin(call.receiver));
+
+export const springTests: Framework = {
+  families: ['jvm'],
+  inTests: true,
+  calls: {
+    ...each(
+      VERBS,
+      byName((call, file) => inMockMvc(call, file) || inRestTemplate(call, file)),
+    ),
+    ...each(
+      ['getForObject', 'getForEntity', 'postForObject', 'postForEntity', 'patchForObject'],
+      byName(inRestTemplate),
+    ),
+    exchange: byArguments(inRestTemplate, 1, 0),
+    uri(call, file) {
+      const [, method] = /WebTestClient\.(\w+)\(\)$/.exec(file.origin(call.receiver)) ?? [];
+      if (method && VERBS.includes(method)) request(file, call, method, urlOf(file, call, call.args[0]));
+    },
+  },
+};
+
+export const goTests: Framework = {
+  families: ['go'],
+  inTests: true,
+  calls: {
+    NewRequest: byArguments(from(/^net\/http(\/httptest)?\.NewRequest$/)),
+    NewRequestWithContext: byArguments(from(/^net\/http(\/httptest)?\./), 1),
+    ...each(['Get', 'Post', 'Head'], byName(from(/^net\/http\.\w+$/))),
+  },
+};
+
+export const dotnetTests: Framework = {
+  families: ['dotnet'],
+  inTests: true,
+  calls: each(
+    VERBS.map(capitalised).flatMap((verb) => ['', 'String', 'AsJson', 'FromJson'].map((kind) => `${verb}${kind}Async`)),
+    byName((call, file) => /HttpClient$|CreateClient\(\)$/.test(file.origin(call.receiver))),
+  ),
+};
