@@ -22,6 +22,11 @@ export const NAMESPACE_PART = '⟡';
 export const openPart = (key: string, fallback = UNKNOWN_PART): string => `⟪${key}|${fallback}⟫`;
 export const OPEN_PART = /⟪([^|⟫]*)\|([^⟫]*)⟫/g;
 
+/** Stands for any one of several texts, none of which holds a choice. */
+export const choicePart = (options: readonly string[]): string => `⟮${options.join(CHOICE_SEPARATOR)}⟯`;
+export const CHOICE_PART = /⟮([^⟯]*)⟯/;
+export const CHOICE_SEPARATOR = '¦';
+
 /** The texts of a call's arguments, by the keys of open parts. */
 export type Arguments = Record<string, string>;
 

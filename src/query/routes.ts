@@ -1,6 +1,7 @@
 import type { Confidence } from '../facts/graph.js';
 import { compareText, type GraphSymbol } from '../store/rows.js';
 import type { Graph } from './ask.js';
+import { type UnreadFramework, unreadFrameworks } from './unread-frameworks.js';
 
 /** `:id`, `{id}`, `<int:id>`, `[id]`, `(?P<id>...)`, `$id` and `*`, as the frameworks spell them. */
 const PARAMETER =
@@ -73,6 +74,7 @@ export interface RouteEntry {
 
 export interface RoutesResult {
   routes: RouteEntry[];
+  unreadFrameworks: UnreadFramework[];
 }
 
 /** The route table. `filter` is a part of a route's name or file, or a concrete URL. */
@@ -90,5 +92,5 @@ export function listRoutes(graph: Graph, filter = ''): RoutesResult {
         .filter((edge) => edge.kind === 'handles')
         .map(({ to, confidence }) => ({ symbol: to, confidence })),
     }));
-  return { routes };
+  return { routes, unreadFrameworks: unreadFrameworks(graph) };
 }

@@ -4,6 +4,7 @@ import type { GraphFile } from '../store/rows.js';
 import { readSize, readTotals, sumOf, type Tally, type Totals } from '../store/totals.js';
 import type { Graph } from './ask.js';
 import { groupBy } from './symbols.js';
+import { type UnreadFramework, unreadFrameworks } from './unread-frameworks.js';
 
 interface TroubledFile {
   file: string;
@@ -27,6 +28,7 @@ export interface StatusResult extends Overview, Totals {
   filesByLanguage: Tally;
   /** The files that are searched and not parsed. */
   textByExtension: Tally;
+  unreadFrameworks: UnreadFramework[];
 }
 
 function sourcesOf({ reader }: Graph): GraphFile[] {
@@ -69,6 +71,7 @@ export function status(graph: Graph): StatusResult {
     unresolved: sumOf(totals.unresolvedByReason),
     filesByLanguage: tallyOf(sourcesOf(graph), (file) => file.language),
     textByExtension: tallyOf(textOf(graph), (file) => extensionOf(file.path)),
+    unreadFrameworks: unreadFrameworks(graph),
     ...totals,
   };
 }

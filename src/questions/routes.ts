@@ -1,4 +1,5 @@
 import { listRoutes, type RouteEntry, type RoutesResult } from '../query/routes.js';
+import { unreadLine } from '../render/reports.js';
 import { count, some } from '../render/text.js';
 import type { View } from '../render/view.js';
 import { text } from './arguments.js';
@@ -9,7 +10,7 @@ function routeRow(view: View, { route, handlers }: RouteEntry): string {
   return `${route.name}  ${view.at(route)}  -> ${handled || 'handler unknown'}`;
 }
 
-function renderRoutes({ routes }: RoutesResult, view: View): string {
+function renderRoutes({ routes, unreadFrameworks }: RoutesResult, view: View): string {
   const product = routes.filter(({ route }) => !route.isTest);
   const rows = view.includes('tests') ? [...product, ...routes.filter(({ route }) => route.isTest)] : product;
   return view.list({
@@ -17,7 +18,10 @@ function renderRoutes({ routes }: RoutesResult, view: View): string {
     rows,
     show: (entry) => routeRow(view, entry),
     noun: 'route',
-    notes: [rows.length < routes.length && `Hidden: ${routes.length - rows.length} in tests${view.hint('tests')}`],
+    notes: [
+      unreadLine(unreadFrameworks),
+      rows.length < routes.length && `Hidden: ${routes.length - rows.length} in tests${view.hint('tests')}`,
+    ],
   });
 }
 

@@ -1,5 +1,5 @@
 import { type StatusResult, status } from '../query/status.js';
-import { tallyLine, totalsOf } from '../render/reports.js';
+import { tallyLine, totalsOf, unreadLine } from '../render/reports.js';
 import { join } from '../render/text.js';
 import type { View } from '../render/view.js';
 import { text } from './arguments.js';
@@ -17,6 +17,7 @@ function renderStatus(result: StatusResult, view: View): string {
       tallyLine('Edges', result.edgesByKind),
       tallyLine('Confidence', result.edgesByConfidence),
       tallyLine('Unresolved', result.unresolvedByReason),
+      unreadLine(result.unreadFrameworks),
     ],
     rows: [
       ...skipped.map(({ file, reason }) => `Skipped ${file}: ${reason}`),

@@ -1,4 +1,5 @@
 import type { Overview } from '../query/status.js';
+import type { UnreadFramework } from '../query/unread-frameworks.js';
 import type { Tally } from '../store/totals.js';
 import type { SyncReport } from '../sync/project-index.js';
 import { count, join, type Optional, some } from './text.js';
@@ -22,4 +23,9 @@ export function changesOf({ added, changed, removed, milliseconds }: SyncReport)
 export function tallyLine(label: string, counts: Tally): Optional {
   const entries = Object.entries(counts).sort((a, b) => b[1] - a[1]);
   return entries.length > 0 && `${label}: ${some(entries, 400, ([name, n]) => `${name} ${n}`)}`;
+}
+
+export function unreadLine(frameworks: readonly UnreadFramework[]): string | false {
+  const named = some(frameworks, 400, ({ name, file, line }) => `${name} (${file}:${line})`);
+  return frameworks.length > 0 && `Routes are not read for: ${named}`;
 }

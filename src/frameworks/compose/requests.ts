@@ -1,5 +1,12 @@
 // From requests to routes. A request whose URL has open parts is made anew by each caller that supplies them.
-import { type Arguments, type Composition, OPEN_PART, UNKNOWN_PART } from '../../facts/fragments.js';
+import {
+  type Arguments,
+  CHOICE_PART,
+  CHOICE_SEPARATOR,
+  type Composition,
+  OPEN_PART,
+  UNKNOWN_PART,
+} from '../../facts/fragments.js';
 import { addTo, type FragmentIndex, type Located } from './fragment-index.js';
 import { RouteTable } from './route-table.js';
 import type { ComposedRoute } from './routes.js';
@@ -9,11 +16,26 @@ type Caller = Located<'wrapper-call'>;
 
 /** Wrappers around wrappers, and fields that are made of fields. */
 const DEEPEST = 6;
+const MOST_CHOICES = 3;
 const LONGEST_URL = 1000;
 
 const isField = (key: string): boolean => key.startsWith('.');
+const isKnown = (text: string): boolean => text !== UNKNOWN_PART;
 const openKeys = (text: string): string[] => Array.from(text.matchAll(OPEN_PART), ([, key = '']) => key);
 const closed = (text: string): string => text.replace(OPEN_PART, '$2');
+
+/** Each text that the choices in `text` can make. */
+function spelledOut(text: string, depth = 0): string[] {
+  const [part, options = ''] = CHOICE_PART.exec(text) ?? [];
+  if (!part) return [text];
+  const chosen = depth < MOST_CHOICES ? options.split(CHOICE_SEPARATOR) : [UNKNOWN_PART];
+  return chosen.flatMap((option) =>
+    spelledOut(
+      text.replace(part, () => option),
+      depth + 1,
+    ),
+  );
+}
 
 function withArguments(text: string, args: Arguments): string {
   return text.replace(OPEN_PART, (part, key: string, fallback: string) =>
@@ -76,11 +98,11 @@ class Requests {
   private isIncomplete(url: string, classes: readonly string[], callers: readonly Caller[]): boolean {
     return Array.from(url.matchAll(OPEN_PART)).some(({ 1: key = '', 2: fallback, index }) => {
       if (!isField(key)) return callers.some(({ args }) => args[key]?.includes('/'));
-      const isSupplied = this.index
-        .find('fields', classes[0] ?? '')
-        .some(({ fields }) => Object.hasOwn(fields, key.slice(1)));
-      const isInherited = this.setByHeirs.get(classes[0] ?? '')?.includes(key.slice(1));
-      return fallback === UNKNOWN_PART && (isInherited || (isSupplied && index > 0));
+      const isSetByHeirs = this.setByHeirs.get(classes[0] ?? '')?.includes(key.slice(1));
+      const isGiven = callers.some(
+        ({ receiver }) => typeof receiver === 'object' && Object.values(receiver.args).some(isKnown),
+      );
+      return fallback === UNKNOWN_PART && (isSetByHeirs || (isGiven && index > 0));
     });
   }
 
@@ -93,10 +115,12 @@ class Requests {
     const isOpen = openKeys(request.method + request.url).length > 0;
     const callers = isOpen ? this.index.find('wrapper-call', from) : [];
     const url = this.withFields(request.url, classes);
-    const method = closed(this.withFields(request.method, classes)).toUpperCase() || 'GET';
-    const routes = this.isIncomplete(url, classes, callers)
-      ? []
-      : this.table.serving(method, this.index.settle(closed(url)), source).filter((route) => !linked.includes(route));
+    const methods = spelledOut(closed(this.withFields(request.method, classes)));
+    const urls = this.isIncomplete(url, classes, callers) ? [] : spelledOut(this.index.settle(closed(url)));
+    const serving = methods.flatMap((method) =>
+      urls.flatMap((one) => this.table.serving(method.toUpperCase() || 'GET', one, source)),
+    );
+    const routes = [...new Set(serving)].filter((route) => !linked.includes(route));
     for (const to of routes) this.made.edges.push({ file, kind: 'bridges', from, to, line, column, rule });
     for (const caller of callers) this.link(this.through(request, caller), [...linked, ...routes], depth + 1);
   }

@@ -19,8 +19,8 @@ const HOLE = '\0';
 const PARAMETER =
   /\((?:[^()]|\([^()]*\))*\)[?*+]?|\{(?:[^{}]|\{[^{}]*\})*\}|<[^>]*>|\[+[^\]]*\]+[*+]?|[:$]\w+[?*+]?|\.?\*+\w*/g;
 const TAKES_THE_REST = /(\*\w*\}?|\.\.\.\w*[\]}]+|<path:\w+>|:path\}|\.[*+]\))\/?$/;
-/** `(/:page)`, `/:page?` and `/{page?}`. */
-const OPTIONAL = /\((\/[^()]*)\)|(\/:\w+)\?|(\/\{\w+\?\})(?<!\/\{\?\})/;
+/** `(/:page)`, `(:title)`, `/:page?` and `/{page?}`. */
+const OPTIONAL = /\((\/[^()]*|:\w+)\)|(\/:\w+)\?|(\/\{\w+\?\})(?<!\/\{\?\})/;
 const OWN_HOST = /^(https?:)?\/\/(localhost|127\.0\.0\.1|testserver|\0)[^/]*/;
 const SAMPLES = /^(.*\/)?(examples?|samples?|demos?)\/[^/]*/;
 

@@ -39,9 +39,9 @@ function prefixed(index: FragmentIndex, { prefix, when, isRaw }: Stored<'mount'>
   return isRaw ? index.settle(prefix) + path : join(index.settle(prefix), path);
 }
 
-/** `inner` below either of a router's namespaces. */
+/** `inner` below each of a router's namespaces. */
 function within(outer: readonly (string | undefined)[], inner: string[]): string[] {
-  const given = [...new Set(outer)].filter(Boolean);
+  const given = [...new Set(outer)].filter((name) => name !== undefined);
   return given.length > 0 ? given.flatMap((name) => inner.map((rest) => name + rest)).slice(0, MOST_MOUNTINGS) : inner;
 }
 
@@ -60,6 +60,7 @@ function mountings(index: FragmentIndex, route: Stored<'route'>): Mounted[] {
     const own = index
       .find('prefix', router.id)
       .find(({ except }) => !except?.some((path) => trimmed(path) === trimmed(below.path)));
+    const ownNamespaces = index.find('prefix', router.id).map(({ namespace }) => namespace);
     const path = join(index.settle(own?.prefix ?? ''), below.path);
     const all = index.find('mount', router.id).filter(({ parent }) => parent.id !== router.id);
     const strong = all.filter(({ isWeak }) => !isWeak);
@@ -68,12 +69,12 @@ function mountings(index: FragmentIndex, route: Stored<'route'>): Mounted[] {
       const next = {
         path: prefixed(index, above, above.replaces ? below.path : path),
         middleware: [...(above.middleware ?? []), ...middleware],
-        namespaces: within([own?.namespace, above.namespace], below.namespaces),
+        namespaces: within([...ownNamespaces, above.namespace], below.namespaces),
       };
       climb(above.parent, next, [...trail, router.id]);
     }
     if (found.length > before || router.alone === 'nothing') return;
-    const namespaces = within([own?.namespace], below.namespaces);
+    const namespaces = within(ownNamespaces, below.namespaces);
     found.push({ path: router.alone === 'root' ? path : join(UNKNOWN_PART, path), middleware, namespaces });
   };
   climb(route.router, { path: index.settle(route.path), middleware: route.middleware, namespaces: [''] }, []);

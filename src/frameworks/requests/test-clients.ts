@@ -1,6 +1,7 @@
 // The requests of tests in Rails, Laravel, Symfony, supertest, Fastify, Playwright, Spring, Go and ASP.NET.
-import { type Expr, enclosing, isClassLike } from '../../facts/vocabulary.js';
-import { type Call, nameOf } from '../core/call.js';
+import { operand } from '../../facts/expressions.js';
+import { type Decl, type Expr, enclosing, isClassLike, Space } from '../../facts/vocabulary.js';
+import { Call, nameOf } from '../core/call.js';
 import type { FileView } from '../core/file-view.js';
 import { capitalised, each, type Framework, VERBS } from '../core/framework.js';
 import { request, urlOf } from './request.js';
@@ -38,15 +39,37 @@ const from =
 
 const inRails: Test = (call, file) =>
   (call.receiver?.kind === 'self' || call.receiver?.text === 'main') &&
-  // `get :index` names an action.
-  !/^\w+$/.test(call.args[0]?.kind === 'literal' ? call.args[0].text : '') &&
   !file.calleeOf(call.expr) &&
   file.resolver.project.filesNamed('routes.rb').length > 0;
+
+/** The controller that the nearest `describe` names, or that a controller's test case is named after. */
+function controllerUnderTest(file: FileView, call: Call): Decl | undefined {
+  for (let scope = call.expr.decl; scope; scope = scope.parent) {
+    const block = scope.context?.kind === 'argument' ? new Call(operand(scope.context)) : undefined;
+    const described = block?.name === 'describe' ? file.classNamedBy(block.args[0]) : undefined;
+    const tested = scope.name.endsWith('ControllerTest')
+      ? file.resolver.nameIn(scope, scope.name.replace(/Test$/, ''), Space.Type)
+      : undefined;
+    const controller = tested?.tag === 'named' ? tested.decls[0] : described;
+    if (controller?.name.endsWith('Controller')) return file.links.canonical(controller);
+  }
+  return undefined;
+}
+
+function readRails(call: Call, file: FileView): void {
+  const [first] = file.isTest && inRails(call, file) ? call.args : [];
+  if (!first) return;
+  // In a controller's test, `get :index` names an action.
+  const action = first.kind === 'literal' && /^\w+$/.test(first.text) ? first.text : undefined;
+  const controller = action && controllerUnderTest(file, call);
+  if (action && controller) file.link(call, 'test-request', file.memberOf(controller, action));
+  if (!action) request(file, call, call.name === 'visit' ? 'get' : call.name, urlOf(file, call, first));
+}
 
 export const railsTests: Framework = {
   families: ['ruby'],
   inTests: true,
-  calls: each([...VERBS, 'visit'], byName(inRails)),
+  calls: each([...VERBS, 'visit'], readRails),
 };
 
 /** A call on the test case, however many `actingAs` and `withHeaders` come between; or one of Pest's functions. */

@@ -1,6 +1,6 @@
 // The text of a URL, through helpers and format strings. What only a caller or an heir can know is left open.
 import { lastName, operand } from '../../facts/expressions.js';
-import { type Arguments, OPEN_PART, openPart, UNKNOWN_PART } from '../../facts/fragments.js';
+import { type Arguments, CHOICE_PART, choicePart, OPEN_PART, openPart, UNKNOWN_PART } from '../../facts/fragments.js';
 import { type Decl, type Expr, isFunction, isVariable, LiteralKind } from '../../facts/vocabulary.js';
 import { Call, nameOf } from '../core/call.js';
 import type { FileView } from '../core/file-view.js';
@@ -12,6 +12,8 @@ type Scope = ReadonlyMap<Decl, readonly ({ expr: Expr; scope: Scope } | undefine
 const NO_SCOPE: Scope = new Map();
 /** A URL that takes more steps than this to read is computed, not written. */
 const MOST_STEPS = 300;
+const MOST_OPTIONS = 4;
+const QUERY = /(?<!\{)\?[^⟪⟫⟮⟯]*$/;
 const DEEPEST = 40;
 const LONGEST_TEXT = 500;
 const PLACEHOLDER = /%(\(\w+\))?[sdv]|\{\w*\}/g;
@@ -19,7 +21,7 @@ const PLACEHOLDER = /%(\(\w+\))?[sdv]|\{\w*\}/g;
 const SERVER_ADDRESS = /^URL$|(base|server)_?ur[li]$|^(host|origin)$/i;
 /** Calls that give back their receiver, and their first argument, as far as a URL's path goes. */
 const KEEPS_RECEIVER = /^(toString|to_s|trim|replace|strip|rstrip|freeze)$/;
-const KEEPS_ARGUMENT = /^(URL|Uri|String|str|encodeURI|Request)$/;
+const KEEPS_ARGUMENT = /^(URL|Uri|String|str|encodeURI|Request|[lr]?trim)$/;
 /** The options of a request that a wrapper may pass on. */
 const OPTIONS = ['url', 'path', 'endpoint', 'method'];
 
@@ -95,9 +97,12 @@ export class UrlReader {
         if (expr.text === '%') return read(operand(expr)).replace(PLACEHOLDER, UNKNOWN_PART);
         return expr.text === '+' ? expr.operands.map(read).join('') : UNKNOWN_PART;
       case 'either':
-        return expr.operands.map(read).find((text) => isKnown(text) && text !== '') ?? UNKNOWN_PART;
+        return this.oneOf(expr.operands.map(read), scope);
       case 'local':
-        return this.readAppended(expr, scope, read);
+        return (
+          this.readAppended(expr, scope, read) ??
+          (expr.operands.length > 1 ? this.oneOf(expr.operands.map(read), scope) : undefined)
+        );
       case 'param':
         return this.readParam(expr, scope, depth);
       case 'member':
@@ -108,6 +113,14 @@ export class UrlReader {
       default:
         return undefined;
     }
+  }
+
+  /** `env.BASE || '/api'` is taken at its default. Which way a helper goes depends on its caller, and is not known. */
+  private oneOf(texts: readonly string[], scope: Scope): string {
+    const known = [...new Set(texts.filter(isKnown).map((text) => text.replace(QUERY, '')))];
+    if (known.length === 1) return known[0] || (texts.every(isKnown) ? '' : UNKNOWN_PART);
+    const isChoice = known.length > 1 && known.length <= MOST_OPTIONS && scope.size === 0;
+    return isChoice && !known.some((text) => CHOICE_PART.test(text)) ? choicePart(known) : UNKNOWN_PART;
   }
 
   /** `url += part` counts unless the part needs an argument that was left out. */
@@ -155,11 +168,18 @@ export class UrlReader {
 
   /** A fallback holds no other parts. */
   private plain(text: string): string {
-    return /[⟦⟪|]/.test(text) ? UNKNOWN_PART : text;
+    return /[⟦⟪⟮|]/.test(text) ? UNKNOWN_PART : text;
   }
 
   private isOwnClient({ kind, slot, decl }: Expr): boolean {
     return kind === 'self' && slot === 0 && decl !== undefined && isClient(this.file, decl);
+  }
+
+  /** `['a', b].join('/')`, `'/'.join([…])` or `implode('/', […])`. */
+  private readJoined(values: readonly (Expr | undefined)[], read: (part: Expr) => string): string | undefined {
+    const list = values.find((value) => value && this.file.follow(value).kind === 'tuple');
+    const isSlash = values.some((value) => value?.kind === 'literal' && value.text === '/');
+    return list && isSlash ? this.file.items(list).map(read).join('/') : undefined;
   }
 
   private readCall(call: Call, scope: Scope, read: (part: Expr) => string, depth: number): string | undefined {
@@ -177,6 +197,8 @@ export class UrlReader {
     }
     if (receiver && KEEPS_RECEIVER.test(name)) return read(receiver);
     if (args[0] && KEEPS_ARGUMENT.test(name)) return read(args[0]);
+    if (name === 'url' && file.family === 'php' && args[0]) return `/${read(args[0]).replace(/^\//, '')}`;
+    if (/^(join|implode)$/.test(name)) return this.readJoined([receiver, ...args], read);
     if (!/^(format|formatted|sprintf)$/i.test(name)) return undefined;
     const [format, ...values] = file.isText(receiver) && receiver ? [receiver, ...args] : args;
     return format && read(format).replace(PLACEHOLDER, () => (values[0] ? read(values.shift() as Expr) : UNKNOWN_PART));

@@ -61,13 +61,16 @@ function registerViewSet(call: Call, file: FileView): void {
       declare([method], isDetail, '', isDetail ? 'detail' : 'list', own ?? viewSet);
   }
   for (const member of members.values()) {
-    for (const action of file.decoratorsOf(member, 'action')) {
-      const methods = file.texts(action.arg(0, 'methods'));
+    // `@other.mapping.patch` serves another method at the path of the action `other`.
+    const mapping = file.decoratorsOf(member, ...VERBS).find(({ receiver }) => receiver?.text === 'mapping');
+    const owner = (mapping?.receiver && members.get(lastName(operand(mapping.receiver)))) || member;
+    for (const action of file.decoratorsOf(owner, 'action')) {
+      const methods = mapping ? [mapping.name] : file.texts(action.arg(0, 'methods'));
       declare(
         methods.length > 0 ? methods : ['GET'],
         action.arg(1, 'detail')?.text === 'true',
-        file.text(action.option('url_path')) || member.name,
-        file.text(action.option('url_name')) || member.name.replaceAll('_', '-'),
+        file.text(action.option('url_path')) || owner.name,
+        file.text(action.option('url_name')) || owner.name.replaceAll('_', '-'),
         member,
       );
     }
@@ -175,7 +178,11 @@ function readPatterns(file: FileView): void {
         : view?.text === 'urls'
           ? siteUrls(file, operand(view))
           : undefined;
-      if (child)
+      // `urlpatterns = [path("", include((urlpatterns, "app")))]` names the patterns above it, and not those below.
+      if (child === router.id)
+        for (const namespace of ['', namespaceOf(file, include)])
+          file.emit({ kind: 'prefix', router: child, prefix: '', namespace });
+      else if (child)
         file.emit({
           kind: 'mount',
           parent: router,

@@ -96,10 +96,20 @@ export function inNamespacePackage(resolver: Resolver, folder: string, name: str
     .find(Boolean);
 }
 
+/** `from . import name`, for a module beside this one: the package has that already, and asking back would be a cycle. */
+function importsSibling(resolver: Resolver, module: Decl, name: string): boolean {
+  const [alias] = resolver.project.members(module, name);
+  const from = alias?.kind === 'alias' && alias.value?.kind === 'member' ? alias.value.operands[0] : undefined;
+  const source = from?.kind === 'module' ? findModule(resolver, module.unit, from.text, false) : undefined;
+  const folder = folderOf(module.unit.path);
+  const isOwnPackage = source?.tag === 'named' && source.decls[0]?.unit.path === `${folder}/__init__.py`;
+  return isOwnPackage && moduleAt(resolver, `${folder}/${name}`) !== undefined;
+}
+
 export function wildcardTakes(resolver: Resolver, module: Decl, name: string): boolean {
   const { listed, isOpen } = resolver.project.manifest<Exports>(module.unit.path) ?? {};
   if (listed?.includes(name)) return true;
-  return listed ? isOpen === true : !name.startsWith('_');
+  return listed ? isOpen === true : !name.startsWith('_') && !importsSibling(resolver, module, name);
 }
 
 /** The module that an import in `from` names, if the project has it. */
