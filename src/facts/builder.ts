@@ -56,8 +56,11 @@ const hasSlash = ({ kind, text, operands }: Expr, depth = 0): boolean =>
   kind === 'literal' ? text.includes('/') : depth < 6 && operands.some((part) => hasSlash(part, depth + 1));
 
 /** A function that builds a URL keeps what it returns, although it declares its type. */
-const buildsPath = (type: Expr, values: readonly Expr[]): boolean =>
-  /^(str|string|URL)$/i.test(lastName(type) || type.text) && values.some((value) => hasSlash(value));
+function buildsPath(type: Expr, values: readonly Expr[]): boolean {
+  // A front end may lower every scalar type to a constant.
+  const mayBeText = type.kind === 'literal' || /^(str|string|URL)$/i.test(lastName(type) || type.text);
+  return mayBeText && values.some((value) => hasSlash(value));
+}
 
 /** Collects the facts of one file while its front end walks it. */
 export class FactsBuilder {

@@ -49,3 +49,23 @@ app.get('/users/:id', showUser);
   expect(await ask('callers', { symbol: 'showUser' })).toMatch(/: 1 use .*app\.ts:7 {2}GET \/users\/:id/s);
   expect(await ask('impact', { symbol: 'loadUser', depth: 1 })).toContain('Routes in app.ts: GET /users/:id (7)');
 });
+
+test('routes and status name the declared web frameworks that are not read', async () => {
+  const { ask } = await project({
+    'package.json': '{\n"keywords": ["sails"],\n"dependencies": { "@hapi/hapi": "^21.0.0", "express": "^5.0.0" } }',
+    Gemfile: '# gem "grape"\ngem "sinatra"\n',
+    'api/requirements.txt': 'Falcon>=4\r\nbottleneck\r\n',
+    'composer.json': '{ "require": { "slim/slim": "^4.0" } }',
+    'go.mod': 'module m\nrequire github.com/kataras/iris/v12 v12.2.0 // indirect\n',
+    'app.js': 'export const start = () => {};',
+  });
+  for (const answer of [await ask('routes'), await ask('status')]) {
+    const [, named] = answer.match(/Routes are not read for: (.*)/);
+    expect(named.split(', ').sort()).toEqual([
+      'Falcon (api/requirements.txt:1)',
+      'Sinatra (Gemfile:2)',
+      'Slim (composer.json:1)',
+      'hapi (package.json:3)',
+    ]);
+  }
+});

@@ -1,7 +1,6 @@
 // The requests of tests in Rails, Laravel, Symfony, supertest, Fastify, Playwright, Spring, Go and ASP.NET.
-import { operand } from '../../facts/expressions.js';
 import { type Decl, type Expr, enclosing, isClassLike, Space } from '../../facts/vocabulary.js';
-import { Call, nameOf } from '../core/call.js';
+import { type Call, nameOf } from '../core/call.js';
 import type { FileView } from '../core/file-view.js';
 import { capitalised, each, type Framework, VERBS } from '../core/framework.js';
 import { request, urlOf } from './request.js';
@@ -42,18 +41,15 @@ const inRails: Test = (call, file) =>
   !file.calleeOf(call.expr) &&
   file.resolver.project.filesNamed('routes.rb').length > 0;
 
-/** The controller that the nearest `describe` names, or that a controller's test case is named after. */
+/** The controller that the file describes, or that its test case is named after. */
 function controllerUnderTest(file: FileView, call: Call): Decl | undefined {
-  for (let scope = call.expr.decl; scope; scope = scope.parent) {
-    const block = scope.context?.kind === 'argument' ? new Call(operand(scope.context)) : undefined;
-    const described = block?.name === 'describe' ? file.classNamedBy(block.args[0]) : undefined;
-    const tested = scope.name.endsWith('ControllerTest')
-      ? file.resolver.nameIn(scope, scope.name.replace(/Test$/, ''), Space.Type)
-      : undefined;
-    const controller = tested?.tag === 'named' ? tested.decls[0] : described;
-    if (controller?.name.endsWith('Controller')) return file.links.canonical(controller);
-  }
-  return undefined;
+  const testCase = enclosing(call.expr.decl, ({ name }) => name.endsWith('ControllerTest'));
+  const tested = testCase && file.resolver.nameIn(testCase, testCase.name.replace(/Test$/, ''), Space.Type);
+  if (tested?.tag === 'named') return tested.decls[0] && file.links.canonical(tested.decls[0]);
+  const described = file.once('described', () =>
+    file.calls.flatMap(({ name, args }) => (name === 'describe' && file.classNamedBy(args[0])) || []),
+  );
+  return described.length === 1 ? described[0] : undefined;
 }
 
 function readRails(call: Call, file: FileView): void {
