@@ -9,9 +9,34 @@ export interface Manifest {
   problem?: string;
 }
 
+/** By path, what each file of a family tells the parsing of others: in C, its macros and its includes. */
+export type Notes = ReadonlyMap<string, string>;
+
+/** The notes of a project, as a front end consults them. */
+export interface Surroundings {
+  /** All that parsing this file takes from others. Where it stays the same, so do the file's facts. */
+  digest(path: string, text: string): string;
+}
+
+export interface NoteTaker {
+  /** From the text alone, without a parse. */
+  notesOf(path: string, text: string): string;
+  surroundings(notes: Notes): Surroundings;
+  /** The files whose digests a change of notes may have changed: by their paths, or by words that they hold. */
+  doubts(
+    before: Notes,
+    after: Notes,
+    changed: readonly string[],
+  ): { paths: ReadonlySet<string>; words?: { test(text: string): boolean } };
+  /** Whether a file of another language, or of none, can be a part of one of this family. */
+  mayDrawIn(path: string, isText: boolean): boolean;
+  /** Tells which of such `paths` a file draws in. */
+  drawnFrom(paths: readonly string[]): (path: string, notes: string) => string[];
+}
+
 /** Turns one language's text into facts. It sees one file at a time. */
 export interface FrontEnd {
-  lower(facts: FactsBuilder): Promise<void>;
+  lower(facts: FactsBuilder, surroundings?: Surroundings): Promise<void>;
   readManifest?(path: string, text: string): Manifest | Promise<Manifest>;
 }
 
@@ -29,4 +54,6 @@ export interface SourceLanguage {
   /** Matches the paths of files that are generated or only declare, and so rank last. */
   readonly generatedPaths?: RegExp;
   frontEnd(): Promise<FrontEnd>;
+  /** For a family whose files cannot be parsed alone. */
+  noteTaker?(): Promise<NoteTaker>;
 }

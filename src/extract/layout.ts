@@ -44,6 +44,8 @@ function shapeOf(type: string): Shape | undefined {
 /** Whether the tree reader should list the nodes of this type. */
 export const tellsLayout = (type: string): boolean => shapeOf(type) !== undefined;
 
+export const isString = (type: string): boolean => shapeOf(type) === Shape.String;
+
 /** The parts of a string that are no code. */
 const STRING_PART = /string|str_(?!interpolation)|_text$|escape|^(heredoc|nowdoc|regex)_|character|^interpolation_/;
 const PLACES = /list$|^(tuple|array|parenthesized)|^(directly_)?assignable_expression$/;

@@ -5,15 +5,13 @@ import { Language, Parser } from 'web-tree-sitter';
 import { builtFile } from '../assets.js';
 import type { FactsBuilder } from '../facts/builder.js';
 import { noteLayout } from './layout.js';
+import { parseAroundFaults, type Reading } from './recovery.js';
 import { Runtime } from './runtime.js';
-import type { SyntaxNode, SyntaxTree } from './syntax.js';
+import { type Parse, StuckError, type SyntaxNode, type SyntaxTree } from './syntax.js';
 import { withinTimeLimit } from './time-limit.js';
 import { DEEPEST_NESTING, TreeReader } from './tree-reader.js';
 
 declare const WebAssembly: { Module: new (bytes: Uint8Array) => object };
-
-/** Nodes take their text from `original`, of which `text` may be a respelled copy. */
-export type Parse = (text: string, original?: string) => SyntaxTree;
 
 let started: Promise<Runtime> | undefined;
 const parsers = new Map<string, Promise<Parse>>();
@@ -48,7 +46,7 @@ async function loadGrammar(grammar: string, isOptimised: boolean): Promise<Parse
     // An abandoned parse would otherwise be resumed.
     parser.reset();
     const tree = withinTimeLimit(() => parser.parse(text));
-    if (!tree) throw new Error('it found no way past a syntax error');
+    if (!tree) throw new StuckError('it found no way past a syntax error');
     try {
       return reader.read(tree.rootNode.id, original);
     } finally {
@@ -77,6 +75,11 @@ export function adoptTree(facts: FactsBuilder, tree: SyntaxTree): SyntaxNode {
 }
 
 /** Parses the builder's file, or `text` in its place: a copy of the same length with parts blanked or respelled. */
-export async function parseFile(facts: FactsBuilder, grammar: string, text = facts.source.text): Promise<SyntaxNode> {
-  return adoptTree(facts, (await parserFor(grammar))(text));
+export async function parseFile(
+  facts: FactsBuilder,
+  grammar: string,
+  text = facts.source.text,
+  reading?: Reading,
+): Promise<SyntaxNode> {
+  return adoptTree(facts, parseAroundFaults(await parserFor(grammar), text, reading));
 }

@@ -77,3 +77,9 @@ export interface SyntaxTree {
   /** Where nesting first went past the limit; what lies deeper is left out. */
   tooDeepAt: number | undefined;
 }
+
+/** Nodes take their text from `original`, of which `text` may be a respelled copy. */
+export type Parse = (text: string, original?: string) => SyntaxTree;
+
+/** The parser ran out of steps. It can be used again. */
+export class StuckError extends Error {}

@@ -1,6 +1,6 @@
 import type { SymbolRecord } from './graph.js';
 
-/** All that is taken from one file, source or manifest: a function of its path and text alone. */
+/** All that is taken from one file, source or manifest: a function of its path, its text and its family's notes. */
 export interface ExtractedFile {
   /** A language's name; for a manifest, that of the language which reads it. */
   language: string;

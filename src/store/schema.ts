@@ -91,6 +91,9 @@ CREATE TABLE facts (
 
 CREATE TABLE providers (hash INTEGER NOT NULL, file INTEGER NOT NULL, PRIMARY KEY (hash, file)) WITHOUT ROWID;
 
+-- What a file tells the parsing of others, such as the macros of a header.
+CREATE TABLE notes (family TEXT NOT NULL, path TEXT NOT NULL, json TEXT NOT NULL, PRIMARY KEY (family, path)) WITHOUT ROWID;
+
 -- What a file says about routes and bridges, as JSON.
 CREATE TABLE fragments (id INTEGER PRIMARY KEY, json TEXT NOT NULL);
 

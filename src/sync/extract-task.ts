@@ -1,4 +1,5 @@
 import { extractFile } from '../extract/extract-file.js';
+import type { Notes } from '../extract/front-end.js';
 import type { ExtractedFile } from '../facts/extracted.js';
 import { FileFlag } from '../facts/graph.js';
 import type { FileWords } from '../facts/passages.js';
@@ -20,6 +21,8 @@ export interface Task {
 export interface Project {
   root: string;
   maxFileSize: number;
+  /** By family. */
+  notes?: ReadonlyMap<string, Notes>;
 }
 
 export type Outcome =
@@ -67,7 +70,8 @@ export async function runTask(project: Project, { path, language }: Task): Promi
   const { hash, size } = source;
   const whole = redactSecrets(source.text, path);
   const text = withoutConflictMarkers(whole);
-  const file = await extractFile(path, text, languageNamed(language) as Language);
+  const reader = languageNamed(language) as Language;
+  const file = await extractFile(path, text, reader, project.notes?.get(reader.family));
   if (file.symbols.length > FIRST_COMPOSED_SLOT)
     return unparsed(project, path, `more than ${FIRST_COMPOSED_SLOT} symbols, which is the limit`);
   const words = file.symbols.length > 0 ? wordsOf(whole, file.symbols) : vocabularyOf(whole);

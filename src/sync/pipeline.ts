@@ -14,6 +14,7 @@ import { type Offered, packWorkspace } from './packed-workspace.js';
 import type { Plan } from './plan.js';
 import type { SyncReport, WorkOptions } from './project-index.js';
 import { type ResolveJob, resolveOnThreads } from './resolve-pool.js';
+import { NoteKeeper, type Prepared } from './surroundings.js';
 
 /** How long resolving may keep the thread from timers, messages and cancellation. */
 const TURN_MS = 25;
@@ -38,6 +39,7 @@ interface Stored extends Changes {
  */
 export class Pipeline {
   private readonly facts: FactStore;
+  private readonly notes: NoteKeeper;
   private readonly resolver: GuardedResolver;
 
   constructor(
@@ -45,12 +47,14 @@ export class Pipeline {
     private readonly index: IndexFile,
   ) {
     this.facts = new FactStore(index);
+    this.notes = new NoteKeeper(root, index);
     this.resolver = new GuardedResolver(this.facts);
   }
 
   async apply(plan: Plan, options: WorkOptions): Promise<Omit<SyncReport, 'milliseconds'>> {
     if (plan.isWhole) this.index.startOver(TABLES + UPDATE_TABLES + SEARCH_TABLES);
-    const stored = await this.storeFiles(plan, options);
+    const prepared = await this.notes.prepare(plan, options.signal);
+    const stored = await this.storeFiles(plan, prepared, options);
     const dependants = plan.isWhole ? [] : this.invalidate(stored, plan);
     const resolved = await this.resolveFiles(stored, dependants, options);
     options.onProgress?.({ phase: 'storing', current: 0, total: 1 });
@@ -59,7 +63,11 @@ export class Pipeline {
   }
 
   /** Parses the plan's files, and stores each as it arrives. */
-  private async storeFiles(plan: Plan, { onProgress, signal, workers }: WorkOptions): Promise<Stored> {
+  private async storeFiles(
+    plan: Plan,
+    prepared: Prepared,
+    { onProgress, signal, workers }: WorkOptions,
+  ): Promise<Stored> {
     const writer = new FileWriter(this.index);
     const keys = new ChangedKeys();
     const isLarge = (workers ?? 1) > 1 || plan.toParse.reduce((bytes, { size }) => bytes + size, 0) > THREADED_BYTES;
@@ -80,19 +88,22 @@ export class Pipeline {
     }
 
     let current = 0;
-    const total = plan.toParse.length;
+    const files = [...plan.toParse, ...prepared.outdated.map((file) => ({ ...file, isNew: false }))];
+    const total = files.length;
     onProgress?.({ phase: 'parsing', current, total });
     await extractAll(
-      { root: this.root, maxFileSize: plan.survey.maxFileSize },
-      plan.toParse,
-      ({ path, language, stamp, isNew }, outcome) => {
+      { root: this.root, maxFileSize: plan.survey.maxFileSize, notes: prepared.notes },
+      files.map((file) => ({ ...file, language: prepared.readAs.get(file.path) ?? file.language, file })),
+      ({ file: { path, language, stamp, isNew } }, outcome) => {
         onProgress?.({ phase: 'parsing', current: ++current, total });
         if (outcome.kind === 'gone') {
           if (!isNew) remove(path);
           return;
         }
         stored[isNew ? 'added' : 'changed'].push(path);
-        const row = { path, language, stamp, size: outcome.size, hash: outcome.hash };
+        // Content that is not what the notes were taken from is stored under a size that the next plan will not believe.
+        const isNoted = (prepared.hashes.get(path) ?? outcome.hash) === outcome.hash;
+        const row = { path, language, stamp, size: isNoted ? outcome.size : -1, hash: outcome.hash };
         if (outcome.kind === 'unparsed') {
           keys.compare(path, writer.putUnparsed(row, outcome), NO_OFFER);
           return;

@@ -134,7 +134,7 @@ export function lowerStatement(walk: Walk, node: SyntaxNode | undefined, mayDecl
     facts.locals.scoped(() => {
       if (!walk.lowerOther?.(node)) for (const child of node.children) lowerStatement(walk, child);
     });
-  } else if (node.type === 'for_range_loop' || node.type === 'catch_clause') {
+  } else if (node.type === 'for_range_loop' || (node.type === 'catch_clause' && walk.isCpp)) {
     facts.locals.scoped(() => {
       lowerStatement(walk, node.get('initializer'));
       const over = node.get('right');

@@ -1,35 +1,52 @@
-import type { FrontEnd } from '../../extract/front-end.js';
-import { parseFile } from '../../extract/parser.js';
+import type { FrontEnd, Surroundings } from '../../extract/front-end.js';
 import type { SyntaxNode } from '../../extract/syntax.js';
 import type { FactsBuilder } from '../../facts/builder.js';
 import { spread } from '../../facts/expressions.js';
 import { DeclFlag, ParamFlag, Space, UNKNOWN_EXPR } from '../../facts/vocabulary.js';
 import { lowerItem } from './declarations.js';
-import { ANGLED, isHeader, TEXTUAL } from './flags.js';
+import { definedName } from './definitions.js';
+import { ANGLED, hasOtherExtension, isHeader, RENAMES, TEXTUAL } from './flags.js';
 import { withoutKernelAnnotations } from './libraries/linux.js';
+import { withoutQtKeywords } from './libraries/qt.js';
 import { respellMacros } from './macros.js';
-import { type Directive, preprocess } from './preprocess.js';
+import { parseUnit } from './parse.js';
+import { type Directive, includeIn } from './preprocess.js';
 import { Walk } from './walk.js';
 
 const CPP_IN_HEADER =
-  /^\s*(template\s*<|namespace\s*[\w:]*\s*\{|class\s+\w+[^;(]*[{;]|using\s+\w|(public|private|protected):)|\bstd::|\b(constexpr|nullptr|virtual)\s|struct \w+[ \w]* : \w/m;
+  /^\s*(template\s*<|namespace\s*[\w:]*\s*\{|class\s+\w+[^;(]*[{;]|using\s+\w|(public|private|protected):)|\bstd::|[(,] ?(const )?\w+::\w+ ?[*&]|\b(constexpr|nullptr|virtual)\s|struct \w+[ \w]* : \w/m;
 const CALL_IN_MACRO = /"(?:[^"\\]|\\.)*"|\/\*[\s\S]*?\*\/|(?<![\w.>#:]|##\s)([A-Za-z_]\w*)[ \t]*\(/g;
+/** A longer header is a generated list of names, and comparing each with all would be slow. */
+const MOST_DIRECTIVES = 1000;
 const NOT_CALLS = new Set(
   'if while for switch return sizeof typeof defined void int char do else __attribute__ __typeof__ __declspec'.split(
     ' ',
   ),
 );
 
-function lowerInclude(facts: FactsBuilder, { rest, end }: Directive): void {
-  const [written, open, path] = /^\s*([<"])([^>"\n]+)/.exec(facts.source.text.slice(rest, end)) ?? [];
-  if (!written || !path) return;
-  const start = rest + written.length - path.length;
-  const target = facts.use('import', facts.module(path, open === '<' ? ANGLED : 0), { start, end });
+function lowerInclude(facts: FactsBuilder, directive: Directive): void {
+  const included = includeIn(facts.source.text, directive);
+  if (!included) return;
+  const module = facts.module(included.path, included.isAngled ? ANGLED : 0);
+  const target = facts.use('import', module, { start: included.start, end: directive.end });
   // It opens no names: they are global. It only says which of them this file can see.
   facts.file.opens.push({ target, flags: 0, names: [] });
 }
 
-function lowerDefine(facts: FactsBuilder, directive: Directive): void {
+/** Whether some builds lack the macro: no `#else` defines it, and the condition is neither a guard nor its own absence. */
+function isOptional(text: string, name: string, { conditions = [] }: Directive, all: readonly Directive[]): boolean {
+  const isGuard = (condition: Directive): boolean => {
+    const absent = /^\s*#\s*(?:ifndef\s|if\s*!\s*defined)[\s(]*(\w+)[\s)]*(\/[/*]|$)/.exec(
+      text.slice(condition.start, condition.end),
+    )?.[1];
+    return all.some((other) => other.word === 'define' && definedName(text, other) === absent);
+  };
+  const hasFallback = (other: Directive): boolean =>
+    other.conditions?.at(-1)?.word === 'else' && definedName(text, other) === name;
+  return !conditions.every(isGuard) && !all.some(hasFallback);
+}
+
+function lowerDefine(facts: FactsBuilder, directive: Directive, all: readonly Directive[]): void {
   const text = facts.source.text.slice(directive.rest, directive.end);
   const [head, space = '', name, list] = /^(\s*)(\w+)(\([^)]*\))?/.exec(text) ?? [];
   if (!head || !name) return;
@@ -50,6 +67,9 @@ function lowerDefine(facts: FactsBuilder, directive: Directive): void {
   const parameters = new Set(list?.match(/\w+/g));
   if (list) macro.params.push({ name: '', flags: ParamFlag.Rest, type: undefined, value: undefined });
   if (!value.includes('(') && !/^[a-z_]\w*$/.test(value)) return;
+  const isRenaming = !list && /^[a-z]/.test(name) && /^\w+$/.test(value);
+  if (isRenaming && all.length < MOST_DIRECTIVES && isOptional(facts.source.text, name, directive, all))
+    macro.flags |= RENAMES;
   facts.within(macro, () => {
     if (!list && /^\w+$/.test(value) && value !== name) macro.value = facts.name(value);
     for (const { 1: callee, index } of text.matchAll(CALL_IN_MACRO)) {
@@ -66,25 +86,26 @@ export function lowerUnit(walk: Walk, root: SyntaxNode, directives: readonly Dir
   const { facts } = walk;
   facts.within(facts.package(''), () => {
     for (const directive of directives) {
-      if (directive.word === 'define') lowerDefine(facts, directive);
-      else if (/^(include|import)/.test(directive.word)) lowerInclude(facts, directive);
+      if (directive.word === 'define') lowerDefine(facts, directive, directives);
+      else lowerInclude(facts, directive);
     }
     for (const node of root.children) lowerItem(walk, node);
   });
 }
 
-async function lower(facts: FactsBuilder): Promise<void> {
-  const { text } = facts.source;
-  const isShared = /\.h$/i.test(facts.path);
-  const isCpp = isShared ? CPP_IN_HEADER.test(text) : !/\.c$/i.test(facts.path);
+async function lower(facts: FactsBuilder, surroundings?: Surroundings): Promise<void> {
+  const {
+    path,
+    source: { text },
+  } = facts;
+  const isShared = /\.h$/i.test(path) || hasOtherExtension(path);
+  const isCpp = isShared ? CPP_IN_HEADER.test(text) : !/\.c$/i.test(path);
   if (isCpp) facts.language = 'cpp';
-  const { code, directives } = preprocess(text);
-  const respelled = respellMacros(withoutKernelAnnotations(code, text));
-  lowerUnit(
-    new Walk(facts, isCpp, respelled.functions),
-    await parseFile(facts, isCpp ? 'cpp' : 'c', respelled.code),
-    directives,
-  );
+  const { root, directives, found } = await parseUnit(facts, surroundings, isCpp ? 'cpp' : 'c', (code) => {
+    const respelled = respellMacros(withoutKernelAnnotations(isCpp ? withoutQtKeywords(code, text) : code, text));
+    return { code: respelled.code, found: respelled.functions };
+  });
+  lowerUnit(new Walk(facts, isCpp, new Map(found.map((made) => [made.start, made]))), root, directives);
 }
 
 export const frontEnd: FrontEnd = { lower };

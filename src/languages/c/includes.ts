@@ -2,12 +2,10 @@
 import { baseNameOf, folderOf, joinPath, sharedFolders } from '../../facts/published.js';
 import type { Decl, Expr, Unit } from '../../facts/vocabulary.js';
 import { external, named, type Resolver, type Type, UNKNOWN } from '../../resolve/api.js';
-import { ANGLED } from './flags.js';
+import { ANGLED, STANDARD_HEADER } from './flags.js';
 
 /** Nearer includes come first. In a large tree the whole closure is thousands of files, each a dependency to record. */
 const MOST_INCLUDES = 120;
-const STANDARD =
-  /^(sys\/\w+|assert|ctype|errno|fcntl|float|limits|locale|math|poll|pthread|signal|std\w+|string|strings|time|unistd|windows)\.h$|^\w+$/;
 const INCLUDE_ROOT = /(^|\/)(include|inc|public|Headers)\/$|^(src\/|lib\/)?$/;
 
 function bestCandidate(paths: readonly string[], written: string, from: string): string | undefined {
@@ -32,7 +30,8 @@ export function includedFile(resolver: Resolver, { unit, text, slot }: Expr): Ty
   // `<Kit/Widget.h>` names a framework, whose folders are flattened.
   if (candidates.length === 0 && namesakes.length === 1 && /^[A-Z]\w*\/\w[\w+]*\.h$/.test(text))
     candidates = [...namesakes];
-  if (slot === ANGLED && STANDARD.test(text)) candidates = candidates.filter((path) => path === `include/${text}`);
+  if (slot === ANGLED && STANDARD_HEADER.test(text))
+    candidates = candidates.filter((path) => path === `include/${text}`);
   const path = beside !== undefined && namesakes.includes(beside) ? beside : bestCandidate(candidates, tail, unit.path);
   const file = path === undefined ? undefined : project.file(path);
   if (file) return named([file]);

@@ -10,5 +10,6 @@ export const c: Language = {
   generatedPaths: /\.pb(-c)?\.\w+$|(^|\/)moc_[^/]*$/,
   calledByConvention: /^(w?main|w?WinMain|DllMain)$/,
   frontEnd: async () => (await import('./front-end.js')).frontEnd,
+  noteTaker: async () => (await import('./notes.js')).noteTaker,
   rules: async () => (await import('./rules.js')).rules,
 };

@@ -11,12 +11,18 @@ import {
   type Unit,
 } from '../../facts/vocabulary.js';
 import { isAlike, type Links, type Resolver } from '../../resolve/api.js';
-import { CONST, isHeader, PROTOTYPE, TEXTUAL } from './flags.js';
+import { CONST, isHeader, PROTOTYPE, RENAMES, TEXTUAL } from './flags.js';
 import { sightOf } from './includes.js';
 
 const hasDefaults = (decl: Decl): boolean => decl.params.some(({ flags }) => flags & ParamFlag.Optional);
 
-export function visibleAmong(resolver: Resolver, decls: readonly Decl[], from: Unit): readonly Decl[] {
+/** `#define strdup _strdup`, for one compiler. To all others the name is still the library's. */
+function renamesLibraryFunction(resolver: Resolver, decl: Decl): boolean {
+  return decl.has(RENAMES) && resolver.publishedUnder(decl.unit, memberKey('', decl.value?.text ?? '')).length === 0;
+}
+
+export function visibleAmong(resolver: Resolver, all: readonly Decl[], from: Unit): readonly Decl[] {
+  const decls = all.filter((decl) => !renamesLibraryFunction(resolver, decl));
   if (decls.every((decl) => isPrelude(decl.unit))) return decls;
   const { files, isComplete } = sightOf(resolver, from);
   let seen: readonly Decl[] = decls.filter((decl) => files.has(decl.unit));
@@ -47,6 +53,7 @@ function definesSame(resolver: Resolver, body: Decl, prototype: Decl): boolean {
   if (!isFunction(prototype)) return isVariable(body);
   if (!isFunction(body) || body.unit.language === 'c') return isFunction(body);
   const agrees = (i: number): boolean => {
+    if (((body.params[i]?.flags ?? 0) ^ (prototype.params[i]?.flags ?? 0)) & ParamFlag.Rest) return false;
     const [a, b] = [resolver.paramTypeOf(body, i), resolver.paramTypeOf(prototype, i)];
     return a.tag === 'unknown' || b.tag === 'unknown' || isAlike(a, b);
   };

@@ -1,7 +1,9 @@
-// Macros are not expanded: their definitions may be in any header, or in none. Those that would break the parse are
-// recognised by their spelling and their place, and blanked or respelled.
+// The macros that the project does not define: a library's, or those of the build's settings. Those that would break
+// the parse are recognised by their spelling and their place, and blanked or respelled.
+
+import { Respelling } from '../../extract/respelling.js';
 import type { Span } from '../../facts/source-text.js';
-import { COMMENT, QUOTED, Respelling } from './preprocess.js';
+import { COMMENT, QUOTED } from './preprocess.js';
 
 /** `TEST_F(Suite, Case) { ... }`, respelled as a function. */
 export interface MacroFunction extends Span {
@@ -222,9 +224,9 @@ function passBody(edits: Respelling, from: number): number {
 /** Heads are rewritten in place, so a longer one is left as it is. */
 const LONGEST_HEAD = 600;
 
-export function respellMacros(text: string): { code: string; functions: Map<number, MacroFunction> } {
+export function respellMacros(text: string): { code: string; functions: MacroFunction[] } {
   const edits = new Respelling(text);
-  const functions = new Map<number, MacroFunction>();
+  const functions: MacroFunction[] = [];
   const inType: boolean[] = [];
   let tokens: Token[] = [];
   TOKEN.lastIndex = 0;
@@ -239,7 +241,7 @@ export function respellMacros(text: string): { code: string; functions: Map<numb
     head.dropLeading();
     const isScope = head.dropFromType(found);
     const made = found === '{' && !isScope ? head.asFunction(inType.at(-1) === true) : undefined;
-    if (made) functions.set(made.start, made);
+    if (made) functions.push(made);
     else if (!isScope) {
       head.dropAfterParameters();
       head.dropSurplusWords();

@@ -1,35 +1,14 @@
 // Takes directives out of the text, keeping every position. All branches of a conditional are kept where they can
-// stand one after another; where they cannot, as when each opens the same brace, only the first is.
+// stand one after another; where they cannot, as when each opens the same brace, they take turns.
+import { Respelling } from '../../extract/respelling.js';
 import type { Span } from '../../facts/source-text.js';
 
 export interface Directive extends Span {
   word: string;
   /** Where what follows the word starts. */
   rest: number;
-}
-
-/** Edits of a text that change no position. */
-export class Respelling {
-  private readonly edits: { start: number; end: number; text: string }[] = [];
-
-  constructor(readonly text: string) {}
-
-  /** Blanks a range, and writes `text` at its start. An edit that starts inside another is void. */
-  replace(start: number, end: number, text = ''): void {
-    this.edits.push({ start, end, text });
-  }
-
-  toString(): string {
-    const parts: string[] = [];
-    let at = 0;
-    for (const { start, end, text } of this.edits.sort((a, b) => a.start - b.start || b.end - a.end)) {
-      if (start < at) continue;
-      const blanked = this.text.slice(start + text.length, end).replace(/[^\n]+/g, (line) => ' '.repeat(line.length));
-      parts.push(this.text.slice(at, start), text, blanked);
-      at = end;
-    }
-    return parts.join('') + this.text.slice(at);
-  }
+  /** The conditions under which it stands, outermost first. Set for a live one. */
+  conditions?: Directive[];
 }
 
 export const COMMENT = String.raw`\/\/[^\n]*|\/\*[\s\S]*?(?:\*\/|$(?![\s\S]))`;
@@ -58,6 +37,32 @@ function directivesIn(text: string): Directive[] {
   return found;
 }
 
+const isDeadBranch = (text: string, { word, rest, end }: Directive): boolean =>
+  /^(el)?if$/.test(word) && /^\s*0\s*(\/[/*]|$)/.test(text.slice(rest, end));
+
+/** Those that are no conditions, and stand under no `#if 0`. */
+export function liveDirectives(text: string, all = directivesIn(text)): Directive[] {
+  const live: Directive[] = [];
+  const open: Directive[] = [];
+  for (const directive of all) {
+    const { word } = directive;
+    if (word === 'endif' || word.startsWith('el')) open.pop();
+    if (word.startsWith('if') || word.startsWith('el')) open.push(directive);
+    else if (word !== 'endif' && !open.some((condition) => isDeadBranch(text, condition)))
+      live.push({ ...directive, conditions: [...open] });
+  }
+  return live;
+}
+
+export function includeIn(
+  text: string,
+  { word, rest, end }: Directive,
+): { path: string; start: number; isAngled: boolean } | undefined {
+  const [written, open, path] =
+    (/^(include|import)/.test(word) && /^\s*([<"])([^>"\n]+)/.exec(text.slice(rest, end))) || [];
+  return written && path ? { path, start: rest + written.length - path.length, isAngled: open === '<' } : undefined;
+}
+
 interface Branch extends Span {
   end: number;
   isDead: boolean;
@@ -72,20 +77,28 @@ function tally(branch: Branch, code: string): void {
   branch.last = plain.trimEnd().at(-1) ?? branch.last;
 }
 
-/** Blanks what cannot be kept of a finished conditional, and gives the branch that speaks for it. */
-function settle(branches: readonly Branch[], edits: Respelling): Branch | undefined {
+/** Blanks what cannot be kept of a finished conditional, and gives the branches that take turns, or the first. */
+function settle(branches: readonly Branch[], edits: Respelling, turn: number): { kept?: Branch; rivals: Branch[] } {
   const live = branches.filter(({ isDead }) => !isDead);
   const standAlone = live.every(({ open, last }) => open === 0 && ';},:'.includes(last));
+  const kept = (standAlone ? undefined : live[turn]) ?? live[0];
   for (const branch of branches)
-    if (branch.isDead || (!standAlone && branch !== live[0])) edits.replace(branch.start, branch.end);
-  return live[0];
+    if (branch.isDead || (!standAlone && branch !== kept)) edits.replace(branch.start, branch.end);
+  return { kept, rivals: standAlone ? [] : live };
 }
 
-export function preprocess(text: string): { code: string; directives: Directive[] } {
+export interface Preprocessed {
+  code: string;
+  directives: Directive[];
+  /** For each conditional whose branches take turns, those branches. */
+  turns: Span[][];
+}
+
+export function preprocess(text: string, turn = 0): Preprocessed {
   const edits = new Respelling(text);
+  const turns: Span[][] = [];
   const directives = directivesIn(text);
   const open: Branch[][] = [];
-  const live: Directive[] = [];
   let at = 0;
   for (const directive of directives) {
     const { word, start, end } = directive;
@@ -93,16 +106,17 @@ export function preprocess(text: string): { code: string; directives: Directive[
     if (current) tally(current, text.slice(at, start));
     edits.replace(start, end);
     at = end;
-    const isDead = /^(el)?if$/.test(word) && /^\s*0\s*(\/[/*]|$)/.test(text.slice(directive.rest, end));
+    const isDead = isDeadBranch(text, directive);
     const branch = { start: end, end, isDead, open: 0, last: '' };
     if (current && (word === 'endif' || word.startsWith('el'))) current.end = start;
     if (word.startsWith('if')) open.push([branch]);
     else if (word.startsWith('el')) open.at(-1)?.push(branch);
     else if (word === 'endif') {
-      const kept = settle(open.pop() ?? [], edits);
+      const { kept, rivals } = settle(open.pop() ?? [], edits, turn);
+      if (rivals.length > 1) turns.push(rivals);
       const outer = open.at(-1)?.at(-1);
       if (kept && outer) Object.assign(outer, { open: outer.open + kept.open, last: kept.last || outer.last });
-    } else if (!current?.isDead) live.push(directive);
+    }
   }
-  return { code: directives.length > 0 ? edits.toString() : text, directives: live };
+  return { code: directives.length > 0 ? edits.toString() : text, directives: liveDirectives(text, directives), turns };
 }

@@ -1,5 +1,6 @@
 import type { FrontEnd, Manifest } from '../../extract/front-end.js';
 import { adoptTree, parserFor } from '../../extract/parser.js';
+import { parseAroundFaults } from '../../extract/recovery.js';
 import type { SyntaxNode } from '../../extract/syntax.js';
 import type { FactsBuilder } from '../../facts/builder.js';
 import { Walk } from '../managed/walk.js';
@@ -24,8 +25,10 @@ async function parse(facts: FactsBuilder): Promise<SyntaxNode> {
   const { text } = facts.source;
   const parser = await parserFor('csharp');
   const whole = parser(text);
-  const part = whole.errors.length > 0 && text.includes('#if') ? parser(firstBranches(text)) : whole;
-  return adoptTree(facts, part.errors.length < whole.errors.length ? part : whole);
+  const code = whole.errors.length > 0 && text.includes('#if') ? firstBranches(text) : text;
+  const part = code === text ? whole : parser(code);
+  const [best, tree] = part.errors.length < whole.errors.length ? [code, part] : [text, whole];
+  return adoptTree(facts, parseAroundFaults(parser, best, { tree }));
 }
 
 function readManifest(path: string, text: string): Manifest {

@@ -1,7 +1,9 @@
 // Makes the grammar's tree fit to walk: it lays the steps of an expression and the parts of a type side by side,
 // takes some type arguments for comparisons, and does not know the newest syntax.
 import { adoptTree, parserFor } from '../../extract/parser.js';
-import { SyntaxNode } from '../../extract/syntax.js';
+import { parseAroundFaults } from '../../extract/recovery.js';
+import { blank } from '../../extract/respelling.js';
+import { type Parse, SyntaxNode } from '../../extract/syntax.js';
 import type { FactsBuilder } from '../../facts/builder.js';
 import type { Span } from '../../facts/source-text.js';
 
@@ -20,8 +22,6 @@ const NEW_SYNTAX =
 /** An annotation that would take the record type after it for its arguments. */
 const BEFORE_RECORD = /@\w+(?=\s+\()/g;
 const TYPE_ARGUMENTS = /<[\w$][\w$.,?<> ]{0,200}>(?=\()/y;
-
-const blank = (text: string): string => text.replace(/[^\n]/g, ' ');
 
 function respell(text: string): string {
   return text
@@ -97,7 +97,12 @@ export interface Walk {
 }
 
 export async function parseDart(facts: FactsBuilder): Promise<{ walk: Walk; root: SyntaxNode }> {
-  const parse = await parserFor('dart');
+  const parser = await parserFor('dart');
+  const parse: Parse = (code) => {
+    const parsed = parser(code);
+    // The grammar wants something inside the pattern `Type()`.
+    return { ...parsed, errors: parsed.errors.filter(({ start, end }) => start < end || code[start - 1] !== '(') };
+  };
   let text = respell(facts.source.text);
   let tree = parse(text);
   const misread: Span[] = [];
@@ -109,9 +114,7 @@ export async function parseDart(facts: FactsBuilder): Promise<{ walk: Walk; root
     text = kept.join('') + text.slice(misread.at(-1)?.end);
     tree = parse(text);
   }
-  // The grammar wants something inside the pattern `Type()`.
-  tree.errors = tree.errors.filter(({ start, end }) => start < end || text[start - 1] !== '(');
-  const root = adoptTree(facts, tree);
+  const root = adoptTree(facts, parseAroundFaults(parse, text, { tree }));
   regroup(root, text);
   return { walk: { facts, hidden: new Map(misread.map((span) => [span.start, span])) }, root };
 }

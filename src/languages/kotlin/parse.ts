@@ -1,9 +1,10 @@
 // Respells what the grammar trips over. Every position stays, and nodes keep their written text.
 import { adoptTree, parserFor } from '../../extract/parser.js';
-import { SyntaxNode, type SyntaxTree } from '../../extract/syntax.js';
+import { parseAroundFaults } from '../../extract/recovery.js';
+import { blank } from '../../extract/respelling.js';
+import { type Parse, SyntaxNode, type SyntaxTree } from '../../extract/syntax.js';
 import type { FactsBuilder } from '../../facts/builder.js';
 
-const blank = (text: string): string => ' '.repeat(text.length);
 const plainName = (word: string): string => `x${word.slice(1)}`;
 const ACCESSOR = String.raw`(get\(\) ?[:={\n]|set\(\w+(: [^()\n]{1,80})?\) ?[={]|[gs]et\r?\n)`;
 
@@ -81,10 +82,13 @@ export async function parse(facts: FactsBuilder): Promise<SyntaxNode> {
   const { text } = facts.source;
   const parser = await parserFor('kotlin');
   const respelled = RESPELLINGS.reduce((now, [pattern, change]) => now.replace(pattern, change), text);
-  const parseCopy = (copy: string): SyntaxTree => parser(endLastLine(copy), text);
-  const read = (copy: string): SyntaxTree => withoutStrays(parseCopy(copy), copy, parseCopy);
-  const first = read(respelled);
+  const read: Parse = (copy, original = copy) => {
+    const parseCopy = (part: string): SyntaxTree => parser(endLastLine(part), original);
+    return withoutStrays(parseCopy(copy), copy, parseCopy);
+  };
+  const first = read(respelled, text);
   const ended = first.errors.length > 0 ? endMembers(respelled) : respelled;
-  const second = ended === respelled ? first : read(ended);
-  return adoptTree(facts, damage(second) < damage(first) ? second : first);
+  const second = ended === respelled ? first : read(ended, text);
+  const [best, tree] = damage(second) < damage(first) ? [ended, second] : [respelled, first];
+  return adoptTree(facts, parseAroundFaults(read, best, { tree, original: text }));
 }

@@ -87,11 +87,25 @@ function lowerEnumeration(walk: Walk, node: SyntaxNode): Expr {
   return UNKNOWN_EXPR;
 }
 
+function lowerCatch(walk: Walk, node: SyntaxNode): Expr {
+  const { locals } = walk.facts;
+  const caught = node.find('type_name');
+  const { name } = readDeclarator(caught?.children.find(({ type }) => type.endsWith('declarator')));
+  locals.scoped(() => {
+    const type = lowerType(walk, caught);
+    if (name) locals.bind(name.text, local(name.text, typed(type)));
+    lowerStatement(walk, node.find('compound_statement'));
+  });
+  return UNKNOWN_EXPR;
+}
+
 export function lowerExpressionOf(walk: Walk, node: SyntaxNode): Expr | undefined {
   const { facts } = walk;
   switch (node.type) {
     case 'message_expression':
       return lowerMessage(walk, node);
+    case 'catch_clause':
+      return lowerCatch(walk, node);
     case 'block_literal':
       return lowerBlock(walk, node);
     case 'field_expression': {

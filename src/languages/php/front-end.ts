@@ -19,7 +19,7 @@ export const frontEnd: FrontEnd = {
     const walk = new Walk(facts);
     // `namespace A;` holds until the next one.
     const sections: [name: string, statements: SyntaxNode[]][] = [['', []]];
-    for (const node of (await parseFile(facts, 'php')).children) {
+    for (const node of (await parseFile(facts, 'php', facts.source.text, { preamble: '<?php\n' })).children) {
       if (node.type === 'namespace_definition')
         sections.push([node.get('name')?.text ?? '', [...(node.get('body')?.children ?? [])]]);
       else sections.at(-1)?.[1].push(node);

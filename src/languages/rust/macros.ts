@@ -1,6 +1,7 @@
 // The parser leaves what a macro is given as tokens. Here that text is parsed again, as items or as expressions.
 
-import { SyntaxNode } from '../../extract/syntax.js';
+import { moved, shiftedBy } from '../../extract/moving.js';
+import type { SyntaxNode } from '../../extract/syntax.js';
 import { awaited, literal, string, tuple, typeOf } from '../../facts/expressions.js';
 import type { Span } from '../../facts/source-text.js';
 import { type Expr, LiteralKind, Space, UNKNOWN_EXPR } from '../../facts/vocabulary.js';
@@ -15,19 +16,14 @@ const DEEPEST_MACRO = 8;
 /** What these are given is not code of this place. */
 const QUOTING = /^(quote|quote_spanned|parse_quote|stringify|cfg|concat_idents|macro_rules)$/;
 
-function shifted(node: SyntaxNode, by: number, parent: SyntaxNode | undefined, source: string): SyntaxNode {
-  const copy = new SyntaxNode(node.type, node.field, node.start + by, node.end + by, parent, source);
-  if (node.children.length > 0) copy.children = node.children.map((child) => shifted(child, by, copy, source));
-  if (node.tokens.length > 0) copy.tokens = node.tokens.map((token) => shifted(token, by, copy, source));
-  return copy;
-}
-
 /** The text at `span`, parsed between `before` and `after`, with the file's positions. Undefined if it does not parse. */
 function reparse(walk: Walk, span: Span, before: string, after: string, isLenient = false): SyntaxNode | undefined {
   const { text } = walk.facts.source;
   const tree = walk.parse(`${before}${text.slice(span.start, span.end)}\n${after}`);
   const isSound = tree.tooDeepAt === undefined && (isLenient || tree.errors.length === 0);
-  return isSound ? shifted(tree.root, span.start - before.length, undefined, text) : undefined;
+  return isSound
+    ? moved(tree.root, undefined, { place: shiftedBy(span.start - before.length), source: text })
+    : undefined;
 }
 
 const insideOf = (tree: SyntaxNode): Span => ({ start: tree.start + 1, end: tree.end - 1 });

@@ -1,4 +1,4 @@
-import type { Parse } from '../../extract/parser.js';
+import type { Parse } from '../../extract/syntax.js';
 import type { FactsBuilder } from '../../facts/builder.js';
 import type { Expr } from '../../facts/vocabulary.js';
 

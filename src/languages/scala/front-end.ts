@@ -1,5 +1,6 @@
 import type { FrontEnd } from '../../extract/front-end.js';
 import { adoptTree, parserFor } from '../../extract/parser.js';
+import { parseAroundFaults } from '../../extract/recovery.js';
 import { Walk } from '../managed/walk.js';
 import { lowerPackageBody } from './packages.js';
 
@@ -25,8 +26,10 @@ export const frontEnd: FrontEnd = {
     const { text } = facts.source;
     const parser = await parserFor('scala');
     const plain = parser(text);
-    const mended = plain.errors.length > 0 ? parser(respelled(text), text) : plain;
-    const root = adoptTree(facts, mended.errors.length < plain.errors.length ? mended : plain);
+    const code = plain.errors.length > 0 ? respelled(text) : text;
+    const mended = code === text ? plain : parser(code, text);
+    const [best, tree] = mended.errors.length < plain.errors.length ? [code, mended] : [text, plain];
+    const root = adoptTree(facts, parseAroundFaults(parser, best, { tree, original: text }));
     const walk = new Walk(facts);
     // The members of the empty package are not in sight of a named one, but the packages at the root are.
     facts.within(facts.package(''), () => lowerPackageBody(walk, root.children));

@@ -1,5 +1,7 @@
 import type { FrontEnd } from '../../extract/front-end.js';
 import { adoptTree, parserFor } from '../../extract/parser.js';
+import { parseAroundFaults } from '../../extract/recovery.js';
+import { blank } from '../../extract/respelling.js';
 import type { SyntaxNode } from '../../extract/syntax.js';
 import type { FactsBuilder } from '../../facts/builder.js';
 import { importOf, reexportKey } from './keys.js';
@@ -14,8 +16,6 @@ const NEWER_WORDS =
 /** The grammar has no empty tuple, and reads `as? T ?? x` as a cast to `T??`. */
 const EMPTY_TUPLE = /(?<=[(:,] ?)\(\)(?=[),])/g;
 const DEFAULT_AFTER_CAST = /(\bas\? [\w.<>[\]:, ]{1,80} )\?\?/g;
-
-const blank = (text: string): string => ' '.repeat(text.length);
 
 function respell(text: string): string {
   return text
@@ -35,7 +35,7 @@ function lowerImport(facts: FactsBuilder, node: SyntaxNode): void {
 async function lower(facts: FactsBuilder): Promise<void> {
   // Optimising this grammar takes seconds and a gigabyte, and the process cannot end before it is done.
   const parse = await parserFor('swift', { isOptimised: false });
-  const root = adoptTree(facts, parse(respell(facts.source.text), facts.source.text));
+  const root = adoptTree(facts, parseAroundFaults(parse, respell(facts.source.text), { original: facts.source.text }));
   for (const node of root.filter('import_declaration')) lowerImport(facts, node);
   // A file does not say which module it is in, so all share one package and the rules tell them apart.
   facts.within(facts.package(''), () => {

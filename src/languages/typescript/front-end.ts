@@ -1,5 +1,6 @@
 import type { FrontEnd } from '../../extract/front-end.js';
 import { adoptTree, parserFor } from '../../extract/parser.js';
+import { parseAroundFaults } from '../../extract/recovery.js';
 import type { SyntaxNode } from '../../extract/syntax.js';
 import type { FactsBuilder } from '../../facts/builder.js';
 import { DeclFlag } from '../../facts/vocabulary.js';
@@ -31,7 +32,10 @@ function isModule(root: SyntaxNode, path: string): boolean {
 
 /** Lowers `text`, which is the builder's own or a copy with everything but the script blanked. */
 export async function lowerScript(facts: FactsBuilder, dialect: Dialect, text: string): Promise<Walk> {
-  const root = adoptTree(facts, (await parserFor(dialect))(text.replace(USING_AS_NAME, 'usin_'), text));
+  const root = adoptTree(
+    facts,
+    parseAroundFaults(await parserFor(dialect), text.replace(USING_AS_NAME, 'usin_'), { original: text }),
+  );
   const isJavaScript = dialect === 'javascript';
   const walk = new Walk(
     facts,

@@ -1,5 +1,4 @@
-import type { Parse } from '../../extract/parser.js';
-import type { SyntaxNode } from '../../extract/syntax.js';
+import type { Parse, SyntaxNode } from '../../extract/syntax.js';
 import type { FactsBuilder, Site } from '../../facts/builder.js';
 import { draftOf } from '../../facts/builder.js';
 import { DeclFlag, type Draft, type Expr, isNamespace, UNKNOWN_EXPR } from '../../facts/vocabulary.js';

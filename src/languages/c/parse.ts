@@ -1,0 +1,84 @@
+// From a file's text to its tree: directives, then the project's macros, then those that it does not define.
+import type { Surroundings } from '../../extract/front-end.js';
+import { adoptTree, parserFor } from '../../extract/parser.js';
+import { contains, damage, parseAroundFaults } from '../../extract/recovery.js';
+import { Rewriting } from '../../extract/rewriting.js';
+import type { Parse, SyntaxNode, SyntaxTree } from '../../extract/syntax.js';
+import type { FactsBuilder } from '../../facts/builder.js';
+import type { Span } from '../../facts/source-text.js';
+import { addBranch } from './branches.js';
+import { expandMacros } from './expansion.js';
+import { hasOtherExtension } from './flags.js';
+import { ProjectMacros } from './notes.js';
+import { type Directive, type Preprocessed, preprocess } from './preprocess.js';
+import { repairNear } from './repairs.js';
+
+/** One repair may bring the next fault to light. */
+const ROUNDS_OF_REPAIR = 2;
+/** A file that is included in the middle of another may hold statements, or the rows of a table. */
+const ENCLOSURES = [
+  ['{', '\n}'],
+  ['{(int[]){', '\n};}'],
+] as const;
+
+/** More branches than this are seldom written. */
+const MOST_TURNS = 4;
+
+/** Respells what the grammar trips over, keeping every position, and gives the macros that it has understood. */
+type Respell<T> = (code: string) => { code: string; found: T[] };
+
+function enclosed(parse: Parse, code: string): SyntaxTree | undefined {
+  for (const [before, after] of ENCLOSURES) {
+    const edits = new Rewriting(code);
+    edits.insert(0, before);
+    edits.insert(code.length, after);
+    const tree = parse(edits.toString());
+    if (tree.errors.length === 0) return edits.restore(tree);
+  }
+  return undefined;
+}
+
+function repaired(parse: Parse, code: string, tree: SyntaxTree, rounds: number): SyntaxTree {
+  const edits = tree.errors.length > 0 && rounds > 0 ? repairNear(code, tree.errors) : undefined;
+  if (edits && !edits.isEmpty) {
+    const mended = edits.toString();
+    const again = parse(mended);
+    if (damage(again.errors.map(edits.place)) <= damage(tree.errors))
+      return edits.restore(repaired(parse, mended, again, rounds - 1));
+  }
+  return parseAroundFaults(parse, code, { tree });
+}
+
+export async function parseUnit<T extends Span>(
+  facts: FactsBuilder,
+  surroundings: Surroundings | undefined,
+  grammar: string,
+  respell: Respell<T>,
+): Promise<{ root: SyntaxNode; directives: Directive[]; found: T[] }> {
+  const {
+    path,
+    source: { text },
+  } = facts;
+  const parse = await parserFor(grammar);
+  const outside = surroundings instanceof ProjectMacros ? surroundings.macrosFor(path) : () => undefined;
+  const read = ({ code: plain, directives }: Preprocessed): { tree: SyntaxTree; found: T[] } => {
+    const expansion = expandMacros(text, plain, directives, outside);
+    const { code, found } = respell(expansion.toString());
+    const first = parse(code);
+    const isFragment = first.errors.length > 0 && hasOtherExtension(path);
+    const tree = (isFragment && enclosed(parse, code)) || repaired(parse, code, first, ROUNDS_OF_REPAIR);
+    return { tree: expansion.restore(tree), found: found.map((macro) => ({ ...macro, ...expansion.place(macro) })) };
+  };
+  const preprocessed = preprocess(text);
+  const { tree, found } = read(preprocessed);
+  for (let turn = 1; turn < MOST_TURNS; turn++) {
+    const branches = preprocessed.turns.flatMap((rivals) => rivals[turn] ?? []);
+    // Without a bracket, a branch neither calls nor defines a function.
+    const telling = branches.filter(({ start, end }) => text.slice(start, end).includes('('));
+    if (telling.length === 0) continue;
+    const other = read(preprocess(text, turn)).tree;
+    const outermost = telling.filter((branch) => !telling.some((outer) => outer !== branch && contains(outer, branch)));
+    for (const branch of outermost) addBranch(tree, other, branch);
+  }
+  return { root: adoptTree(facts, tree), directives: preprocessed.directives, found };
+}
