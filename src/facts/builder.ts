@@ -1,4 +1,4 @@
-import { declared, either, labelled, lastName } from './expressions.js';
+import { declared, either, labelled, lastName, mayHoldValues, tuple } from './expressions.js';
 import { type Access, SymbolFlag, type SymbolKind, type SymbolRecord } from './graph.js';
 import { hashText } from './keys.js';
 import { type Layout, LayoutBuilder, localHash } from './layout.js';
@@ -253,6 +253,11 @@ export class FactsBuilder {
   /** A key of a literal, which fills a field if `expected` has one of that name. */
   key(name: string, expected: Expr, at: Span): void {
     this.refer('key', labelled(name, expected), at, this.from, 'write');
+  }
+
+  /** Records that `value` is put into `place`, unless it is plainly no function, object or container. */
+  store(place: Expr, value: Expr, at: Span): void {
+    if (place.kind !== 'unknown' && mayHoldValues(value)) this.use('store', tuple([place, value]), at);
   }
 
   /** An argument under the label that stands at `at`. Where the call makes an object, that names one of its fields. */

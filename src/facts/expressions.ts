@@ -68,6 +68,10 @@ export function lastName(expr: Expr): string {
   return inner.kind === 'name' || inner.kind === 'member' || inner.kind === 'local' ? inner.text : '';
 }
 
+/** False for what is plainly a number, a text or unknown. */
+export const mayHoldValues = ({ kind }: Expr): boolean =>
+  kind !== 'literal' && kind !== 'unknown' && kind !== 'concat' && kind !== 'binary';
+
 /** `Name` is the language's `Operator`. */
 export function isOperator<Name extends string = never>(expr: Expr | undefined, name: NoInfer<Name>): boolean {
   return expr?.kind === 'operator' && expr.text === name;

@@ -42,6 +42,8 @@ export enum DeclFlag {
   Flow = 1 << 9,
   /** Public API although `Hidden`: it is exported by another declaration. */
   Exported = 1 << 10,
+  /** A type that others have by having its members, without naming it. */
+  Structural = 1 << 11,
   /** As a value its name means the one object of its `type`, although a class bears that name too. */
   Singleton = 1 << 15,
   /** The first of the bits, up to 1 << 30, that a language may use for its own rules. */
@@ -272,6 +274,8 @@ export const ROLES = [
   'store',
   /** The label of an argument: a `labelled` around the call. */
   'label',
+  /** A `call` that the language makes unasked, such as of an iterator's methods. It is linked if it can be, and never missed. */
+  'implied',
   /** A key of a literal: a `labelled` around what the literal is expected to be. */
   'key',
 ] as const;

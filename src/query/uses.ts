@@ -47,6 +47,14 @@ export function guessesFor({ reader }: Graph, site: UnresolvedSite): GraphSymbol
     .sort(productFirst);
 }
 
+/** What value flow has linked the site to. It stays unresolved for all else, since other values may reach it too. */
+export function reachedByFlow({ reader }: Graph, { from, file, line, column }: UnresolvedSite): GraphSymbol[] {
+  return reader
+    .outgoing(from)
+    .filter((edge) => edge.origin && edge.line === line && edge.column === column && edge.file === file)
+    .map((edge) => edge.to);
+}
+
 /** The calls made by these symbols, all of one file, whose targets are not known. */
 export function unknownCallsIn(graph: Graph, symbols: readonly GraphSymbol[]): UnknownCall[] {
   const [first] = symbols;
@@ -54,6 +62,6 @@ export function unknownCallsIn(graph: Graph, symbols: readonly GraphSymbol[]): U
   const inside = new Set(symbols);
   return graph.reader
     .unresolvedIn(first.home)
-    .filter((site) => isCall(site) && inside.has(site.from))
+    .filter((site) => isCall(site) && inside.has(site.from) && reachedByFlow(graph, site).length === 0)
     .map((site) => ({ ...quoted(graph, site), guesses: guessesFor(graph, site) }));
 }

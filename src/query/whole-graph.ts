@@ -2,7 +2,7 @@ import { FileFlag } from '../facts/graph.js';
 import { compareEdges, type GraphEdge, type GraphFile, type GraphSymbol } from '../store/rows.js';
 import type { Graph } from './ask.js';
 import { isCall } from './symbols.js';
-import { guessesFor } from './uses.js';
+import { guessesFor, reachedByFlow } from './uses.js';
 
 function* sourceFiles({ reader }: Graph): Iterable<GraphFile> {
   for (const file of reader.files()) {
@@ -23,7 +23,8 @@ export function* allEdges(graph: Graph): Iterable<GraphEdge> {
     for (const site of graph.reader.unresolvedIn(home).filter(isCall)) {
       const [to, rival] = guessesFor(graph, site);
       const { kind, from, file, line, column } = site;
-      if (to && !rival) edges.push({ kind, from, to, file, line, column, confidence: 'guess', rule: 'same-name' });
+      if (to && !rival && !reachedByFlow(graph, site).includes(to))
+        edges.push({ kind, from, to, file, line, column, confidence: 'guess', rule: 'same-name' });
     }
     yield* edges.sort(compareEdges);
   }

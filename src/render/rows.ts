@@ -26,9 +26,9 @@ export function codeOf({ text }: { text: string }, name: string): string {
   return clip(at + name.length > LINE_LENGTH - 20 ? `...${text.slice(at - 30)}` : text, LINE_LENGTH);
 }
 
-/** `exact`, or `inferred: assigned value`. */
-export function sureness({ confidence, rule }: Pick<GraphEdge, 'confidence' | 'rule'>): string {
-  return confidence === 'exact' ? confidence : `${confidence}: ${rule.replaceAll('-', ' ')}`;
+/** `exact`, `inferred: assigned value`, or `inferred: passed a Cart at src/store.ts:9`. */
+export function sureness({ confidence, rule, origin }: Pick<GraphEdge, 'confidence' | 'rule' | 'origin'>): string {
+  return confidence === 'exact' ? confidence : `${confidence}: ${origin ?? rule.replaceAll('-', ' ')}`;
 }
 
 /** What a use is, when it is no call. */
@@ -112,7 +112,7 @@ export function unknownCallsNote(view: View, calls: readonly UnknownCall[], room
 
 /** `exact`, or `inferred: 1 of 2 implementations`. */
 export function hopSureness(hop: Hop): string {
-  if (hop.kind !== 'dispatches') return sureness(hop);
+  if (hop.kind !== 'dispatches' || hop.origin) return sureness(hop);
   const choices = hop.alternatives.length + 1;
   const what = isHolding(hop) ? 'function it holds' : 'implementation';
   return choices > 1

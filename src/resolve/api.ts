@@ -5,11 +5,11 @@
 // through an expression rather than by asking. Where a method takes `from`, that is the file which asks.
 import type { Place } from '../facts/fragments.js';
 import type { EdgeKind, SymbolAddress } from '../facts/graph.js';
-import type { Decl, Expr, Unit } from '../facts/vocabulary.js';
+import type { Decl, Expr, Reference, Unit } from '../facts/vocabulary.js';
 import type { Rules } from './rules.js';
 import type { Bindings, Choice, Hierarchy, Instance, Layer, Named, Type } from './types.js';
 
-export type { Rules } from './rules.js';
+export type { MemberUse, Rules } from './rules.js';
 export { isOpen, layerType, substitute } from './substitution.js';
 export * from './types.js';
 
@@ -49,6 +49,9 @@ export interface Project {
   constructors(container: Decl): readonly Decl[];
   /** Records that `decl` is being read. Look-ups do it for what they find. */
   touch(decl: Decl): Decl;
+  /** A name for a declaration that holds until its own key changes, and so can be stored. None outside a summary. */
+  identityOf(decl: Decl): string | undefined;
+  identified(identity: string): Decl | undefined;
 }
 
 /** What a name means. `space` is a `Space`; undefined says that there is no such name. */
@@ -104,6 +107,8 @@ interface Expressions {
   upcast(type: Type, ancestor: Decl): Instance | undefined;
   /** A type argument of `type`, seen as the prelude's type `path`: the `T` of whatever is an `Iterable<T>`. */
   argumentAs(from: Unit, type: Type, path: string, position?: number): Type | undefined;
+  /** The named functions that `value` is, as it is written. A variable that is given it is linked to them. */
+  functionsNamedBy(value: Expr): Decl[];
   /** Adds to `found` what the type parameters in `pattern` must be for `actual` to match it. */
   infer(pattern: Type, actual: Type, found: Map<Decl, Type>): void;
 }
@@ -140,6 +145,10 @@ export interface Links {
   canonical(decl: Decl): Decl;
   /** Undefined for what is no symbol of the project. */
   addressOf(decl: Decl): SymbolAddress | undefined;
+  /** The symbol that stands for the one at this position in the file's list. */
+  symbolAt(position: number): SymbolAddress;
+  /** The calls that are left unresolved, wholly or in part, with what they are linked to. For when the sites are done. */
+  readonly undecided: ReadonlyMap<Reference, SymbolAddress[]>;
   /** The first words of the origins of all that the file uses from outside the project. For when its sites are done. */
   readonly outside: ReadonlySet<string>;
 }

@@ -238,7 +238,7 @@ export function resultOfNamed(resolver: Engine, callee: Named): Type {
 }
 
 export function signatureOf(resolver: Engine, type: Type, from: Unit): Named | undefined {
-  for (const option of type.tag === 'intersection' ? type.types : optionsOf(type)) {
+  for (const option of type.tag === 'intersection' ? type.types.flatMap(optionsOf) : optionsOf(type)) {
     let found: Type | undefined = option;
     if (option.tag === 'variable') found = settleByBounds(resolver, option);
     if (found.tag === 'instance') {

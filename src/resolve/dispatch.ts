@@ -101,15 +101,20 @@ function linkInheritedImplementations(resolver: Engine, type: Decl, links: FileL
   }
 }
 
-/** Links a variable or a property to the named function that `value` puts in it. */
-export function linkHeld(resolver: Engine, place: () => Type, value: Expr, links: FileLinks): void {
+const declsOf = (type: Type): Decl[] =>
+  optionsOf(type).flatMap((option) => (option.tag === 'named' ? option.decls : []));
+
+export function functionsNamedBy(resolver: Engine, value: Expr): Decl[] {
   const { kind } = bare(value);
-  if (kind !== 'name' && kind !== 'member' && kind !== 'decl' && kind !== 'either') return;
-  const declsOf = (type: Type): Decl[] =>
-    optionsOf(type).flatMap((option) => (option.tag === 'named' ? option.decls : []));
-  const functions = declsOf(evaluate(resolver, value)).filter(
+  if (kind !== 'name' && kind !== 'member' && kind !== 'decl' && kind !== 'either') return [];
+  return declsOf(evaluate(resolver, value)).filter(
     (decl) => isFunction(decl) && decl.symbol >= 0 && !decl.has(DeclFlag.AutoCall),
   );
+}
+
+/** Links a variable or a property to the named function that `value` puts in it. */
+export function linkHeld(resolver: Engine, place: () => Type, value: Expr, links: FileLinks): void {
+  const functions = functionsNamedBy(resolver, value);
   if (functions.length === 0) return;
   for (const holder of declsOf(place()).filter(isVariable)) {
     for (const held of functions) links.add('dispatches', held, 'holds-function', holder, holder.kind !== 'constant');

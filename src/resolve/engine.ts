@@ -2,6 +2,7 @@ import type { Decl, Draft, Unit } from '../facts/vocabulary.js';
 import type { Resolver } from './api.js';
 import { bindingsOfCall, calleeOf, choicesOf, constructorsOf, resultOfNamed, signatureOf } from './calls.js';
 import { expectedSignature, paramTypeOf, typeOfDecl } from './declarations.js';
+import { functionsNamedBy } from './dispatch.js';
 import {
   argumentAs,
   asType,
@@ -87,6 +88,7 @@ export class Engine implements Resolver {
   readonly upcast: Resolver['upcast'] = upcast.bind(undefined, this);
   readonly findMember: Resolver['findMember'] = findMember.bind(undefined, this);
   readonly undeclaredMember: Resolver['undeclaredMember'] = undeclaredMember.bind(undefined, this);
+  readonly functionsNamedBy: Resolver['functionsNamedBy'] = functionsNamedBy.bind(undefined, this);
   readonly infer: Resolver['infer'] = infer.bind(undefined, this);
   readonly calleeOf: Resolver['calleeOf'] = calleeOf.bind(undefined, this);
   readonly choicesOf: Resolver['choicesOf'] = choicesOf.bind(undefined, this);

@@ -74,7 +74,9 @@ export function asValue(resolver: Engine, type: Type): Type {
   const variables = type.decls.filter(isVariable);
   const written = variables.find((decl) => decl.type);
   const value = union((written ? [written] : variables).map((decl) => typeOfDecl(resolver, decl)));
-  return substitute(value, type.bindings, type.receiver?.tag === 'package' ? undefined : type.receiver);
+  const held = substitute(value, type.bindings, type.receiver?.tag === 'package' ? undefined : type.receiver);
+  const field = type.receiver?.tag === 'instance' ? variables[0] : undefined;
+  return (field && resolver.rules(field).fieldValue?.(resolver, field, held)) ?? held;
 }
 
 function withDefaults(resolver: Engine, decl: Decl, type: Named): ReturnType<typeof bind> {

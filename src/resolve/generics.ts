@@ -1,10 +1,11 @@
 // Working type arguments out from values.
 
-import type { Decl, Unit } from '../facts/vocabulary.js';
+import { type Decl, DeclFlag, isFunction, Space, type Unit } from '../facts/vocabulary.js';
 import { resultOfNamed, signatureOf } from './calls.js';
 import { paramTypeOf } from './declarations.js';
 import type { Engine } from './engine.js';
 import { hierarchyOf, upcast } from './hierarchy.js';
+import { findMember } from './members.js';
 import { DEEPEST_TYPE, isOpen, substitute } from './substitution.js';
 import { type Instance, type Named, optionsOf, type Type, typeArgumentsOf, UNKNOWN } from './types.js';
 
@@ -21,6 +22,14 @@ function inferFromFunction(resolver: Engine, pattern: Named, actual: Type, found
     if (!param.type || !wanted.params[i]) continue;
     const declared = substitute(paramTypeOf(resolver, decl, i), given.bindings);
     infer(resolver, substitute(paramTypeOf(resolver, wanted, i), pattern.bindings), declared, found, depth);
+  }
+}
+
+/** A structural type's arguments show in the methods of whatever has them. */
+function inferFromMethods(resolver: Engine, pattern: Instance, actual: Type, found: Found, depth: number): void {
+  for (const { name, unit } of resolver.project.allMembers(pattern.decl).filter(isFunction)) {
+    const [wanted, given] = [pattern, actual].map((type) => findMember(resolver, type, name, Space.Any, unit));
+    if (wanted?.tag === 'named' && given) inferFromFunction(resolver, wanted, given, found, depth);
   }
 }
 
@@ -44,6 +53,8 @@ function inferFromInstance(
       infer(resolver, wanted, match.bindings.get(parameter) ?? UNKNOWN, found, depth);
     return;
   }
+  if (resolver.project.touch(pattern.decl).has(DeclFlag.Structural))
+    inferFromMethods(resolver, pattern, actual, found, depth);
   // Where the expected type is the narrower one, as with `List<T> list = new ArrayList<>()`.
   const layer =
     actual.tag === 'instance' &&

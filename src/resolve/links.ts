@@ -8,7 +8,7 @@ import type {
   UnresolvedRecord,
 } from '../facts/graph.js';
 import { encodeOutside, type OutsideRole, type OutsideSite } from '../facts/outside.js';
-import type { Decl, Unit } from '../facts/vocabulary.js';
+import type { Decl, Reference, Unit } from '../facts/vocabulary.js';
 import { isPrelude } from '../facts/vocabulary.js';
 import type { Links } from './api.js';
 import type { Engine } from './engine.js';
@@ -23,6 +23,7 @@ const same = (a: SymbolAddress, b: SymbolAddress): boolean => a.symbol === b.sym
 
 /** Collects one file's edges, a site at a time. A site's edges are `inferred` if anything on the way to them was. */
 export class FileLinks implements Links {
+  readonly undecided = new Map<Reference, SymbolAddress[]>();
   private readonly origins: string[] = [];
   private firstWords: ReadonlySet<string> | undefined = undefined;
   private readonly edges: EdgeRecord[] = [];
@@ -65,11 +66,13 @@ export class FileLinks implements Links {
     return symbol < 0 || isPrelude(unit) ? undefined : { path: unit.path, symbol };
   }
 
+  symbolAt(position: number): SymbolAddress {
+    return this.merged.get(position) ?? { path: this.unit.path, symbol: position };
+  }
+
   add(kind: EdgeKind, target: Decl, rule: string, source?: Decl, isInferred = false): boolean {
     const to = this.addressOf(target);
-    const from = source
-      ? this.addressOf(source)
-      : (this.merged.get(this.from) ?? { path: this.unit.path, symbol: this.from });
+    const from = source ? this.addressOf(source) : this.symbolAt(this.from);
     if (!to || !from) return false;
     for (let i = this.siteStart; i < this.edges.length; i++) {
       const edge = this.edges[i] as EdgeRecord;
@@ -117,6 +120,14 @@ export class FileLinks implements Links {
 
   miss(kind: EdgeKind, name: string, reason: UnresolvedReason): void {
     this.unresolved.push({ kind, from: this.from, name, line: this.place.line, column: this.place.column, reason });
+  }
+
+  /** Leaves the current site, which is `call`, for the flow of values to decide. */
+  leaveOpen(call: Reference): void {
+    this.undecided.set(
+      call,
+      this.edges.slice(this.siteStart).map(({ to }) => to),
+    );
   }
 
   /** Notes it if `decl` only declares a symbol that stands elsewhere. */

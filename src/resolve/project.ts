@@ -38,6 +38,7 @@ export class RecordingProject implements Project {
   private readonly providers = new Map<number, string[]>();
   private readonly tables = new WeakMap<Decl, Map<string, Decl[]>>();
   private readonly preludePackages = new Map<DecodedUnit, ReadonlySet<string>>();
+  private readonly buckets = new WeakMap<Unit, Map<number, Decl[]>>();
   private visited: DecodedUnit | undefined = undefined;
   private objects = 0;
   /** One name is looked up in many containers in a row. */
@@ -188,6 +189,39 @@ export class RecordingProject implements Project {
     if (draftOf(decl).bucket !== 0 && !isPrelude(decl.unit))
       this.tracker.ask(contributionKey(decl.unit.pathHash, draftOf(decl).bucket));
     return decl;
+  }
+
+  identityOf(decl: Decl): string | undefined {
+    const { bucket, unit } = draftOf(this.touch(decl));
+    if (bucket === 0) return undefined;
+    return `${unit.path}#${bucket}.${this.filedUnder(unit as DecodedUnit, bucket).indexOf(decl)}`;
+  }
+
+  identified(identity: string): Decl | undefined {
+    const mark = identity.lastIndexOf('#');
+    const path = identity.slice(0, mark);
+    const [bucket = 0, position = 0] = identity
+      .slice(mark + 1)
+      .split('.')
+      .map(Number);
+    const unit = Number.isNaN(bucket) ? undefined : this.unit(path);
+    if (unit) this.tracker.ask(contributionKey(unit.pathHash, bucket));
+    return unit && this.filedUnder(unit, bucket)[position];
+  }
+
+  /** In the order in which the bucket's hash covers them. */
+  private filedUnder(unit: DecodedUnit, bucket: number): readonly Decl[] {
+    let table = this.buckets.get(unit);
+    if (!table) {
+      table = new Map();
+      for (const decl of unit.decls) {
+        const list = table.get(decl.bucket);
+        if (list) list.push(decl);
+        else table.set(decl.bucket, [decl]);
+      }
+      this.buckets.set(unit, table);
+    }
+    return table.get(bucket) ?? NONE;
   }
 
   private decode(path: string): DecodedUnit | undefined {

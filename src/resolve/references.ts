@@ -33,6 +33,7 @@ const KINDS: Record<Role, EdgeKind> = {
   implements: 'implements',
   store: 'references',
   label: 'references',
+  implied: 'calls',
   key: 'references',
 };
 
@@ -77,7 +78,23 @@ function plainTarget(callee: Type, call: Expr): Decl | undefined {
     : undefined;
 }
 
-function linkCall(resolver: Engine, call: Expr, kind: EdgeKind, links: FileLinks): void {
+function linkInheritedConstructor(resolver: Engine, call: Expr, links: FileLinks): void {
+  if (!resolver.rules(call).callsInheritedConstructors) return;
+  for (const { made, signature, targets } of choicesOf(resolver, call))
+    if (made && signature && targets[0] === made.decl) links.add('calls', signature, 'inherited-constructor');
+}
+
+function linkImplied(resolver: Engine, reference: Reference, links: FileLinks): void {
+  for (const { made, signature, callee } of choicesOf(resolver, reference.expr)) {
+    const target = made && signature?.parent !== made.decl ? made.decl : signature;
+    if (target) links.add(made ? 'instantiates' : 'calls', target, 'implied-call');
+    else if (callee.tag === 'unknown') links.leaveOpen(reference);
+  }
+  if (links.count > 1) resolver.markInferred('one-of-several');
+}
+
+function linkCall(resolver: Engine, reference: Reference, kind: EdgeKind, links: FileLinks): void {
+  const call = reference.expr;
   const written = bare(operand(call));
   const callee = calleeOf(resolver, call);
   const isIndirect =
@@ -114,8 +131,13 @@ function linkCall(resolver: Engine, call: Expr, kind: EdgeKind, links: FileLinks
   }
   if (links.count > 1) resolver.markInferred('one-of-several');
   if (reason && links.count > 0) resolver.markInferred('one-of-several');
-  if (reason)
-    links.miss(call.kind === 'construct' && kind === 'calls' ? 'instantiates' : kind, nameOf(operand(call)), reason);
+  // More may be put into a table than it starts with.
+  if (isIndirect || (reason && reason !== 'ambiguous')) links.leaveOpen(reference);
+  if (!reason) {
+    linkInheritedConstructor(resolver, call, links);
+    return;
+  }
+  links.miss(call.kind === 'construct' && kind === 'calls' ? 'instantiates' : kind, nameOf(operand(call)), reason);
 }
 
 /** Of declarations that share a name, those that a use in this role means. */
@@ -161,12 +183,14 @@ export function linkReference(resolver: Engine, reference: Reference, links: Fil
   const { role, expr } = reference;
   const isCall = role === 'call' || role === 'render';
   const isDone = links.at(reference, reference.from, () => {
-    if (isCall) linkCall(resolver, expr, KINDS[role], links);
+    if (isCall) linkCall(resolver, reference, KINDS[role], links);
+    else if (role === 'implied') linkImplied(resolver, reference, links);
     else if (role === 'label') linkLabel(resolver, operand(expr), expr.text, links);
     else if (role === 'key') linkKey(resolver, operand(expr), expr.text, links);
     else if (role !== 'store') linkUse(resolver, reference, links);
     else linkHeld(resolver, () => evaluate(resolver, operand(expr)), operand(expr, 1), links);
   });
   const written = isCall ? operand(expr) : expr;
-  if (!isDone && role !== 'store') links.miss(KINDS[role], nameOf(written), reasonFor(bare(written)));
+  if (!isDone && role !== 'store' && role !== 'implied')
+    links.miss(KINDS[role], nameOf(written), reasonFor(bare(written)));
 }

@@ -6,7 +6,7 @@ import type { Choice, Instance, Layer, Named, Type } from './types.js';
  * Where languages differ. Every rule has a default, and a hook that gives undefined leaves the matter to it.
  * The rules that apply are those of the file in which the expression or the declaration stands.
  */
-export interface Rules extends NameRules, TypeRules, ExpressionRules, CallRules, EdgeRules {}
+export interface Rules extends NameRules, TypeRules, ExpressionRules, CallRules, FlowRules, EdgeRules {}
 
 interface NameRules {
   /** What a `module` expression means. Unknown says that it should be in the project and is not. */
@@ -53,6 +53,8 @@ interface TypeRules {
   preferMembers?(resolver: Resolver, decls: readonly Decl[], owner: Instance, from: Unit): readonly Decl[];
   /** A member that the receiver does not have: an extension in sight, a member behind a smart pointer. */
   missingMember?(resolver: Resolver, receiver: Type, member: Expr): Type | undefined;
+  /** What reading a field of an instance gives, where that is not what the field holds. */
+  fieldValue?(resolver: Resolver, field: Decl, held: Type): Type;
   /** The members that make an instance callable, and indexable. */
   callMember?: string;
   indexMember?: string;
@@ -81,6 +83,8 @@ interface CallRules {
   overloads?: boolean;
   /** A constructor is found in a supertype, and linked to, where the type declares none. */
   linksInheritedConstructors?: boolean;
+  /** Where it is not, the construction links to the type and also calls the inherited constructor. */
+  callsInheritedConstructors?: boolean;
   /** What a call's callee means, where that depends on its arguments. */
   callee?(resolver: Resolver, call: Expr): Type | undefined;
   /** Members that copy their receiver, and take new values for its fields by name. */
@@ -93,6 +97,33 @@ interface CallRules {
   functionOf?(resolver: Resolver, expected: Instance): Type | undefined;
   /** The result of a call, where the language knows better than the callee's declaration. */
   callResult?(resolver: Resolver, call: Expr, choice: Choice): Type | undefined;
+}
+
+/** What a library's member does with its receiver, which is a container or a function. */
+export type MemberUse =
+  /** Holds its last argument: under no key, or under its first argument. */
+  | 'add'
+  | 'put'
+  /** Gives what it holds, under its first argument if it has one. */
+  | 'get'
+  /** Gives the receiver or a copy of it; or some of what it holds, in other places. */
+  | 'same'
+  | 'view'
+  /** Passes what it holds to the function that is its last argument. */
+  | 'each'
+  /** Calls it: with all the arguments, or with all but the first. */
+  | 'invoke'
+  | 'invokeOn';
+
+/** How values pass through what the project does not declare. */
+interface FlowRules {
+  memberUses?: Readonly<Record<string, MemberUse>>;
+  /** `collect` makes a container of its last operand. The others act on the first, as a member would. */
+  operatorUses?: Readonly<Record<string, 'get' | 'same' | 'view' | 'collect'>>;
+  /** The names of library types whose values are functions. */
+  functionTypes?: RegExp;
+  /** A class may use members of `self` that only its heirs declare. */
+  openClasses?: boolean;
 }
 
 interface EdgeRules {

@@ -1,3 +1,4 @@
+import type { FileFlow } from '../facts/constraints.js';
 import type { Fragment } from '../facts/fragments.js';
 import type { EdgeRecord, SymbolAddress, UnresolvedRecord } from '../facts/graph.js';
 
@@ -20,6 +21,7 @@ export interface ResolvedFile {
   /** Encoded `OutsideSite`s, if there are any. */
   outside?: Uint8Array;
   fragments: Fragment[];
+  flow?: FileFlow;
   /** Every key that was asked for, sorted and distinct. See `facts/keys.ts`. */
   dependencies: Int32Array;
 }

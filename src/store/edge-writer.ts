@@ -12,7 +12,7 @@ import { Batch } from './batch.js';
 import type { FactStore } from './fact-store.js';
 import type { IndexFile } from './index-file.js';
 import { RouteWriter } from './route-writer.js';
-import { FIRST_COMPOSED_SLOT, ROWS_PER_FILE } from './schema.js';
+import { FIRST_FLOW_SLOT, ROWS_PER_FILE } from './schema.js';
 
 export interface Resolution {
   edges: readonly EdgeRecord[];
@@ -35,7 +35,7 @@ export class EdgeWriter {
     private readonly facts: FactStore,
   ) {
     this.routes = new RouteWriter(index, facts, (name) => this.ruleId(name));
-    this.edges = new Batch(index, 'edges', 9);
+    this.edges = new Batch(index, 'edges', 10);
     this.unresolved = new Batch(index, 'unresolved_refs', 7);
   }
 
@@ -59,8 +59,8 @@ export class EdgeWriter {
   }
 
   put(path: string, { edges, unresolved, merged, outside, dependencies, fragments }: Resolution): void {
-    if (Math.max(edges.length, unresolved.length) > FIRST_COMPOSED_SLOT) {
-      this.fail(path, `more than ${FIRST_COMPOSED_SLOT} references, which is the limit`);
+    if (Math.max(edges.length, unresolved.length) > FIRST_FLOW_SLOT) {
+      this.fail(path, `more than ${FIRST_FLOW_SLOT} references, which is the limit`);
       return;
     }
     const { facts } = this;
@@ -77,6 +77,7 @@ export class EdgeWriter {
         CONFIDENCES.indexOf(edge.confidence),
         this.ruleId(edge.rule),
         ACCESSES.indexOf(edge.access ?? 'read'),
+        null,
       );
     });
     unresolved.forEach((site, slot) => {
@@ -113,7 +114,7 @@ export class EdgeWriter {
     this.unresolved.flush();
   }
 
-  private ruleId(name: string): number {
+  ruleId(name: string): number {
     let id = this.rules.get(name);
     if (id === undefined) {
       this.index.statement('INSERT OR IGNORE INTO rules (name) VALUES (?)').run(name);

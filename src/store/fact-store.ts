@@ -122,7 +122,7 @@ export class FactStore {
 }
 
 /** Whether two sorted lists share a number. Looks each of the shorter one up in the longer. */
-function intersect(left: Int32Array, right: Int32Array): boolean {
+export function intersect(left: Int32Array, right: Int32Array): boolean {
   if (left.length > right.length) return intersect(right, left);
   let low = 0;
   for (const key of left) {

@@ -24,12 +24,23 @@ import {
 import { ROWS_PER_FILE } from './schema.js';
 import type { Database, SqlValue, Statement } from './sqlite.js';
 
-type EdgeRow = [id: number, kind: number, source: number, target: number, line: number, col: number, ...number[]];
+type EdgeRow = [
+  id: number,
+  kind: number,
+  source: number,
+  target: number,
+  line: number,
+  col: number,
+  confidence: number,
+  rule: number,
+  access: number,
+  origin: string | null,
+];
 type UnresolvedRow = [id: number, kind: number, source: number, name: string, line: number, col: number, number];
 
 // Rows cross into JavaScript several times faster as one JSON text than as an object each.
 const EDGES =
-  'SELECT json_group_array(json_array(id, kind, source, target, line, col, confidence, rule, access)) v FROM edges';
+  'SELECT json_group_array(json_array(id, kind, source, target, line, col, confidence, rule, access, origin)) v FROM edges';
 const UNRESOLVED =
   'SELECT json_group_array(json_array(id, kind, source, name, line, col, reason)) v FROM unresolved_refs';
 const SYMBOLS = `SELECT json_group_array(json_object(${SYMBOL_COLUMNS.replace(/\w+/g, "'$&', $&")})) v FROM symbols`;
@@ -351,7 +362,7 @@ export class GraphReader {
     const rows = this.list<EdgeRow>(`${EDGES} WHERE ${where}`, ...values);
     this.preload(rows.flatMap((row) => [row[2], row[3]]));
     return rows
-      .map(([id, kind, source, target, line, column, confidence = 0, rule = 0, access = 0]) => ({
+      .map(([id, kind, source, target, line, column, confidence, rule, access, origin]) => ({
         kind: EDGE_KINDS[kind] ?? 'references',
         from: this.symbol(source),
         to: this.symbol(target),
@@ -360,6 +371,7 @@ export class GraphReader {
         column,
         confidence: CONFIDENCES[confidence] ?? 'inferred',
         rule: rules[rule] ?? '',
+        ...(origin === null ? {} : { origin }),
         access: access > 0 ? (ACCESSES[access] as GraphEdge['access']) : undefined,
       }))
       .sort(compareEdges);

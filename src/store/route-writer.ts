@@ -94,7 +94,7 @@ export class RouteWriter {
       );
     }
     symbols.flush();
-    const rows = new Batch(index, 'edges', 9);
+    const rows = new Batch(index, 'edges', 10);
     for (const { file, kind, from, to, line, column, rule, access = 'read' } of edges) {
       const [id, source, target] = [
         newId('edges', file),
@@ -111,6 +111,7 @@ export class RouteWriter {
           CONFIDENCES.indexOf('inferred'),
           this.ruleId(rule),
           ACCESSES.indexOf(access),
+          null,
         );
     }
     rows.flush();

@@ -121,6 +121,8 @@ export interface GraphEdge extends Site {
   to: GraphSymbol;
   confidence: Confidence;
   rule: string;
+  /** Of an edge by value flow: where the value came from, such as `passed a Cart at src/store.ts:9`. */
+  origin?: string;
   /** Set where it writes to its target. */
   access?: Exclude<Access, 'read'>;
 }

@@ -14,6 +14,9 @@ export const ROWS_PER_FILE = 2 ** 20;
 /** Routes and bridges, which are composed from many files, take the slots from here on in the file of their site. */
 export const FIRST_COMPOSED_SLOT = ROWS_PER_FILE - 2 ** 17;
 
+/** Edges by value flow, which also rest on many files, take the slots from here up to those. */
+export const FIRST_FLOW_SLOT = FIRST_COMPOSED_SLOT - 2 ** 17;
+
 /** Kinds, confidences and reasons are positions in the lists of `facts/graph.ts`. */
 export const TABLES = `
 CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
@@ -57,7 +60,8 @@ CREATE TABLE edges (
   col INTEGER NOT NULL,
   confidence INTEGER NOT NULL,
   rule INTEGER NOT NULL,
-  access INTEGER NOT NULL
+  access INTEGER NOT NULL,
+  origin TEXT -- of an edge by value flow: where the value came from
 );
 
 CREATE TABLE rules (id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE);
@@ -96,6 +100,13 @@ CREATE TABLE notes (family TEXT NOT NULL, path TEXT NOT NULL, json TEXT NOT NULL
 
 -- What a file says about routes and bridges, as JSON.
 CREATE TABLE fragments (id INTEGER PRIMARY KEY, json TEXT NOT NULL);
+
+-- Value flow: see flow-store.ts. A file's edges quote the lines of its own places, and of other files'.
+CREATE TABLE flow_constraints (path TEXT PRIMARY KEY, places TEXT NOT NULL, json TEXT NOT NULL);
+CREATE TABLE flow_links (path TEXT PRIMARY KEY, json TEXT NOT NULL);
+CREATE TABLE flow_quotes (path TEXT NOT NULL, quoted TEXT NOT NULL, PRIMARY KEY (path, quoted)) WITHOUT ROWID;
+CREATE INDEX flow_quotes_by_quoted ON flow_quotes (quoted);
+CREATE TABLE flow_dependencies (keys BLOB NOT NULL);
 
 -- One list a file: a row for each key would outweigh the graph, and an edit inside a body never reads these.
 CREATE TABLE dependencies (

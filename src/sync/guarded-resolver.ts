@@ -1,3 +1,5 @@
+import type { FlowLink } from '../facts/constraints.js';
+import type { FlowProject } from '../flow/index.js';
 import type { ProjectResolver } from '../resolve/index.js';
 import type { ResolvedFile, Workspace } from '../resolve/workspace.js';
 import { troubleOf } from '../store/sqlite.js';
@@ -24,6 +26,22 @@ export class GuardedResolver {
       // It may have stopped half-way through filling a cache.
       this.resolver = undefined;
       return `resolving failed: ${error instanceof Error ? error.message : error}`;
+    }
+  }
+
+  /** A fault costs the links of value flow, and leaves no keys, so that the next change tries again. */
+  async solve(
+    files: FlowProject['files'],
+    symbolId: FlowProject['symbolId'],
+  ): Promise<{ links: FlowLink[]; keys?: Int32Array }> {
+    const { startResolver, solveFlow } = await import('./resolver-setup.js');
+    this.resolver ??= await startResolver(this.workspace);
+    try {
+      return solveFlow(this.resolver, { files, symbolId });
+    } catch (error) {
+      if (troubleOf(error) || process.env.FLOWDEBUG) throw error;
+      this.resolver = undefined;
+      return { links: [] };
     }
   }
 }

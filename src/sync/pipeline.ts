@@ -4,11 +4,13 @@ import type { ResolvedFile } from '../resolve/workspace.js';
 import { EdgeWriter } from '../store/edge-writer.js';
 import { FactStore } from '../store/fact-store.js';
 import { FileWriter, NO_OFFER } from '../store/file-writer.js';
+import { FlowStore } from '../store/flow-store.js';
 import type { IndexFile } from '../store/index-file.js';
 import { INDEXES, TABLES, UPDATE_TABLES } from '../store/schema.js';
 import { SEARCH_TABLES } from '../store/search-index.js';
 import { ChangedKeys } from './changed-keys.js';
 import { extractAll } from './extract-pool.js';
+import { FlowUpdate } from './flow-update.js';
 import { GuardedResolver } from './guarded-resolver.js';
 import { type Offered, packWorkspace } from './packed-workspace.js';
 import type { Plan } from './plan.js';
@@ -40,6 +42,7 @@ interface Stored extends Changes {
 export class Pipeline {
   private readonly facts: FactStore;
   private readonly notes: NoteKeeper;
+  private readonly flows: FlowStore;
   private readonly resolver: GuardedResolver;
 
   constructor(
@@ -48,6 +51,7 @@ export class Pipeline {
   ) {
     this.facts = new FactStore(index);
     this.notes = new NoteKeeper(root, index);
+    this.flows = new FlowStore(index, this.facts);
     this.resolver = new GuardedResolver(this.facts);
   }
 
@@ -55,8 +59,11 @@ export class Pipeline {
     if (plan.isWhole) this.index.startOver(TABLES + UPDATE_TABLES + SEARCH_TABLES);
     const prepared = await this.notes.prepare(plan, options.signal);
     const stored = await this.storeFiles(plan, prepared, options);
-    const dependants = plan.isWhole ? [] : this.invalidate(stored, plan);
-    const resolved = await this.resolveFiles(stored, dependants, options);
+    const { dependants = [], keys } = plan.isWhole ? {} : this.invalidate(stored, plan);
+    const flow = new FlowUpdate(this.flows, keys);
+    const parsed = new Set(stored.parsed);
+    for (const path of [...stored.changed, ...stored.removed]) if (!parsed.has(path)) flow.put(path, undefined);
+    const resolved = await this.resolveFiles(stored, dependants, flow, options);
     options.onProgress?.({ phase: 'storing', current: 0, total: 1 });
     if (plan.isWhole) this.index.database.exec(INDEXES);
     return { added: stored.added.sort(), changed: stored.changed.sort(), removed: stored.removed.sort(), resolved };
@@ -119,8 +126,11 @@ export class Pipeline {
     return stored;
   }
 
-  /** Forgets what was known of the changed files, and gives the unchanged ones that must be resolved again. */
-  private invalidate({ added, changed, removed, parsed, keys, bereft }: Stored, { toParse }: Plan): string[] {
+  /** Forgets what was known of the changed files, and gives the unchanged ones that must be resolved again, and why. */
+  private invalidate(
+    { added, changed, removed, parsed, keys, bereft }: Stored,
+    { toParse }: Plan,
+  ): { dependants: string[]; keys: Int32Array } {
     const { facts } = this;
     const paths = [...added, ...changed, ...removed];
     facts.forget(paths, keys.provided());
@@ -128,15 +138,17 @@ export class Pipeline {
       paths,
       toParse.map(({ language }) => language),
     );
-    const ids = new Set([...facts.dependants(keys.settle(facts)), ...bereft]);
+    const settled = keys.settle(facts);
+    const ids = new Set([...facts.dependants(settled), ...bereft]);
     const fresh = new Set(parsed);
-    return facts.pathsOf(ids).filter((path) => !fresh.has(path));
+    return { dependants: facts.pathsOf(ids).filter((path) => !fresh.has(path)), keys: settled };
   }
 
   /** Resolves one body at a time, and stores its edges. */
   private async resolveFiles(
     { parsed, offered }: Stored,
     dependants: string[],
+    flow: FlowUpdate,
     options: WorkOptions,
   ): Promise<string[]> {
     const { facts } = this;
@@ -148,6 +160,7 @@ export class Pipeline {
       if (hasOldEdges.has(path)) writer.clear(path);
       if (typeof result === 'string') writer.fail(path, result);
       else writer.put(path, result);
+      flow.put(path, typeof result === 'string' ? undefined : result.flow);
       options.onProgress?.({ phase: 'resolving', current: ++current, total: paths.length });
     };
     if (offered && paths.length > 0) {
@@ -161,6 +174,7 @@ export class Pipeline {
       });
     } else await this.resolveHere(paths, accept, options.signal);
     writer.flush();
+    await flow.finish(this.resolver, facts, paths, (name) => writer.ruleId(name));
     const fragments = writer.routes.load();
     if (fragments) writer.routes.replace(compose(fragments));
     return paths;

@@ -12,7 +12,6 @@ import {
   local,
   member,
   string,
-  tuple,
   typed,
 } from '../../facts/expressions.js';
 import { type Expr, LiteralKind, Space, UNKNOWN_EXPR } from '../../facts/vocabulary.js';
@@ -27,10 +26,10 @@ const ITEMS =
   /^(declaration|function_definition|type_definition|alias_declaration|using_declaration|namespace_alias_definition|(struct|class|union|enum)_specifier)$/;
 
 const mayBeFunction = (expr: Expr): boolean =>
-  expr.kind === 'name' || (expr.kind === 'member' && expr.slot === Space.Any);
+  expr.kind === 'name' || expr.kind === 'param' || (expr.kind === 'member' && expr.slot === Space.Any);
 
 function store(walk: Walk, place: Expr, value: Expr, at: SyntaxNode): void {
-  if (mayBeFunction(value) && !/^[A-Z\d_]+$/.test(value.text)) walk.facts.use('store', tuple([place, value]), at);
+  if (mayBeFunction(value) && !/^[A-Z\d_]+$/.test(value.text)) walk.facts.store(place, value, at);
 }
 
 /** `{ .open = f, g }`: each function goes into its field. An array of structs is taken as one of them. */

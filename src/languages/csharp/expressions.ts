@@ -151,7 +151,7 @@ function lowerAssignment(walk: Walk, node: SyntaxNode): Expr {
   }
   const place = left?.text === '_' ? UNKNOWN_EXPR : lowerExpression(walk, left);
   const value = lowerExpression(walk, right, place);
-  if (value.kind === 'name' || value.kind === 'member') walk.facts.use('store', tuple([place, value]), node);
+  walk.facts.store(place, value, node);
   return place;
 }
 

@@ -152,8 +152,7 @@ function lowerAssignment(walk: Walk, node: SyntaxNode): Expr {
   const left = node.get('left');
   const place = read(walk, lowerPath(walk, left?.first, undefined, true));
   const value = lowerExpression(walk, node.get('right'), place);
-  if (left && [place, value].every(({ kind }) => kind === 'name' || kind === 'member'))
-    walk.facts.use('store', tuple([place, value]), left);
+  if (left) walk.facts.store(place, value, left);
   return value;
 }
 

@@ -54,8 +54,7 @@ function noteAssigned(declared: Expr, value: Expr): void {
 
 function store(facts: FactsBuilder, place: Expr, value: Expr | undefined, at: SyntaxNode): void {
   if (value && place.kind === 'local') noteAssigned(operand(place), value);
-  const isNamed = (expr: Expr | undefined): boolean => expr?.kind === 'name' || expr?.kind === 'member';
-  if (value && isNamed(place) && isNamed(value)) facts.use('store', tuple([place, value]), at);
+  if (value) facts.store(place, value, at);
 }
 
 function lowerTypeSwitch(facts: FactsBuilder, node: SyntaxNode): void {

@@ -1,7 +1,7 @@
 // Control flow, nearly all of which gives a value.
 
 import type { SyntaxNode } from '../../extract/syntax.js';
-import { either, elementOf, literal, tuple, typed } from '../../facts/expressions.js';
+import { either, elementOf, literal, typed } from '../../facts/expressions.js';
 import { type Expr, LiteralKind, UNKNOWN_EXPR } from '../../facts/vocabulary.js';
 import type { Walk } from '../managed/walk.js';
 import { lowerDeclaration } from './classes.js';
@@ -64,7 +64,7 @@ function lowerAssignment(walk: Walk, node: SyntaxNode): void {
   }
   const place = lowerExpression(walk, left);
   const value = lowerExpression(walk, right, place);
-  if (right?.has('::')) walk.facts.use('store', tuple([place, value]), node);
+  if (right?.has('::') || value.kind === 'param') walk.facts.store(place, value, node);
 }
 
 export function lowerStatement(walk: Walk, node: SyntaxNode, expected: Expr | undefined): Expr {

@@ -293,7 +293,7 @@ export class Lowering {
     } else {
       const place = this.value(target);
       const value = node && this.value(node);
-      if (value && target.kind === 'field') this.facts.use('store', tuple([place, value]), target.name);
+      if (value) this.facts.store(place, value, target.kind === 'field' ? target.name : whole);
     }
   }
 

@@ -26,6 +26,12 @@ import {
 import { addedKey, HAS_METHODS, METATABLE } from './keys.js';
 import { requiredModule } from './modules.js';
 
+const STANDARD = new Set(
+  'assert collectgarbage dofile error getmetatable ipairs load loadfile next pairs pcall print rawequal rawget rawlen rawset require select setmetatable tonumber tostring type xpcall'.split(
+    ' ',
+  ),
+);
+
 /** A table with a name, and an object that inherits from it, have the same members. */
 function asInstance(resolver: Resolver, type: Type): Type {
   return mapOptions(type, (option) => {
@@ -133,7 +139,13 @@ export const rules: Rules = {
   missingMember: addedMember,
   callee: calledTable,
   link: linkImplementation,
-  prefer: (_, decls, from) => nearest(decls, from),
+  // A script that replaces one of the standard functions seldom means to do so for the whole project.
+  prefer: (_, decls, from) =>
+    nearest(
+      decls.filter(({ name, unit }) => unit === from || !STANDARD.has(name)),
+      from,
+    ),
   overrides: (_, member, inherited) => member.kind === 'method' && isFunction(inherited),
+  operatorUses: { entry: 'get', instance: 'same', prototype: 'same' },
   operators,
 };

@@ -94,8 +94,7 @@ function readSimple(reader: Reader): void {
   const value = readExpression(reader);
   const held = routine ?? value;
   if (place.kind === 'local' && place.text === 'result') facts.returns(value);
-  else if ([place, held].every(({ kind }) => kind === 'name' || kind === 'member'))
-    facts.use('store', tuple([place, held]), sign);
+  else facts.store(place, held, sign);
 }
 
 function readStatement(reader: Reader): void {

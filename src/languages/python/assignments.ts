@@ -1,5 +1,5 @@
 import type { SyntaxNode } from '../../extract/syntax.js';
-import { either, index, integer, local, tuple, typed } from '../../facts/expressions.js';
+import { either, index, integer, local, typed } from '../../facts/expressions.js';
 import { DeclFlag, type Draft, type Expr, LiteralKind, UNKNOWN_EXPR } from '../../facts/vocabulary.js';
 import { lowerAnnotation, lowerExpression } from './expressions.js';
 import { ASSIGNED } from './flags.js';
@@ -68,8 +68,7 @@ function assignAttribute(walk: Walk, target: SyntaxNode, value: Expr | undefined
     if (!earlier) return;
   }
   const place = lowerExpression(walk, target);
-  if (name && (value?.kind === 'name' || value?.kind === 'member' || value?.kind === 'decl'))
-    facts.use('store', tuple([place, value]), name);
+  if (name && value) facts.store(place, value, name);
 }
 
 /** Assigns to a name, an attribute or a pattern. A loop's variable is a local wherever it stands. */
@@ -78,7 +77,7 @@ export function assign(walk: Walk, target: SyntaxNode, value: Expr | undefined, 
   else if (target.type === 'attribute') assignAttribute(walk, target, value, type);
   else if (target.type === 'list_splat_pattern' && target.first)
     assign(walk, target.first, UNKNOWN_EXPR, undefined, isLoop);
-  else if (!SEQUENCES.has(target.type)) lowerExpression(walk, target);
+  else if (!SEQUENCES.has(target.type)) walk.facts.store(lowerExpression(walk, target), value ?? UNKNOWN_EXPR, target);
   else {
     const star = target.children.findIndex((item) => item.type === 'list_splat_pattern');
     for (const [i, item] of target.children.entries()) {

@@ -4,6 +4,7 @@ import type { Site } from '../../facts/builder.js';
 import { declared, lastName, param, self } from '../../facts/expressions.js';
 import { DeclFlag, type DeclKind, type Draft, type Expr, ParamFlag } from '../../facts/vocabulary.js';
 import { lowerAnnotation, lowerExpression } from './expressions.js';
+import { protocolKey } from './flags.js';
 import { lowerBlock } from './statements.js';
 import { lastWord, privacyOf, stringOf, type Walk } from './walk.js';
 
@@ -146,10 +147,13 @@ function lowerClass(walk: Walk, node: SyntaxNode, name: SyntaxNode, whole: Synta
   });
   const isMarker = (base: Expr): boolean => lastName(base) === 'Generic' || lastName(base) === 'Protocol';
   for (const base of [...decl.supers.filter(isMarker), ...decl.supers]) adoptTypeVariables(walk, decl, base);
+  if (decl.supers.some((base) => lastName(base) === 'Protocol')) decl.flags |= DeclFlag.Structural;
   decl.supers = decl.supers.filter((base) => !isMarker(base));
   walk.container = decl;
   facts.within(decl, () => lowerBlock(walk, node.get('body')));
   walk.container = container;
+  if (decl.has(DeclFlag.Structural))
+    for (const member of decl.members) if (member.kind === 'method') facts.publish(protocolKey(member.name), member);
   return decl;
 }
 

@@ -11,6 +11,7 @@ import {
   elementOf,
   index,
   literal,
+  mayHoldValues,
   member,
   memberPath,
   narrowed,
@@ -73,6 +74,18 @@ function lowerCall(walk: Walk, node: SyntaxNode): Expr {
   return facts.use('call', call, name ?? callee ?? node);
 }
 
+/** A special method that a statement calls. */
+export function impliedCall({ facts }: Walk, object: Expr, method: string, at: SyntaxNode): Expr {
+  const call = facts.call(member(object, method));
+  return mayHoldValues(object) && object.kind !== 'tuple' ? facts.use('implied', call, at) : call;
+}
+
+export function iterate(walk: Walk, iterable: Expr, at: SyntaxNode, isAsync: boolean): Expr {
+  const iterator = impliedCall(walk, iterable, isAsync ? '__aiter__' : '__iter__', at);
+  impliedCall(walk, iterator, isAsync ? '__anext__' : '__next__', at);
+  return elementOf(iterable);
+}
+
 function lowerComprehension(walk: Walk, node: SyntaxNode): Expr {
   const { facts, container } = walk;
   return facts.locals.scoped(() => {
@@ -80,7 +93,7 @@ function lowerComprehension(walk: Walk, node: SyntaxNode): Expr {
       const [left, right] = [clause.get('left'), clause.get('right')];
       const value = lowerExpression(walk, right ?? clause.first);
       walk.container = undefined;
-      if (left) assign(walk, left, elementOf(value), undefined, true);
+      if (left) assign(walk, left, iterate(walk, value, right ?? left, clause.has('async')), undefined, true);
       else narrow(walk, clause.first, true);
     }
     const body = node.get('body');

@@ -2,3 +2,6 @@ import { DeclFlag } from '../../facts/vocabulary.js';
 
 /** A property that a method makes by assigning to `self`. */
 export const ASSIGNED = DeclFlag.Own;
+
+/** The methods of this name that protocols declare. */
+export const protocolKey = (name: string): string => `protocol ${name}`;

@@ -27,6 +27,7 @@ import {
 import { ASSIGNED } from './flags.js';
 import { fixtureValue, linkFixtures } from './libraries/pytest.js';
 import { findModule, inNamespacePackage, moduleAt, wildcardTakes } from './module-paths.js';
+import { fieldValue, linkProtocols, protocolFit } from './protocols.js';
 
 /** Standard modules whose names projects often give to modules of their own. */
 const STANDARD = new Set(
@@ -205,6 +206,10 @@ export const rules: Rules = {
     undeclaredParam(resolver, owner, position) ?? fixtureValue(resolver, owner, position),
   link: linkFixtures,
   callResult,
+  callsInheritedConstructors: true,
+  fieldValue,
+  fit: protocolFit,
+  link: linkProtocols,
   overrides: (_, member) =>
     member.has(ASSIGNED) ? false : member.kind === 'property' && member.has(DeclFlag.Abstract) ? true : undefined,
   asyncOf: (resolver, result, owner) =>
@@ -213,6 +218,24 @@ export const rules: Rules = {
     flags & ParamFlag.LabelOnly
       ? resolver.builtin(unit, 'dict', resolver.builtin(unit, 'str'), element)
       : resolver.builtin(unit, 'tuple', element),
+  memberUses: {
+    append: 'add',
+    appendleft: 'add',
+    add: 'add',
+    insert: 'add',
+    put: 'add',
+    put_nowait: 'add',
+    setdefault: 'put',
+    get: 'get',
+    get_nowait: 'get',
+    pop: 'get',
+    popleft: 'get',
+    values: 'view',
+    copy: 'same',
+  },
+  operatorUses: { slice: 'view', collection: 'collect' },
+  functionTypes: /\b(Callable|[tT]ype)$/,
+  openClasses: true,
   transparentOperators: ['annotated'],
   element: (resolver, expr) => eachOption(resolver, expr, (type) => elementOf(resolver, expr.unit, type)),
   await: (resolver, expr) => eachOption(resolver, expr, (type) => awaited(resolver, expr.unit, type)),

@@ -1,10 +1,10 @@
 import type { SyntaxNode } from '../../extract/syntax.js';
-import { elementOf, member, typed } from '../../facts/expressions.js';
+import { member, typed } from '../../facts/expressions.js';
 import { DeclFlag, type Expr, OpenFlag, UNKNOWN_EXPR } from '../../facts/vocabulary.js';
 import { assign, lowerAssignment } from './assignments.js';
 import { lowerDefinition, lowerTypeAlias } from './definitions.js';
 import { exportsOf } from './exports.js';
-import { lowerExpression, narrow } from './expressions.js';
+import { impliedCall, iterate, lowerExpression, narrow } from './expressions.js';
 import type { Operator } from './rules.js';
 import type { Walk } from './walk.js';
 
@@ -101,7 +101,8 @@ function lowerLoop(walk: Walk, node: SyntaxNode): void {
   const over = lowerExpression(walk, node.get('right') ?? node.get('condition'));
   const body = (): boolean => {
     const target = node.get('left');
-    if (target) assign(walk, target, elementOf(over), undefined, true);
+    if (target)
+      assign(walk, target, iterate(walk, over, node.get('right') ?? target, node.has('async')), undefined, true);
     else narrow(walk, node.get('condition'), true);
     lowerBlock(walk, node.get('body'));
     return true;
@@ -114,12 +115,21 @@ function lowerWith(walk: Walk, node: SyntaxNode): boolean {
   for (const item of node.find('with_clause')?.children ?? []) {
     const value = item.get('value');
     const manager = lowerExpression(walk, value?.type === 'as_pattern' ? value.first : value);
+    for (const method of node.has('async') ? ['__aenter__', '__aexit__'] : ['__enter__', '__exit__'])
+      impliedCall(walk, manager, method, item);
     const target = value?.get('alias')?.first;
     if (target)
       assign(walk, target, walk.facts.operator<Operator>(node.has('async') ? 'asyncEnter' : 'enter', manager));
   }
   // A manager may swallow what its body raises.
   return lowerBlock(walk, node.get('body')) || node.get('body')?.last?.type === 'raise_statement';
+}
+
+/** Raising a class makes an instance of it. */
+function lowerRaise(walk: Walk, node: SyntaxNode): void {
+  const [raised] = node.children.map((child) => lowerExpression(walk, child));
+  if (node.first && (raised?.kind === 'name' || raised?.kind === 'member' || raised?.kind === 'decl'))
+    walk.facts.use('implied', walk.facts.call(raised), node.first.get('attribute') ?? node.first);
 }
 
 function bindCasePattern(walk: Walk, node: SyntaxNode, subject: SyntaxNode | undefined): void {
@@ -166,8 +176,9 @@ export function lowerStatement(walk: Walk, node: SyntaxNode): boolean {
       if (node.first) walk.facts.returns(lowerExpression(walk, node.first));
       return false;
     case 'raise_statement':
+      lowerRaise(walk, node);
+      return false;
     case 'continue_statement':
-      for (const child of node.children) lowerExpression(walk, child);
       return false;
     case 'if_statement':
       return lowerIf(walk, node);

@@ -160,7 +160,11 @@ export function declareAttributes(walk: Walk, type: Draft, word: string, args: r
       'property',
     );
     reader.value = member(self(type, reader.has(DeclFlag.Static)), `@${name}`);
-    if (word.endsWith('accessor')) declareMethod(walk, `${name}=`, undefined, walk.defaults).symbol = reader.symbol;
+    if (word.endsWith('reader')) continue;
+    const writer = word.endsWith('writer') ? reader : declareMethod(walk, `${name}=`, undefined, walk.defaults);
+    writer.symbol = reader.symbol;
+    writer.params.push({ name, flags: 0, type: undefined, value: undefined });
+    walk.facts.store(reader.value, param(writer, 0), arg);
   }
 }
 

@@ -159,6 +159,9 @@ function assign(walk: Walk, target: SyntaxNode | undefined, value: Expr, keepsOl
   else if (target?.type === 'call' && target.get('method')) {
     const setter = member(lowerExpression(walk, target.get('receiver')), `${target.get('method')?.text}=`);
     facts.use('call', facts.call(setter, [value]), target.get('method') ?? target);
+  } else if (target?.type === 'element_reference') {
+    const entry = lowerExpression(walk, target);
+    facts.store(entry, value, target);
   } else if (target && /assignment/.test(target.type))
     for (const [i, item] of target.children.entries()) assign(walk, item, index(value, integer(i)));
   else lowerExpression(walk, target);
@@ -332,6 +335,7 @@ export function lowerExpression(walk: Walk, node: SyntaxNode | undefined): Expr 
     case 'binary': {
       const [left, right] = [lowerExpression(walk, node.get('left')), lowerExpression(walk, node.get('right'))];
       const operator = node.get('operator')?.type ?? '';
+      if (operator === '<<') facts.store(index(left, UNKNOWN_EXPR), right, node);
       if (operator === '||' || operator === 'or') return either([left, right]);
       return operator === '&&' || operator === 'and' ? right : facts.call(member(left, operator), [right]);
     }

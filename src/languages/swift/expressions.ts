@@ -201,8 +201,7 @@ export function lowerExpression(walk: Walk, node: SyntaxNode | undefined, contex
     case 'assignment': {
       const place = lowerExpression(walk, node.first);
       const value = lowerExpression(walk, node.get('result'), place);
-      if ([place, value].every(({ kind }) => kind === 'name' || kind === 'member'))
-        facts.use('store', tuple([place, value]), node);
+      facts.store(place, value, node);
       return UNKNOWN_EXPR;
     }
     case 'as_expression': {

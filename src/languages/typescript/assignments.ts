@@ -163,11 +163,9 @@ function isBoundMethod(left: SyntaxNode, value: SyntaxNode): boolean {
 }
 
 function store(walk: Walk, place: Expr, value: Expr, at: SyntaxNode): Expr {
-  const mayBeFunction =
-    value.kind === 'name' || value.kind === 'member' || (value.kind === 'decl' && (value.decl?.symbol ?? -1) >= 0);
   const isSetUp = walk.facts.scope.kind === 'constructor' && place.operands[0]?.kind === 'self';
-  if ((mayBeFunction || isSetUp) && (place.kind === 'member' || place.kind === 'name'))
-    walk.facts.use('store', tuple([place, value]), at);
+  if (isSetUp && place.kind === 'member') walk.facts.use('store', tuple([place, value]), at);
+  else walk.facts.store(place, value, at);
   return value;
 }
 

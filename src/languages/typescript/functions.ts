@@ -1,5 +1,5 @@
 import type { SyntaxNode } from '../../extract/syntax.js';
-import { awaited, declared, elementOf, param, self, typed } from '../../facts/expressions.js';
+import { awaited, declared, elementOf, param, self, spread, tuple, typed } from '../../facts/expressions.js';
 import { DeclFlag, type Draft, type Expr, ParamFlag, UNKNOWN_EXPR } from '../../facts/vocabulary.js';
 import { lowerDecorators } from './classes.js';
 import { lowerExpression } from './expressions.js';
@@ -31,6 +31,17 @@ function declareParameterProperty(
   return property;
 }
 
+/** `...stages: [Stage, Pack?, ...Pack[]]` is a parameter for each item. */
+function lowerTupleParameter(walk: Walk, owner: Draft, item: SyntaxNode): Expr {
+  const isRest = item.type === 'rest_type' || item.get('name')?.type === 'rest_pattern';
+  const isOptional = item.type === 'optional_type' || item.type === 'optional_parameter';
+  const written = lowerType(walk, item.get('type') ?? (isRest || isOptional ? item.first : item));
+  const type = isRest ? elementOf(typed(written)) : written;
+  const flags = (isRest ? ParamFlag.Rest : 0) | (isOptional ? ParamFlag.Optional : 0);
+  const value = param(owner, owner.params.push({ name: '', flags, type, value: undefined }) - 1);
+  return isRest ? spread(value) : value;
+}
+
 function lowerParameter(walk: Walk, owner: Draft, node: SyntaxNode, documented: SyntaxNode): void {
   const isTyped = node.type === 'required_parameter' || node.type === 'optional_parameter';
   const hasDefault = node.type === 'assignment_pattern';
@@ -39,6 +50,17 @@ function lowerParameter(walk: Walk, owner: Draft, node: SyntaxNode, documented: 
   const isRest = pattern.type === 'rest_pattern';
   const name = pattern.type === 'identifier' ? pattern.text : isRest ? (pattern.first?.text ?? '') : '';
   const annotation = isTyped ? node.get('type') : undefined;
+  if (isRest && annotation?.first?.type === 'tuple_type') {
+    bindPattern(
+      walk,
+      pattern,
+      tuple(
+        annotation.first.children.map((item) => lowerTupleParameter(walk, owner, item)),
+        'Array',
+      ),
+    );
+    return;
+  }
   const type = annotation ? lowerType(walk, annotation) : name ? docType(walk, documented, 'param', name) : undefined;
   if (pattern.type === 'this') {
     walk.self = type ? typed(type) : walk.self;

@@ -1,0 +1,92 @@
+// What one file says about the flow of values, and the links that all files' constraints come to. Plain data.
+import type { EdgeKind, SymbolAddress } from './graph.js';
+
+export type TermKind =
+  /** The function, an instance of the class, or the class or module itself, whose identity is the text. */
+  | 'function'
+  | 'instance'
+  | 'type'
+  /** Whatever reaches the slot that the text names: a parameter, a variable, a function's result. */
+  | 'slot'
+  | 'either'
+  /** The member of operand 0 that the text names. */
+  | 'member'
+  /** What operand 0 gives when it is called with the others, which are `argument`s. */
+  | 'call'
+  /** Operand 0, passed under a label, or at the position `#n`. */
+  | 'argument'
+  /** A container that holds operand 0, and what the container operand 0 holds. The text is the key, if it is known. */
+  | 'container'
+  | 'entry'
+  /** Operand 1, put into the member of operand 0 that the text names. */
+  | 'store';
+
+/** Operands are positions in the list that holds the term, and come before it. */
+export type Term = readonly [kind: TermKind, text: string, operands: readonly number[]];
+
+export interface Write {
+  slot: string;
+  term: number;
+  /** The key of its place. A declaration's own value has none. */
+  place?: number;
+  /** Identities of the functions that the resolver has itself linked the slot to. */
+  linked?: string[];
+}
+
+/** A call whose target depends on values. `S` is how symbols are given. */
+export interface FlowSite<S> {
+  /** A `call`. */
+  term: number;
+  place: number;
+  kind: EdgeKind;
+  /** What the resolver has linked it to. */
+  linked: S[];
+  /** Set if that is the variable which is called, so that the links are to start from there. */
+  isHolder?: boolean;
+}
+
+/** What the solver needs of a declaration. */
+export interface Description<S> {
+  name: string;
+  symbol: S | undefined;
+  params: [name: string, flags: number][];
+}
+
+export interface Constraints<S = SymbolAddress> {
+  terms: Term[];
+  writes: Write[];
+  sites: FlowSite<S>[];
+  /** By identity, the declarations that are in no summary. */
+  locals: Record<string, Description<S>>;
+}
+
+export interface FlowPlace<S = SymbolAddress> {
+  /** Outlasts edits to all but the file's sites, or its writes to the same slot. */
+  key: number;
+  line: number;
+  column: number;
+  from: S;
+}
+
+export interface FileFlow {
+  constraints: Constraints;
+  /** Kept apart, so that code which only moves leaves the constraints as they were. */
+  places: FlowPlace[];
+}
+
+export interface PlaceAddress {
+  path: string;
+  key: number;
+}
+
+/** An edge by value flow. Symbols are given by their ids. */
+export interface FlowLink {
+  kind: EdgeKind;
+  place: PlaceAddress;
+  /** By default, the symbol around the place. */
+  from: number | undefined;
+  to: number;
+  /** How the value came, such as `passed a Cart`, and where. */
+  cause: string;
+  origin: PlaceAddress | undefined;
+}

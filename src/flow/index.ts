@@ -1,0 +1,24 @@
+import type { FlowLink } from '../facts/constraints.js';
+import { hashText } from '../facts/keys.js';
+import type { Resolver } from '../resolve/api.js';
+import { SITES_KEY } from './digests.js';
+import { Linker } from './links.js';
+import { type FlowProject, Solver } from './solver.js';
+
+export { findConstraints } from './constraints.js';
+export type { FlowProject } from './solver.js';
+
+export interface Solution {
+  links: FlowLink[];
+  /** The keys of the constraints that were read. See `digests.ts`. */
+  keys: number[];
+}
+
+export function solve(resolver: Resolver, project: FlowProject): Solution {
+  const solver = new Solver(resolver, project);
+  solver.run();
+  const linker = new Linker(solver, project);
+  for (const { path, constraints } of project.files)
+    for (const site of constraints.sites) linker.link(path, constraints.terms, site);
+  return { links: linker.links, keys: [SITES_KEY, ...Array.from(solver.asked, (key) => hashText(key))] };
+}
