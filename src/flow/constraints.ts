@@ -197,7 +197,13 @@ class FileConstraints implements BodyKnowledge {
     const holder = callee.tag === 'named' && callee.decls.length === 1 ? callee.decls.find(isVariable) : undefined;
     const held = holder && isOpenValue(resolver, holder) ? links.addressOf(holder) : undefined;
     const linked = held ? [held] : (links.undecided.get(at) ?? (use?.startsWith('invoke') ? [] : undefined));
-    const term = linked ? lowering.call(call) : NONE;
+    // The resolver has ruled out a function that it found by name and did not link.
+    const isNamed =
+      bare(operand(call)).kind === 'member' &&
+      !use &&
+      declsOf(resolver.evaluate(operand(call))).some(isFunction) &&
+      linked?.length === 0;
+    const term = linked && !isNamed ? lowering.call(call) : NONE;
     if (linked && term !== NONE) {
       const kind = at.role === 'render' ? 'renders' : 'calls';
       this.constraints.sites.push({ term, place: this.place('', at), kind, linked, isHolder: held && true });

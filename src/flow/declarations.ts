@@ -105,8 +105,8 @@ export class Declarations {
     const found =
       resolver.findMember(receiver, name, Space.Any, unit) ??
       resolver.rules(member).missingMember?.(resolver, receiver, member);
-    // Only the arguments' types could choose among overloads.
-    const isOverloaded = found?.tag === 'named' && found.decls.length > 1 && resolver.rules(member).overloads;
+    // Where there are overloads, a method's name alone does not say that it is meant.
+    const isOverloaded = found?.tag === 'named' && found.decls.some(isFunction) && resolver.rules(member).overloads;
     return isOverloaded ? undefined : found;
   }
 

@@ -1,4 +1,4 @@
-import { bare, elementOf, local, tuple, typed } from '../../facts/expressions.js';
+import { bare, elementOf, local, typed } from '../../facts/expressions.js';
 import { UNKNOWN_EXPR } from '../../facts/vocabulary.js';
 import { readDesignator, readExpression } from './expressions.js';
 import { WITH } from './keys.js';

@@ -20,6 +20,7 @@ import {
   typed,
   typeOf,
 } from '../../facts/expressions.js';
+import type { Span } from '../../facts/source-text.js';
 import { DeclFlag, type Expr, LiteralKind, ParamFlag, type Role, UNKNOWN_EXPR } from '../../facts/vocabulary.js';
 import {
   assignVariable,
@@ -41,6 +42,10 @@ const RUNS_ON_INSTANCE =
 /** Calls in a class's body that name its instance methods. */
 const NAMES_METHODS = /^((skip_)?(before|after|around)_\w+|validate|helper_method)$/;
 const MAKES_CLASS = /^(Struct\.new|Data\.define|Class\.new|Module\.new)$/;
+const MIXES_IN = /^(include|prepend|extend)$/;
+
+const isConstant = (node: SyntaxNode | undefined): boolean =>
+  node?.type === 'constant' || node?.type === 'scope_resolution';
 
 export function lowerConstant(walk: Walk, node: SyntaxNode | undefined, role: Role): Expr {
   const { facts } = walk;
@@ -100,6 +105,11 @@ function lowerCall(walk: Walk, node: SyntaxNode, name: SyntaxNode | undefined): 
     return lowerRequire(walk, word, args[0]);
   const receiver = written && lowerExpression(walk, written);
   if (word === 'class' && receiver) return facts.operator<Operator>('class', receiver);
+  // `Context.prepend(Hook)` shapes a class from outside.
+  if (receiver && isConstant(written) && MIXES_IN.test(word) && args.every(isConstant) && !walk.method) {
+    lowerDirective(walk, facts.extension(receiver), word, args, block);
+    return receiver;
+  }
   const callee = name ? calleeOf(walk, name, receiver) : (receiver ?? UNKNOWN_EXPR);
   const call = word === 'new' && name ? facts.construct(receiver ?? walk.self) : facts.call(callee);
   for (const arg of args) {
@@ -141,6 +151,12 @@ function lowerYield(walk: Walk, node: SyntaxNode): Expr {
   return UNKNOWN_EXPR;
 }
 
+/** Where the `[` stands, so that the call is not taken for a use of its receiver's name. */
+function bracketOf(reference: SyntaxNode): Span {
+  const start = reference.first?.end ?? reference.start;
+  return { start, end: start + 1 };
+}
+
 function assign(walk: Walk, target: SyntaxNode | undefined, value: Expr, keepsOld = false): void {
   const { facts } = walk;
   if (target?.type === 'identifier') {
@@ -160,8 +176,8 @@ function assign(walk: Walk, target: SyntaxNode | undefined, value: Expr, keepsOl
     const setter = member(lowerExpression(walk, target.get('receiver')), `${target.get('method')?.text}=`);
     facts.use('call', facts.call(setter, [value]), target.get('method') ?? target);
   } else if (target?.type === 'element_reference') {
-    const entry = lowerExpression(walk, target);
-    facts.store(entry, value, target);
+    const [object = UNKNOWN_EXPR, ...keys] = target.children.map((part) => lowerExpression(walk, part));
+    facts.use('implied', facts.call(member(object, '[]='), [...keys, value]), bracketOf(target));
   } else if (target && /assignment/.test(target.type))
     for (const [i, item] of target.children.entries()) assign(walk, item, index(value, integer(i)));
   else lowerExpression(walk, target);
@@ -209,12 +225,7 @@ function narrow(walk: Walk, condition: SyntaxNode | undefined): void {
 
 function narrowTo(walk: Walk, subject: SyntaxNode | undefined, types: readonly (SyntaxNode | undefined)[]): void {
   const { facts } = walk;
-  if (
-    subject?.type !== 'identifier' ||
-    !walk.local(subject.text) ||
-    !types.every((type) => type?.type === 'constant' || type?.type === 'scope_resolution')
-  )
-    return;
+  if (subject?.type !== 'identifier' || !walk.local(subject.text) || !types.every(isConstant)) return;
   const count = facts.references.length;
   facts.locals.bind(
     subject.text,
@@ -335,13 +346,14 @@ export function lowerExpression(walk: Walk, node: SyntaxNode | undefined): Expr 
     case 'binary': {
       const [left, right] = [lowerExpression(walk, node.get('left')), lowerExpression(walk, node.get('right'))];
       const operator = node.get('operator')?.type ?? '';
-      if (operator === '<<') facts.store(index(left, UNKNOWN_EXPR), right, node);
+      if (operator === '<<')
+        return facts.use('implied', facts.call(member(left, operator), [right]), node.get('operator') ?? node);
       if (operator === '||' || operator === 'or') return either([left, right]);
       return operator === '&&' || operator === 'and' ? right : facts.call(member(left, operator), [right]);
     }
     case 'element_reference': {
       const [object = UNKNOWN_EXPR, ...keys] = node.children.map((part) => lowerExpression(walk, part));
-      return facts.call(member(object, '[]'), keys);
+      return facts.use('implied', facts.call(member(object, '[]'), keys), bracketOf(node));
     }
     case 'array':
     case 'string_array':

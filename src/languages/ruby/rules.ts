@@ -106,6 +106,7 @@ export const rules: Rules = {
   module: required,
   openPackages: [''],
   separateStatics: true,
+  extensions: true,
   linksInheritedConstructors: true,
   literalTypes: ['String', 'Integer'],
   // The parts of a class are all kept, wherever they stand.
@@ -130,6 +131,7 @@ export const rules: Rules = {
     push: 'add',
     unshift: 'add',
     add: 'add',
+    '[]=': 'put',
     store: 'put',
     '[]': 'get',
     fetch: 'get',
