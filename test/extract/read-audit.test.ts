@@ -9,6 +9,7 @@ const reading = (read) => (workspace) =>
   createResolver(workspace, {
     languages: LANGUAGES,
     prelude: () => undefined,
+    findConstraints: () => undefined,
     findFragments({ project }) {
       read(project, project.members(project.file('a.ts'), 'table')[0].value.decl);
       return [];

@@ -204,12 +204,14 @@ export const rules: Rules = {
   undeclaredType,
   undeclaredParam: (resolver, owner, position) =>
     undeclaredParam(resolver, owner, position) ?? fixtureValue(resolver, owner, position),
-  link: linkFixtures,
   callResult,
   callsInheritedConstructors: true,
   fieldValue,
   fit: protocolFit,
-  link: linkProtocols,
+  link(resolver, decl, links) {
+    linkFixtures(resolver, decl, links);
+    linkProtocols(resolver, decl, links);
+  },
   overrides: (_, member) =>
     member.has(ASSIGNED) ? false : member.kind === 'property' && member.has(DeclFlag.Abstract) ? true : undefined,
   asyncOf: (resolver, result, owner) =>
