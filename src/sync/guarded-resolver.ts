@@ -39,7 +39,7 @@ export class GuardedResolver {
     try {
       return solveFlow(this.resolver, { files, symbolId });
     } catch (error) {
-      if (troubleOf(error) || process.env.FLOWDEBUG) throw error;
+      if (troubleOf(error)) throw error;
       this.resolver = undefined;
       return { links: [] };
     }
