@@ -10,7 +10,7 @@ import { locatePaths } from './query/given-paths.js';
 import { DEFAULT_DEPTH, impact } from './query/impact.js';
 import { search } from './query/search.js';
 import { candidatesFor, isAmbiguous, type Selection, select } from './query/select.js';
-import { overview } from './query/status.js';
+import { extentOf } from './query/status.js';
 import { checkArguments, choice, type ValuesOf } from './questions/arguments.js';
 import impactQuestion from './questions/impact.js';
 import { argumentsOf, LAYOUT, type Layout } from './questions/question.js';
@@ -221,7 +221,7 @@ export class CodeGraph {
 
   getStats(): Stats {
     return this.#read((graph, stamp) => {
-      const { files, symbols, edges } = overview(graph);
+      const { files, symbols, edges } = extentOf(graph);
       return { files, symbols, edges, commit: stamp().commit };
     });
   }

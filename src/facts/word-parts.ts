@@ -43,3 +43,10 @@ export function partsOf(word: string): string[] {
 export function wordsIn(text: string): string[] {
   return text.match(/^[\t\n -~]*$/.test(text) ? /[\w$]+/g : unicode().word) ?? [];
 }
+
+/** Prose without spaces runs straight into the names that it quotes. Those names are words too. */
+export function withQuotedNames(words: string): string {
+  if (!/[\u0e00-\ud7ff]/.test(words)) return words;
+  const mixed = words.split(' ').filter((word) => /[\u0e00-\ud7ff]/.test(word));
+  return [words, ...new Set(mixed.flatMap((word) => word.match(/[\w$]+/g) ?? []))].join(' ');
+}

@@ -1,6 +1,14 @@
 import type { SourceLanguage } from '../extract/front-end.js';
 import type { Rules } from '../resolve/api.js';
 
+export interface LibraryHooks {
+  /** Matches the origins of the library's types. */
+  readonly supertypes: RegExp;
+  readonly members: RegExp;
+  /** Matches the names that it reads from a module. */
+  readonly globals?: RegExp;
+}
+
 /** What is known of a language without loading its front end. Every command loads this, so it stays light. */
 export interface Language extends SourceLanguage {
   /** Lower case, with the dot. */
@@ -18,5 +26,13 @@ export interface Language extends SourceLanguage {
   readonly inertDecorators?: RegExp;
   /** Matches the names that the language or its runtime calls by itself. */
   readonly calledByConvention?: RegExp;
+  /** Every name can be imported, so a library's interface is what its entry modules hand on or its manual names. */
+  readonly publishesByEntry?: boolean;
+  /** A type fits a library's interface without saying so, so any public method may be called from outside. */
+  readonly implementsImplicitly?: boolean;
+  /** A method that overrides another says so, and one that does not is no library's to call. */
+  readonly marksOverrides?: RegExp;
+  /** The names that a library looks for. Under a supertype of any other library, every member may be one. */
+  readonly libraryHooks?: readonly LibraryHooks[];
   rules(): Promise<Rules>;
 }

@@ -37,7 +37,10 @@ export function toolOf(name: string, question: AnyQuestion): Tool | undefined {
     description: tool.description,
     accepted: { ...question.arguments, ...LAYOUT },
     listed: tool.listed.length > 0 ? [...tool.listed, ...PAGING] : [],
-    ask: (input) => [question, input],
+    ask(input) {
+      const hasOwn = Object.keys(question.arguments).some((argument) => input[argument] !== undefined);
+      return [hasOwn ? question : (tool.withoutArguments ?? question), input];
+    },
   };
 }
 
@@ -45,7 +48,8 @@ export function toolOf(name: string, question: AnyQuestion): Tool | undefined {
 function schemaOf(name: string, argument: Argument): object {
   if (argument.type === 'flag') return { type: 'boolean' };
   if (argument.type === 'integer') return { type: 'integer', ...(name === 'depth' && { maximum: argument.most }) };
-  if (argument.type === 'list') return { type: 'array', items: { type: 'string' } };
+  const list = { type: 'array', items: { type: 'string' } };
+  if (argument.type === 'list') return argument.isUsuallyOne ? { anyOf: [{ type: 'string' }, list] } : list;
   return { type: 'string', enum: argument.choices };
 }
 

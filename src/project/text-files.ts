@@ -14,7 +14,7 @@ const BINARY = new Set(
 );
 const WRITTEN_BY_TOOLS = /(\.(lock|lockb|lockfile|sum|resolved|map)|[.-](lock|shrinkwrap)\.\w+|\.min\.\w+)$|^\.git$/;
 const PROSE = new Set(
-  'md markdown rst adoc asciidoc txt text rdoc pod org tex man rtf po pot xlf xliff strings arb csv tsv svg snap log eml'.split(
+  'md mdx markdown rst adoc asciidoc txt text rdoc pod org tex man rtf po pot xlf xliff strings arb csv tsv svg snap log eml'.split(
     ' ',
   ),
 );

@@ -29,6 +29,7 @@ export interface Namesake extends Site {
 }
 
 export interface Mention extends Site {
+  region: Occurrence['region'];
   isTest: boolean;
   /** Only for a string by which code may look the name up. */
   text?: string;
@@ -257,7 +258,12 @@ export function accountOf(graph: Graph, subject: Subject): Account {
       if (verdict.is === 'bound') account.bound.push(site);
       else if (verdict.is === 'namesake') account.namesakes.push({ ...site, of: verdict.of });
       else if (verdict.is === 'mention')
-        account.mentions.push({ ...site, isTest, text: mayBeLookedUp(occurrence) ? text : undefined });
+        account.mentions.push({
+          ...site,
+          region: occurrence.region,
+          isTest,
+          text: mayBeLookedUp(occurrence) ? text : undefined,
+        });
       else {
         const from = symbolAround(graph, home, line);
         const use = { ...site, text, reason: verdict.reason, isTest: from?.isTest ?? isTest, from };

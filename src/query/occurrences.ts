@@ -1,7 +1,7 @@
 // Where a word stands in the project's text, and in what surroundings.
 import { FileFlag } from '../facts/graph.js';
 import { type Layout, spanAt } from '../facts/layout.js';
-import { isLetter } from '../facts/word-parts.js';
+import { isLetter, isUnspaced } from '../facts/word-parts.js';
 import { languageNamed } from '../languages/registry.js';
 import { isData, isProse } from '../project/text-files.js';
 import { compareText, type GraphFile, type Site } from '../store/rows.js';
@@ -46,7 +46,11 @@ function occurrencesIn({ sources }: Graph, home: GraphFile, word: string): Occur
     const end = offset + wanted.length;
     // `$` may be a sigil, or begin an interpolation.
     const start = text[offset - 1] === '$' ? offset - 1 : offset;
-    if ((start > 0 && isLetter(text[start - 1] ?? '')) || (end < text.length && isLetter(text[end] ?? ''))) continue;
+    const touching = [text[start - 1] ?? ' ', text[end] ?? ' '].filter(isLetter);
+    if (!touching.every((other) => isUnspaced(other) && /^\w+$/.test(word))) continue;
+    const region = regionAt(home, sources.layout(home.path), offset);
+    // Prose without spaces runs into a name, but in code that makes a longer name.
+    if (touching.length > 0 && region === 'code') continue;
     for (; lineEnd >= 0 && lineEnd < offset; lineEnd = text.indexOf('\n', lineStart))
       [line, lineStart] = [line + 1, lineEnd + 1];
     found.push({
@@ -55,7 +59,7 @@ function occurrencesIn({ sources }: Graph, home: GraphFile, word: string): Occur
       column: offset - lineStart,
       home,
       offset,
-      region: regionAt(home, sources.layout(home.path), offset),
+      region,
       before: text.slice(Math.max(lineStart, offset - CONTEXT), offset),
       after: text.slice(end, Math.min(lineEnd < 0 ? text.length : lineEnd, end + CONTEXT)),
     });

@@ -11,7 +11,7 @@ interface TroubledFile {
   reason: string;
 }
 
-export interface Overview {
+export interface Extent {
   root: string;
   files: number;
   symbols: number;
@@ -20,7 +20,7 @@ export interface Overview {
   partlyParsed: TroubledFile[];
 }
 
-export interface StatusResult extends Overview, Totals {
+export interface StatusResult extends Extent, Totals {
   branch: string | null;
   /** When the index last changed, in ISO 8601. */
   refreshed: string | null;
@@ -40,7 +40,7 @@ export function textOf({ reader }: Graph): GraphFile[] {
   return [...reader.textFiles(), ...reader.files().filter((file) => file.flags & FileFlag.Manifest)];
 }
 
-export function overview(graph: Graph): Overview {
+export function extentOf(graph: Graph): Extent {
   const { root, reader } = graph;
   const troubled = (state: string): TroubledFile[] =>
     reader
@@ -65,7 +65,7 @@ export function status(graph: Graph): StatusResult {
   const totals = readTotals(graph.reader);
   const { branch, refreshed } = graph.reader.meta();
   return {
-    ...overview(graph),
+    ...extentOf(graph),
     branch: branch || null,
     refreshed: refreshed ? new Date(Number(refreshed) || refreshed).toISOString() : null,
     unresolved: sumOf(totals.unresolvedByReason),

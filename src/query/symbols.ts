@@ -41,9 +41,20 @@ export function isRunnableTest(file: GraphFile): boolean {
   return languageNamed(file.language)?.runnableTests?.test(file.path) ?? true;
 }
 
-/** Lower for what a reader more likely means: product code, then locals, generated code and tests. */
+/** A copy of someone else's code. */
+export function isVendored(path: string): boolean {
+  return /(^|\/)(vendor(ed)?|_vendor|third[_-]?party|3rdparty)\/|^(deps|extern(al)?)\//i.test(path);
+}
+
+/** Code that shows or measures the product, and is no part of it. Deeper down, such folders are packages' names. */
+export function isSample(path: string): boolean {
+  return /^([^/]+\/)?(?<!src\/)(examples?|samples?|demos?|docs?|bench(marks?)?|playground)\//i.test(path);
+}
+
+/** Lower for what a reader more likely means: product code, then locals, generated or borrowed code, and tests. */
 export function standing(symbol: GraphSymbol): number {
-  return (symbol.isTest ? 4 : 0) + (symbol.home.flags & FileFlag.Generated ? 2 : 0) + (symbol.isLocal ? 1 : 0);
+  const isForeign = symbol.home.flags & FileFlag.Generated || isVendored(symbol.file);
+  return (symbol.isTest ? 4 : 0) + (isForeign ? 2 : 0) + (symbol.isLocal ? 1 : 0);
 }
 
 export function productFirst(a: GraphSymbol, b: GraphSymbol): number {

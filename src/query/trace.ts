@@ -3,7 +3,8 @@ import type { GraphEdge, GraphSymbol } from '../store/rows.js';
 import type { Graph } from './ask.js';
 import { costOf, flowsFrom, flowsInto, type Hop, hopOf } from './flow.js';
 import { partsOf } from './impact.js';
-import type { Selection } from './select.js';
+import { type Ambiguity, isAmbiguous, type Selection } from './select.js';
+import { standing } from './symbols.js';
 import { couldMean, quoted, type UnknownCall, type UnknownUse, unknownCallsIn, weaker } from './uses.js';
 
 /** A search stops after visiting this many symbols, and says so. */
@@ -134,7 +135,7 @@ function whereItBroke(
   };
 }
 
-export function trace(graph: Graph, from: Selection, to: Selection): TraceResult {
+function trace(graph: Graph, from: Selection, to: Selection): TraceResult {
   const spread = ({ symbols }: Selection): GraphSymbol[] => [
     ...new Set(symbols.flatMap((symbol) => partsOf(graph, symbol))),
   ];
@@ -155,6 +156,31 @@ export function trace(graph: Graph, from: Selection, to: Selection): TraceResult
   const keyOf = (edges: GraphEdge[]): string => edges.map((edge) => `${edge.from.row} ${edge.to.row}`).join();
   const distinct = new Map([shortest, ...detours].map((edges) => [keyOf(edges), edges]));
   return { ...named, paths: [...distinct.values()].slice(0, MOST_PATHS).map((edges) => pathOf(graph, edges)) };
+}
+
+/** Of the symbols that an ambiguous end fits, the graph chooses those that are joined. The others are named. */
+export function traceBetween(
+  graph: Graph,
+  from: Selection | Ambiguity,
+  to: Selection | Ambiguity,
+): TraceResult | Ambiguity {
+  const widened = (end: Selection | Ambiguity): Selection => {
+    if (!isAmbiguous(end)) return end;
+    const all = end.matches.map(({ symbol }) => symbol);
+    const best = all.filter((symbol) => standing(symbol) === standing(all[0] as GraphSymbol));
+    return { symbols: best as Selection['symbols'], passedOver: all.slice(best.length) };
+  };
+  const result = trace(graph, widened(from), widened(to));
+  const open = [from, to].find((end) => isAmbiguous(end));
+  const hops = result.paths[0]?.hops;
+  if (!open) return result;
+  if (!hops) return open;
+  const joined = (symbols: Selection['symbols'], end: GraphSymbol | undefined): Selection['symbols'] => [
+    symbols.find((symbol) => partsOf(graph, symbol).some((part) => part === end)) ?? symbols[0],
+  ];
+  const ends = { from: joined(result.from, hops[0]?.from), to: joined(result.to, hops.at(-1)?.to) };
+  const others = [...result.from, ...result.to].filter((symbol) => symbol !== ends.from[0] && symbol !== ends.to[0]);
+  return { ...result, ...ends, passedOver: [...others, ...result.passedOver] };
 }
 
 export interface FlowStep {

@@ -5,7 +5,7 @@ import { clip } from '../render/text.js';
 
 export type Shape =
   | { type: 'text'; longest: number; choices?: readonly string[] }
-  | { type: 'list'; longest: number; choices?: readonly string[] }
+  | { type: 'list'; longest: number; choices?: readonly string[]; isUsuallyOne?: boolean }
   | { type: 'integer'; least: number; most: number }
   | { type: 'flag' };
 
@@ -52,6 +52,13 @@ export function required<T>(argument: Argument<T>): Argument<T> & { isRequired: 
 
 export const SYMBOL_FORMS = 'save, Repo.save, src/repo.ts:Repo.save, src/repo.ts:42 or "POST /login"';
 export const SYMBOL: Argument<string> & { isRequired: true } = required(text('<symbol>', SYMBOL_FORMS));
+export const SYMBOLS: Argument<string[]> & { isRequired: true } = required({
+  type: 'list',
+  usage: '<symbol...>',
+  about: SYMBOL_FORMS,
+  longest: LONGEST_NAME,
+  isUsuallyOne: true,
+});
 
 function refusal(name: string, value: unknown, remedy: string): UserError {
   const given = value === undefined ? 'missing' : clip(JSON.stringify(value) ?? String(value), 80);

@@ -7,18 +7,24 @@ import type { Use } from '../query/uses.js';
 import { claimOf, doubtNotes, mentionsNote, possibleNotes, possibleRow, stringRows } from '../render/account.js';
 import { callersChart } from '../render/mermaid.js';
 import { codeOf, manner, placesOf, relativesNote, subject, sureness, userName } from '../render/rows.js';
-import { count, join, type Optional, some } from '../render/text.js';
-import type { View } from '../render/view.js';
+import { chunks, count, join, type Optional, some } from '../render/text.js';
+import { CODE_BUDGET, type View } from '../render/view.js';
 import { choice, flag, SYMBOL } from './arguments.js';
 import { aboutSymbol, question } from './question.js';
+import { answerEach, renderEach, type Several } from './several.js';
 
 /** More calls of an overridden method than this say little about one override, and are only counted. */
 const MOST_LISTED_THROUGH = 15;
 /** About as many rows as a page holds. Possible uses fill what the known ones leave, and always get a few. */
 const PAGE_ROWS = 16;
 const FEWEST_POSSIBLE = 3;
+const IMPORTS_A_ROW = 8;
+
+type Answer = CallersResult | OutsideUses | Several<CallersResult>;
 
 interface Row {
+  /** Imports share one line. */
+  isImport: boolean;
   file: string;
   line: number;
   isTest: boolean;
@@ -37,7 +43,15 @@ function listUses(
   const product = uses.filter(({ isTest }) => !isTest);
   const tests = uses.filter(({ isTest }) => isTest);
   const listsTests = view.includes('tests') || product.length === 0;
-  const listed = listsTests ? [...product, ...tests] : product;
+  const shownUses = listsTests ? [...product, ...tests] : product;
+  const imports = chunks(
+    shownUses.filter(({ isImport }) => isImport),
+    IMPORTS_A_ROW,
+  );
+  const listed = [
+    ...shownUses.filter(({ isImport }) => !isImport).map(({ show }) => show),
+    ...imports.map((row) => () => `Imported at ${row.map((use) => view.at(use)).join(', ')}`),
+  ];
   const listsPossible = view.includes('guesses') || view.includes('unresolved');
   const doubts = listsPossible
     ? [
@@ -48,9 +62,9 @@ function listUses(
   const shown = Math.max(FEWEST_POSSIBLE, PAGE_ROWS - listed.length);
   return view.list({
     head,
-    rows: [...listed.map(({ show }) => show), ...doubts.map((row) => () => row)],
+    rows: [...listed, ...doubts.map((row) => () => row)],
     show: (row) => row(),
-    noun: 'use',
+    noun: 'row',
     takesLimit: true,
     notes: [
       !listsTests &&
@@ -67,7 +81,6 @@ function listUses(
 function useRow(view: View, use: Use, { symbols }: CallersResult, isThrough: boolean): Row {
   const { file, line, from, to, kind } = use;
   const show = (): string => {
-    if (kind === 'imports' && from.kind === 'file') return `${view.at(use)}  import`;
     const how = [
       isData(to) && (kind === 'references' || use.access) ? (use.access ?? 'read') : manner(use),
       isThrough && `through ${to.qualifiedName}`,
@@ -76,7 +89,7 @@ function useRow(view: View, use: Use, { symbols }: CallersResult, isThrough: boo
     ];
     return join([view.at(use), userName(from), codeOf(use, to.name), join(how, ', ')], '  ');
   };
-  return { file, line, isTest: from.isTest, show };
+  return { file, line, isTest: from.isTest, isImport: kind === 'imports', show };
 }
 
 function namesakesNote(view: View, { sameName, namesakes }: CallersResult): Optional {
@@ -131,12 +144,8 @@ function renderOutside(result: OutsideUses, view: View): string {
   const word = name.split(/\W+/).at(-1) ?? name;
   const origins = [...groupBy(uses, ({ origin }) => origin)].sort((a, b) => b[1].length - a[1].length);
   const show = (use: OutsideUse): string =>
-    use.kind === 'import'
-      ? `${view.at(use)}  import`
-      : join([view.at(use), use.from && userName(use.from), codeOf(use, word), use.kind === 'set' && 'set'], '  ');
-  const rows = [...uses]
-    .sort((a, b) => Number(a.kind === 'import') - Number(b.kind === 'import'))
-    .map((use) => ({ ...use, show: () => show(use) }));
+    join([view.at(use), use.from && userName(use.from), codeOf(use, word), use.kind === 'set' && 'set'], '  ');
+  const rows = uses.map((use) => ({ ...use, isImport: use.kind === 'import', show: () => show(use) }));
   const claim = claimOf(view, uses.length > 0 && count(uses.length, 'use'), result);
   return listUses(
     view,
@@ -167,16 +176,35 @@ export default question({
     ] as const),
     includeUnresolved: flag('--include-unresolved', 'the same as --include unresolved'),
   },
-  answer(graph, { symbol, access }): CallersResult | OutsideUses | Ambiguity {
-    const outside = candidatesFor(graph, symbol).length === 0 ? outsideUses(graph, symbol) : undefined;
-    if (!outside) return aboutSymbol(graph, symbol, (selection) => callers(graph, selection, access));
+  answer(graph, { symbol, access }): Answer | Ambiguity {
+    const candidates = candidatesFor(graph, symbol);
+    const outside = candidates.length === 0 ? outsideUses(graph, symbol) : undefined;
+    if (outside)
+      return {
+        ...outside,
+        uses: outside.uses.filter(({ kind }) => !access || (kind === 'set') === (access === 'write')),
+      };
+    // A line that declares several names is an anchor too, and means them all.
+    const isOneLine = candidates.every(({ file, line }) => file === candidates[0]?.file && line === candidates[0].line);
+    if (isOneLine && new Set(candidates.map(({ name }) => name)).size > 1)
+      return answerEach(candidates, (one) => callers(graph, { symbols: [one], passedOver: [] }, access));
+    return aboutSymbol(graph, symbol, (selection) => callers(graph, selection, access));
+  },
+  render(result: Answer, view, { access }) {
+    const renderOne = (one: CallersResult, part: View): string => renderCallers(one, part, access);
+    if ('answers' in result) return renderEach(result, view, { title: 'callers', budget: CODE_BUDGET }, renderOne);
+    return 'of' in result ? renderOutside(result, view) : renderOne(result, view);
+  },
+  chart(result, view) {
+    if (!('answers' in result)) return callersChart(result, view);
+    const charts = result.answers.flatMap((one) => ('uses' in one ? [callersChart(one, view)] : []));
+    const title = charts.map((chart) => chart.title).join(', ');
     return {
-      ...outside,
-      uses: outside.uses.filter(({ kind }) => !access || (kind === 'set') === (access === 'write')),
+      title,
+      boxes: charts.flatMap(({ boxes }) => boxes),
+      arrows: charts.flatMap(({ arrows }) => arrows),
+      notes: [],
     };
   },
-  render: (result: CallersResult | OutsideUses, view, { access }) =>
-    'of' in result ? renderOutside(result, view) : renderCallers(result, view, access),
-  chart: callersChart,
   lists: ['uses', 'through', 'possible', 'namesakes', 'mentions'],
 });

@@ -5,11 +5,12 @@ import { pathFilter } from '../query/path-filter.js';
 import { tallyOf, textOf } from '../query/status.js';
 import { groupBy } from '../query/symbols.js';
 import { tallyLine } from '../render/reports.js';
-import { count } from '../render/text.js';
+import { chunks, count } from '../render/text.js';
 import { LIST_BUDGET, type View } from '../render/view.js';
 import { compareText } from '../store/rows.js';
 import { symbolCounts, type Tally } from '../store/totals.js';
 import { integer, text } from './arguments.js';
+import overview from './overview.js';
 import { question } from './question.js';
 
 interface FileEntry {
@@ -64,8 +65,7 @@ function treeRows(files: readonly FileEntry[], depth: number): string[] {
     const names = group.map(
       ({ path, symbols, problem }) => `${path.slice(path.lastIndexOf('/') + 1)} (${problem ?? symbols})`,
     );
-    const rows = Array.from({ length: Math.ceil(names.length / FILES_A_ROW) }, (_, row) => row * FILES_A_ROW);
-    return rows.map((start) => `${place}  ${names.slice(start, start + FILES_A_ROW).join(', ')}`);
+    return chunks(names, FILES_A_ROW).map((row) => `${place}  ${row.join(', ')}`);
   });
 }
 
@@ -99,7 +99,11 @@ function renderFiles(
 
 export default question({
   about: 'the tree of indexed files',
-  tool: { description: 'The tree of indexed files.', listed: ['filter', 'maxDepth'] },
+  tool: {
+    description: "With no arguments, the repository's parts, entry points, routes and tests. Else its tree of files.",
+    listed: ['filter', 'maxDepth'],
+    withoutArguments: overview,
+  },
   arguments: {
     filter: text('--filter <pattern>', 'a part of the path, or a glob'),
     maxDepth: integer('--max-depth <n>', 'sum up the folders at this depth (default: as deep as fits)', 1, 100),

@@ -1,7 +1,7 @@
 import { type GrepResult, grep, type MatchGroup, MOST_LINES } from '../query/grep.js';
 import { groupBy, isData, isType } from '../query/symbols.js';
 import { placesOf } from '../render/rows.js';
-import { clip, count, join, some } from '../render/text.js';
+import { chunks, clip, count, join, some } from '../render/text.js';
 import type { View } from '../render/view.js';
 import type { GraphEdge } from '../store/rows.js';
 import { flag, required, text } from './arguments.js';
@@ -43,10 +43,7 @@ function rowsOf(view: View, group: MatchGroup, edges: readonly GraphEdge[], isCr
     ...lines.map(({ line, text: code }) => `  ${line} ${code}`),
     ...(hidden.length > 0 ? [`  and ${some(hidden, 60, ({ line }) => String(line), ',')}`] : []),
   ];
-  return Array.from({ length: Math.ceil(all.length / LINES_A_ROW) }, (_, row) => [
-    heading,
-    ...all.slice(row * LINES_A_ROW, (row + 1) * LINES_A_ROW),
-  ]);
+  return chunks(all, LINES_A_ROW).map((row) => [heading, ...row]);
 }
 
 function renderGrep({ pattern, groups, edges, isCut }: GrepResult, view: View): string {

@@ -8,7 +8,7 @@ import { doubtNotes, possibleNotes, reservationOf } from '../render/account.js';
 import { renderBranch } from '../render/branch.js';
 import { impactChart } from '../render/mermaid.js';
 import { passedOverNote, subject, symbolsNote, userName } from '../render/rows.js';
-import { count, join, some } from '../render/text.js';
+import { chunks, count, join, some } from '../render/text.js';
 import type { View } from '../render/view.js';
 import { integer, SYMBOL_FORMS, text } from './arguments.js';
 import { aboutSymbol, question } from './question.js';
@@ -29,10 +29,7 @@ function routeRows(view: View, routes: readonly Dependent[]): string[] {
     const names = own.map(({ symbol }) =>
       view.options.anchors ? view.named(symbol) : `${symbol.name} (${symbol.line})`,
     );
-    const rows = Array.from({ length: Math.ceil(names.length / ROUTES_A_ROW) }, (_, row) =>
-      names.slice(row * ROUTES_A_ROW, (row + 1) * ROUTES_A_ROW),
-    );
-    return rows.map((row) => `Routes in ${file}: ${row.join(', ')}`);
+    return chunks(names, ROUTES_A_ROW).map((row) => `Routes in ${file}: ${row.join(', ')}`);
   });
 }
 

@@ -1,4 +1,4 @@
-import { overview } from '../query/status.js';
+import { extentOf } from '../query/status.js';
 import { changesOf, totalsOf } from '../render/reports.js';
 import { count, join } from '../render/text.js';
 import type { SyncReport } from '../sync/project-index.js';
@@ -9,7 +9,7 @@ export function indexed(report: SyncReport): AnyQuestion {
   return question({
     about: 'what was indexed',
     arguments: {},
-    answer: overview,
+    answer: extentOf,
     render(result, view): string {
       const { root, files, skipped, partlyParsed } = result;
       const troubles = join(

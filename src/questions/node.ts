@@ -1,16 +1,21 @@
+import { UserError } from '../errors.js';
+import type { Graph } from '../query/ask.js';
 import { describeNode, type NodeResult, type OutlineEntry } from '../query/node.js';
-import { ambiguity } from '../query/select.js';
+import { looksLikeRoute } from '../query/routes.js';
+import { type Ambiguity, ambiguity, candidatesFor } from '../query/select.js';
 import { groupBy, isCallable } from '../query/symbols.js';
 import { claimOf } from '../render/account.js';
 import { LINE_LENGTH, passedOverNote, relativesNote, symbolsNote, unknownCallsNote } from '../render/rows.js';
 import { numberedStatements } from '../render/source.js';
 import { clip, count, join, type Optional, some } from '../render/text.js';
 import { CODE_BUDGET, type View } from '../render/view.js';
-import { flag, SYMBOL } from './arguments.js';
+import { flag, SYMBOLS } from './arguments.js';
 import { aboutSymbol, question } from './question.js';
+import { answerEach, renderEach, type Several } from './several.js';
 
 /** An outline longer than this gives names without signatures, so that more of it fits. */
 const MOST_SIGNATURES = 70;
+const MOST_SYMBOLS = 30;
 
 function outlineRow(view: View, { symbol, depth }: OutlineEntry, { symbol: owner, outline }: NodeResult): string {
   const { startLine, endLine, kind, name, signature } = symbol;
@@ -86,21 +91,45 @@ function renderNode(result: NodeResult, view: View): string {
   });
 }
 
+function answerFor(graph: Graph, selector: string, includeCode: boolean | undefined): NodeResult | Ambiguity {
+  return aboutSymbol(graph, selector, (selection) => {
+    // Overloads that share a line cannot be told apart by any selector, so the first stands for them.
+    const { symbols, passedOver } = selection;
+    const isOne = symbols.every(({ line }) => line === symbols[0].line);
+    return isOne
+      ? describeNode(graph, selection, includeCode)
+      : ambiguity(graph, selector, [...symbols, ...passedOver]);
+  });
+}
+
+/** `A B, C` in one text is three selectors, unless it is one as it stands. */
+function selectorsIn(graph: Graph, text: string): string[] {
+  const isOne = !/\S\s+\S/.test(text) || looksLikeRoute(text) || candidatesFor(graph, text).length > 0;
+  return isOne ? [text] : text.trim().split(/,?\s+/);
+}
+
 export default question({
-  about: 'one symbol with its source and neighbours, or the outline of a class or a file',
+  about: 'symbols with their source and neighbours, or the outline of a class or a file',
   tool: {
-    description: "A symbol's source and neighbours, or a class's or file's outline.",
+    description:
+      "The whole source of one or several symbols, with what they call and who uses them; a class's or file's outline.",
     listed: ['symbol', 'includeCode'],
   },
-  arguments: { symbol: SYMBOL, includeCode: flag('--code|--no-code', 'give the source, even of a class or a file') },
-  answer: (graph, { symbol, includeCode }) =>
-    aboutSymbol(graph, symbol, (selection) => {
-      // Overloads that share a line cannot be told apart by any selector, so the first stands for them.
-      const { symbols, passedOver } = selection;
-      const isOne = symbols.every(({ line }) => line === symbols[0].line);
-      return isOne
-        ? describeNode(graph, selection, includeCode)
-        : ambiguity(graph, symbol, [...symbols, ...passedOver]);
-    }),
-  render: renderNode,
+  arguments: { symbol: SYMBOLS, includeCode: flag('--code|--no-code', 'give the source, even of a class or a file') },
+  answer(graph, { symbol, includeCode }): NodeResult | Several<NodeResult> | Ambiguity {
+    const [first = '', ...more] = new Set(symbol.flatMap((text) => selectorsIn(graph, text)));
+    if (more.length === 0) return answerFor(graph, first, includeCode);
+    if (more.length >= MOST_SYMBOLS)
+      throw new UserError(
+        'too-long',
+        `${more.length + 1} symbols are over the limit of ${MOST_SYMBOLS}.`,
+        'Ask for fewer at once.',
+        2,
+      );
+    return answerEach([first, ...more], (selector) => answerFor(graph, selector, includeCode));
+  },
+  render: (result: NodeResult | Several<NodeResult>, view) =>
+    'answers' in result
+      ? renderEach(result, view, { title: 'node', budget: 3 * CODE_BUDGET }, renderNode)
+      : renderNode(result, view),
 });

@@ -33,7 +33,12 @@ export interface Question<S extends Arguments = Arguments, Result extends object
   /** For `--help`. */
   about: string;
   /** Offers it over MCP. Every word is paid for in each of an agent's conversations, so not all arguments are listed. */
-  tool?: { description: string; listed: readonly (keyof (S & typeof LAYOUT) & string)[] };
+  tool?: {
+    description: string;
+    listed: readonly (keyof (S & typeof LAYOUT) & string)[];
+    /** Answers in its place when the tool is given none of the question's own arguments. */
+    withoutArguments?: AnyQuestion;
+  };
   arguments: S;
   /** The slow or asynchronous work that needs no index, such as reading git. */
   prepare?(args: ValuesOf<S>, place: Place): Prepared | Promise<Prepared>;

@@ -1,7 +1,14 @@
 import type { Hop } from '../query/flow.js';
-import type { Ambiguity } from '../query/select.js';
+import { type Ambiguity, select } from '../query/select.js';
 import { isHolding } from '../query/symbols.js';
-import { type FlowStep, type FlowsResult, mainFlows, type Path, type TraceResult, trace } from '../query/trace.js';
+import {
+  type FlowStep,
+  type FlowsResult,
+  mainFlows,
+  type Path,
+  type TraceResult,
+  traceBetween,
+} from '../query/trace.js';
 import { traceChart } from '../render/mermaid.js';
 import { codeOf, hopSureness, passedOverNote, subject, symbolsNote, unknownCallsNote } from '../render/rows.js';
 import { clip, count, join, some } from '../render/text.js';
@@ -98,9 +105,9 @@ export default question({
   tool: { description: 'The call path from a symbol or route to another, or its main flows.', listed: ['from', 'to'] },
   arguments: { from: required(text('<from>', SYMBOL_FORMS)), to: text('[to]', 'a symbol') },
   answer: (graph, { from, to }): TraceResult | FlowsResult | Ambiguity =>
-    aboutSymbol(graph, from, (start) =>
-      to === undefined ? mainFlows(graph, start) : aboutSymbol(graph, to, (end) => trace(graph, start, end)),
-    ),
+    to === undefined
+      ? aboutSymbol(graph, from, (start) => mainFlows(graph, start))
+      : traceBetween(graph, select(graph, from), select(graph, to)),
   render: (result: TraceResult | FlowsResult, view) =>
     'paths' in result ? renderTrace(result, view) : renderFlows(result, view),
   chart: traceChart,

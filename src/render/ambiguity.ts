@@ -4,6 +4,9 @@ import { symbolRow } from './rows.js';
 import { clip, some } from './text.js';
 import type { View } from './view.js';
 
+/** The likeliest come first, and the reader wants one. */
+const BUDGET = 1600;
+
 /** For output that cannot be a list of choices, such as a diagram or a page. */
 export function ambiguityError({ ambiguous, matches }: Ambiguity): UserError {
   const choices = some(matches, 500, ({ symbol }) => `${symbol.qualifiedName} ${symbol.file}:${symbol.line}`);
@@ -20,5 +23,6 @@ export function renderAmbiguity({ ambiguous, matches }: Ambiguity, view: View): 
     rows: matches,
     show: (match) => symbolRow(view, match),
     noun: 'symbol',
+    budget: BUDGET,
   });
 }

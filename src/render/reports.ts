@@ -1,10 +1,10 @@
-import type { Overview } from '../query/status.js';
+import type { Extent } from '../query/status.js';
 import type { UnreadFramework } from '../query/unread-frameworks.js';
 import type { Tally } from '../store/totals.js';
 import type { SyncReport } from '../sync/project-index.js';
 import { count, join, type Optional, some } from './text.js';
 
-export function totalsOf({ files, symbols, edges }: Overview): string {
+export function totalsOf({ files, symbols, edges }: Extent): string {
   return `${count(files, 'file')}, ${count(symbols, 'symbol')}, ${count(edges, 'edge')}`;
 }
 

@@ -46,6 +46,11 @@ export function some<T>(items: readonly T[], room: number, show: (item: T) => st
   return join([...shown, shown.length < items.length && `+${items.length - shown.length}`], separator);
 }
 
+/** In runs of `size`, for rows that hold several items. */
+export function chunks<T>(items: readonly T[], size: number): T[][] {
+  return Array.from({ length: Math.ceil(items.length / size) }, (_, i) => items.slice(i * size, (i + 1) * size));
+}
+
 export function shellWord(word: string): string {
   return /^[\p{L}\p{N}_./:@+,=-]+$/u.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 }

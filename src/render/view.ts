@@ -33,6 +33,8 @@ export interface ViewOptions extends Reader {
   include?: readonly Include[];
   /** Write the commit after every anchor. */
   anchors?: boolean;
+  /** One of several answers in a reply, which has said the commit and the notices already. */
+  isPart?: boolean;
 }
 
 export interface Listing<T> {
@@ -56,6 +58,9 @@ export interface Listing<T> {
 
 /** Room kept for the line that says what was left out. */
 const CUT_LINE = 90;
+/** How far a list may pass the usual budget if that completes it, and the most rows that could then fit. */
+const OVERRUN = 2000;
+const MOST_OVERRUNNING = 150;
 /** About as many rows as the greatest budget holds. */
 const MOST_AT_ONCE = 500;
 
@@ -115,6 +120,7 @@ export class View {
 
   /** The first line, with the commit, and the notices. */
   heading(head: string): string[] {
+    if (this.options.isPart) return [head];
     return [`${head}${this.commit() || ' (no commit)'}`, ...this.notices()];
   }
 
@@ -155,13 +161,18 @@ export class View {
     while (kept.length > 1 && sizeOf(kept) > whole * (rows.length > 0 ? 0.6 : 1)) kept.pop();
     if (kept.length < allNotes) kept.push(`${count(allNotes - kept.length, 'note')} cut: ${this.moreTokens(budget)}`);
 
+    const linesOf = (row: T): string[] => [show?.(row) ?? []].flat();
+    // A second call costs the reader more than a few rows over the usual budget.
+    const isUsual = this.budget(budget) === LIST_BUDGET && this.options.maxTokens === undefined;
+    const isNearlyWhole = (): boolean => sizeOf([...kept, ...rows.flatMap(linesOf)]) <= whole + OVERRUN;
+    const overrun = isUsual && rows.length <= MOST_OVERRUNNING && isNearlyWhole() ? OVERRUN : 0;
     let shown: string[] = [];
     let [start, end, page] = [0, 0, 0];
     while (page < wanted && (page === 0 || end < rows.length)) {
-      let room = whole - (++page === 1 ? sizeOf(kept) : 0);
+      let room = whole + overrun - (++page === 1 ? sizeOf(kept) : 0);
       shown = [];
       for (start = end; end < rows.length && end - start < (this.options.limit ?? Infinity); end++) {
-        const lines = [show?.(rows[end] as T) ?? []].flat();
+        const lines = linesOf(rows[end] as T);
         room -= sizeOf(lines);
         if (room < 0 && end > start) break;
         shown.push(...lines);

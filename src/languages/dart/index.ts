@@ -11,6 +11,7 @@ export const dart: Language = {
   generatedPaths: /\.(g|freezed|gr|mocks|pb\w*)\.dart$/,
   inertDecorators: /^(override|protected|deprecated|Deprecated|immutable|internal|mustCallSuper|visibleForTesting)$/,
   calledByConvention: /^(main|toString|hashCode|noSuchMethod|toJson|call)$/,
+  marksOverrides: /\boverride\b/,
   frontEnd: async () => (await import('./front-end.js')).frontEnd,
   rules: async () => (await import('./rules.js')).rules,
 };

@@ -10,6 +10,7 @@ export const go: Language = {
   runnableTests: /_test\.go$/,
   generatedPaths: /\.pb(\.gw)?\.go$|(^|\/)zz_generated[^/]*$/,
   calledByConvention: /^(main|init|String|GoString|Error|Unwrap|(M|Unm)arshal\w+|ServeHTTP)$/,
+  implementsImplicitly: true,
   frontEnd: async () => (await import('./front-end.js')).frontEnd,
   rules: async () => (await import('./rules.js')).rules,
 };

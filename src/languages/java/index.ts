@@ -12,6 +12,7 @@ export const java: Language = {
     /^(Override|Deprecated|Suppress\w*|SafeVarargs|Nullable|Non[Nn]ull|NotNull|VisibleForTesting|CanIgnoreReturnValue|CheckReturnValue|Transactional)$/,
   calledByConvention:
     /^(main|toString|equals|hashCode|clone|finalize|(read|write)(Object|Resolve|Replace)|serialVersionUID)$/,
+  marksOverrides: /@Override\b/,
   frontEnd: async () => (await import('./front-end.js')).frontEnd,
   rules: async () => (await import('./rules.js')).rules,
 };

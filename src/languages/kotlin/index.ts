@@ -12,6 +12,7 @@ export const kotlin: Language = {
     /^(Deprecated|Suppress\w*|Jvm\w+|Throws|OptIn|VisibleForTesting|Volatile|Synchronized|Composable|Stable|Immutable|Transactional)$/,
   calledByConvention:
     /^(main|toString|equals|hashCode|invoke|[gs]etValue|provideDelegate|component\d+|iterator|compareTo|contains|(plus|minus|times|div|rem)(Assign)?|unary(Plus|Minus)|rangeTo)$/,
+  marksOverrides: /\boverride\b/,
   frontEnd: async () => (await import('./front-end.js')).frontEnd,
   rules: async () => (await import('./rules.js')).rules,
 };

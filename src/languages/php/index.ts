@@ -1,4 +1,5 @@
 import type { Language } from '../language.js';
+import { libraryHooks } from './libraries/hooks.js';
 
 export const php: Language = {
   name: 'php',
@@ -12,6 +13,7 @@ export const php: Language = {
   runnableTests: /Test\.php$/,
   inertDecorators: /^(Override|Deprecated|ReturnTypeWillChange|Pure)$/,
   calledByConvention: /^__(?!construct$)\w+$/,
+  libraryHooks,
   frontEnd: async () => (await import('./front-end.js')).frontEnd,
   rules: async () => (await import('./rules.js')).rules,
 };

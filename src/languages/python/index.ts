@@ -1,4 +1,5 @@
 import type { Language } from '../language.js';
+import { libraryHooks } from './libraries/hooks.js';
 
 export const python: Language = {
   name: 'python',
@@ -13,6 +14,8 @@ export const python: Language = {
   inertDecorators:
     /^(staticmethod|classmethod|property|[sg]etter|deleter|cached_property|abstract\w+|overload|override|final|dataclass|wraps|cache|lru_cache|(async)?contextmanager|deprecated|total_ordering|atomic|\w+_required)$/,
   calledByConvention: /^__\w+__$/,
+  publishesByEntry: true,
+  libraryHooks,
   frontEnd: async () => (await import('./front-end.js')).frontEnd,
   rules: async () => (await import('./rules.js')).rules,
 };

@@ -1,4 +1,5 @@
 import type { Language } from '../language.js';
+import { libraryHooks } from './libraries/hooks.js';
 
 export const ruby: Language = {
   name: 'ruby',
@@ -12,6 +13,7 @@ export const ruby: Language = {
   generatedPaths: /(^|\/)db\/schema\.rb$|_pb\.rb$/,
   calledByConvention:
     /^(initialize_\w+|method_missing|respond_to_missing\?|const_missing|inherited|included|extended|prepended|to_(s|str|a|ary|h|hash|proc|json|param)|as_json|inspect|hash|eql\?|each|coerce|[^\p{L}_]+)$/u,
+  libraryHooks,
   frontEnd: async () => (await import('./front-end.js')).frontEnd,
   rules: async () => (await import('./rules.js')).rules,
 };

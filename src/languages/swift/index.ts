@@ -11,6 +11,7 @@ export const swift: Language = {
   inertDecorators:
     /^(available|discardableResult|inlinable|inline|usableFromInline|MainActor|Sendable|frozen|ViewBuilder)$/,
   calledByConvention: /^(main|deinit|callAsFunction)$/,
+  marksOverrides: /\boverride\b/,
   frontEnd: async () => (await import('./front-end.js')).frontEnd,
   rules: async () => (await import('./rules.js')).rules,
 };

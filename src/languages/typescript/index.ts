@@ -15,6 +15,7 @@ export const typescript: Language = {
     /[.-](test|spec|test-d|tst|cy)\.\w+$|(^|\/)(__tests__|tests?|specs?)\/(?!(.*\/)?(fixtures?|helpers?|(test-?)?utils?|mocks?|setup|\w+\.config)[/.])|(^|\/)tests?\.\w+$/i,
   generatedPaths: /\.(d|gen|generated)\.[cm]?[jt]sx?$/i,
   calledByConvention: /^(toJSON|toString|valueOf|then|\[Symbol\.\w+\])$/,
+  publishesByEntry: true,
   frontEnd: async () => (await import('./front-end.js')).frontEnd,
   rules: async () => (await import('./rules.js')).rules,
 };

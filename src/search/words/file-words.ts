@@ -1,6 +1,6 @@
 import { SymbolFlag, type SymbolKind, type SymbolRecord } from '../../facts/graph.js';
 import { type FileWords, FREQUENCIES, IN_NAME, PASSAGE_FIELDS } from '../../facts/passages.js';
-import { isLetter, wordsIn } from '../../facts/word-parts.js';
+import { isLetter, withQuotedNames, wordsIn } from '../../facts/word-parts.js';
 import { Lexicon } from './lexicon.js';
 
 /** What twelve bits can number. The last passage takes the rest of the file. */
@@ -80,7 +80,7 @@ export function wordsOf(text: string, symbols: readonly SymbolRecord[]): FileWor
 
 /** The distinct words of a file whose passages are not ranked. */
 export function vocabularyOf(text: string): string {
-  return [...new Set(wordsIn(text))].join(' ');
+  return withQuotedNames([...new Set(wordsIn(text))].join(' '));
 }
 
 class WordList {
@@ -127,7 +127,12 @@ class WordList {
   finish(): FileWords {
     this.close();
     const { terms, postings } = packed(this.entries);
-    return { passages: new Uint32Array(this.passages), terms, postings, vocabulary: this.vocabulary.join(' ') };
+    return {
+      passages: new Uint32Array(this.passages),
+      terms,
+      postings,
+      vocabulary: withQuotedNames(this.vocabulary.join(' ')),
+    };
   }
 
   private add(word: number, text: string, start: number, end: number): void {
