@@ -8,7 +8,7 @@ export const OUTSIDE_ROLES = [
   /** These stand at the name of a symbol, which a library may therefore call. */
   'decorated',
   'overrides',
-  /** A member of a type that has this supertype, whose own members are not known. */
+  /** A type that has this supertype, whose members are not known; or a member of such a type. */
   'inherits',
 ] as const;
 export type OutsideRole = (typeof OUTSIDE_ROLES)[number];

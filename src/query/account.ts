@@ -1,5 +1,6 @@
 // Gives every occurrence of a name one class: a use, a declaration, a namesake, a possible use or a mention.
 // A front end will always miss something, so whatever is code and yielded no fact is a possible use.
+
 import { posix } from 'node:path';
 import { FileFlag, type UnresolvedReason } from '../facts/graph.js';
 import { localHash } from '../facts/layout.js';
@@ -10,6 +11,7 @@ import { outsideSitesIn } from '../store/file-blobs.js';
 import type { GraphFile, GraphSymbol, Site, UnresolvedSite } from '../store/rows.js';
 import type { Graph } from './ask.js';
 import { isInLongerName, mayBeLookedUp, type Occurrence, occurrencesOf, textAround, wordOf } from './occurrences.js';
+import { outsideSupertypesOf } from './outside-callers.js';
 import { familyOf, groupBy, isMember, symbolAround } from './symbols.js';
 
 export type Doubt =
@@ -61,11 +63,15 @@ export interface Subject {
   /** Set if nothing outside this file can name it. */
   onlyIn?: string;
   isTest?: boolean;
+  /** The libraries' types that its owner extends. */
+  supertypes?: readonly string[];
+  /** By default, every file is. */
+  isSearched?(file: GraphFile): boolean;
   owns(symbol: GraphSymbol): boolean;
   ownsOrigin?(origin: string): boolean;
 }
 
-export function subjectOf(symbol: GraphSymbol, own: ReadonlySet<GraphSymbol>): Subject {
+export function subjectOf(graph: Graph, symbol: GraphSymbol, own: ReadonlySet<GraphSymbol>): Subject {
   const { name, qualifiedName, file, home, isTest, isLocal } = symbol;
   const rows = new Set([...own].map(({ row }) => row));
   return {
@@ -75,6 +81,7 @@ export function subjectOf(symbol: GraphSymbol, own: ReadonlySet<GraphSymbol>): S
     path: file,
     family: familyOf(home),
     isMember: isMember(symbol),
+    supertypes: outsideSupertypesOf(graph, graph.reader.parentOf(symbol)),
     onlyIn: isLocal && !isMember(symbol) ? file : undefined,
     owns: ({ row }) => rows.has(row),
   };
@@ -114,10 +121,22 @@ function mayBeOurs(origin: string, { path = '', qualifiedName = '' }: Subject): 
   return qualifiers.length === 0 || /^[@~#]\//.test(origin) || qualifiers.some((qualifier) => own.has(qualifier));
 }
 
+/**
+ * A member that a class lacks is put down to its library supertype, and one of a library's field to that library.
+ * Either may be the subject after all, as in `Mailer.welcome` or `request.user.is_editor`.
+ */
+function isOnlyAssumed(origin: string, { isMember: isOwned, name, supertypes = [] }: Subject): boolean {
+  const receiver = origin.slice(0, Math.max(0, origin.lastIndexOf('.')));
+  const isType = /(^|[.:\\])\p{Lu}[^.]*$/u.test(receiver);
+  return isOwned && (supertypes.includes(receiver) || (!isType && partsOf(name).length > 1));
+}
+
 function outsideVerdict({ origin }: OutsideSite, subject: Subject): Verdict {
   if (subject.ownsOrigin?.(origin)) return BOUND;
   if (origin === '') return namesake('a local');
-  return subject.path !== undefined && mayBeOurs(origin, subject) ? possible('unresolved-import') : namesake(origin);
+  if (subject.path === undefined) return namesake(origin);
+  if (isOnlyAssumed(origin, subject)) return possible('unknown-receiver');
+  return mayBeOurs(origin, subject) ? possible('unresolved-import') : namesake(origin);
 }
 
 function unresolvedVerdict({ name, reason }: UnresolvedSite, subject: Subject): Verdict {
@@ -248,13 +267,13 @@ export function accountOf(graph: Graph, subject: Subject): Account {
   if (!word) return account;
   const accountant = new Accountant(graph, subject, word);
   const ranks = new Map<PossibleUse, number>();
-  for (const occurrences of occurrencesOf(graph, word)) {
+  for (const occurrences of occurrencesOf(graph, word, subject.isSearched)) {
     for (const [i, verdict] of accountant.classify(occurrences).entries()) {
       const occurrence = occurrences[i] as Occurrence;
       const { file, line, column, home } = occurrence;
       const site = { file, line, column };
       const isTest = Boolean(home.flags & FileFlag.Test);
-      const text = textAround(occurrence, word);
+      const text = (): string => textAround(graph, occurrence, word);
       if (verdict.is === 'bound') account.bound.push(site);
       else if (verdict.is === 'namesake') account.namesakes.push({ ...site, of: verdict.of });
       else if (verdict.is === 'mention')
@@ -262,11 +281,11 @@ export function accountOf(graph: Graph, subject: Subject): Account {
           ...site,
           region: occurrence.region,
           isTest,
-          text: mayBeLookedUp(occurrence) ? text : undefined,
+          text: mayBeLookedUp(occurrence) ? text() : undefined,
         });
       else {
         const from = symbolAround(graph, home, line);
-        const use = { ...site, text, reason: verdict.reason, isTest: from?.isTest ?? isTest, from };
+        const use = { ...site, text: text(), reason: verdict.reason, isTest: from?.isTest ?? isTest, from };
         ranks.set(use, unlikelihood(use, occurrence));
       }
     }

@@ -73,7 +73,7 @@ function accountFor(graph: Graph, symbols: Selection['symbols']): Account {
   const own = [...symbols, ...relatives.map((relative) => relative.symbol), ...constructorsOf(graph, symbol)];
   // A constructor is called by the name of its class.
   const named = (symbol.kind === 'constructor' && graph.reader.parentOf(symbol)) || symbol;
-  return accountOf(graph, subjectOf(named, new Set(own)));
+  return accountOf(graph, subjectOf(graph, named, new Set(own)));
 }
 
 function doubtsFrom(graph: Graph, [symbol]: Selection['symbols'], account: Account): Doubts {

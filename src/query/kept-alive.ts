@@ -1,15 +1,17 @@
 // Why a symbol that no live code uses may be needed all the same. A wrong "unused" costs more than a missed one.
+
 import { posix } from 'node:path';
-import { SymbolFlag } from '../facts/graph.js';
+import { FileFlag, SymbolFlag } from '../facts/graph.js';
 import { partsOf } from '../facts/word-parts.js';
 import { languageNamed } from '../languages/registry.js';
 import { isProse } from '../project/text-files.js';
+import { filesWithOrigin, outsideSitesIn } from '../store/file-blobs.js';
 import type { GraphFile, GraphSymbol } from '../store/rows.js';
 import { accountOf, subjectOf } from './account.js';
 import type { Graph } from './ask.js';
 import { isFolderModule, withoutExtension } from './lost-imports.js';
 import { occurrencesOf } from './occurrences.js';
-import { type OutsideCaller, outsideCallersOf } from './outside-callers.js';
+import { outsideCallersOf, outsideSupertypesOf } from './outside-callers.js';
 import { isMember, isPublic, isSample, isType, membersOf } from './symbols.js';
 
 const INTERPOLATION_AFTER = /^([#$]?\{|%[s(]|["'`]\s*[+.])/;
@@ -26,28 +28,42 @@ function isEntryModule(graph: Graph, file: GraphFile): boolean {
   const isHandedOn = ({ from, line }: { from: GraphSymbol; line: number }): boolean =>
     /\bexport\s+\*|\bimport\s+\*\s*($|#)|\bexports\b/.test(graph.sources.line(from.file, line));
   const { reader } = graph;
-  return (
-    reader.incoming(reader.symbolAt(file, 0)).some(isHandedOn) || isNamedAsFile(graph, file, (path) => !isProse(path))
-  );
+  return reader.incoming(reader.symbolAt(file, 0)).some(isHandedOn) || isNamedAsFile(graph, file);
 }
 
 function isPublicApi(graph: Graph, symbol: GraphSymbol): boolean {
   if (isApplication(graph) || !isPublic(graph, symbol) || /(^|\/)internal\//.test(symbol.file)) return false;
   if (!languageNamed(symbol.home.language)?.publishesByEntry || isMember(symbol)) return true;
-  const isImportedByEntry = graph.reader
-    .incomingOfKind(symbol, 'imports')
-    .some(({ from }) => isEntryModule(graph, from.home));
-  return isImportedByEntry || isEntryModule(graph, symbol.home);
+  const isEntry = (file: GraphFile): boolean =>
+    graph.reader.memo(`entry ${file.row}`, () => isEntryModule(graph, file));
+  const isImportedByEntry = graph.reader.incomingOfKind(symbol, 'imports').some(({ from }) => isEntry(from.home));
+  return isImportedByEntry || isEntry(symbol.home);
 }
 
-function isHook({ sources }: Graph, symbol: GraphSymbol, { how, by }: OutsideCaller): boolean {
-  if (how !== 'inherits') return true;
-  const { marksOverrides, libraryHooks } = languageNamed(symbol.home.language) ?? {};
-  const lines = sources.lines(symbol.file);
-  if (marksOverrides) return marksOverrides.test(lines.slice(symbol.startLine - 1, symbol.line).join('\n'));
-  const hooks = libraryHooks?.find(({ supertypes }) => supertypes.test(by));
-  const callsSuper = /\b(super|parent::)/.test(lines.slice(symbol.line - 1, symbol.endLine).join('\n'));
-  return !hooks || hooks.members.test(symbol.name) || callsSuper;
+/** Whether a library may call the member in place of one of its own. */
+function mayOverrideLibrary(graph: Graph, member: GraphSymbol): boolean {
+  const owner = graph.reader.parentOf(member);
+  const own = outsideCallersOf(graph, member).flatMap(({ how, by }) => (how === 'inherits' ? [by] : []));
+  const supertypes = [...own, ...outsideSupertypesOf(graph, owner)];
+  const { marksOverrides, libraryHooks } = languageNamed(member.home.language) ?? {};
+  const lines = graph.sources.lines(member.file);
+  if (marksOverrides)
+    return own.length > 0 && marksOverrides.test(lines.slice(member.startLine - 1, member.line).join('\n'));
+  if (/\b(super\b|parent::)/.test(lines.slice(member.line - 1, member.endLine).join('\n'))) return true;
+  const isHook = (origin: string): boolean =>
+    libraryHooks?.find((hooks) => hooks.supertypes.test(origin))?.members.test(member.name) ?? true;
+  return supertypes.some(isHook) || (owner !== undefined && reopensLibrary(graph, owner));
+}
+
+/** A class declared under a library's name adds to that library's class. */
+function reopensLibrary({ reader }: Graph, type: GraphSymbol): boolean {
+  const [namespace = '', ...rest] = type.qualifiedName.split('.');
+  const isUnder = (origin: string): boolean => origin.split(/[./:]/, 1)[0]?.toLowerCase() === namespace.toLowerCase();
+  const isLibrary = (): boolean =>
+    [namespace, namespace.toLowerCase()]
+      .flatMap((name) => filesWithOrigin(reader, name))
+      .some((file) => outsideSitesIn(reader, file).some(({ origin }) => isUnder(origin)));
+  return isType(type) && rest.length > 0 && reader.memo(`library ${namespace}`, isLibrary);
 }
 
 /** Libraries call what they are handed by names that no supertype tells: protocols, accessors, an object's hooks. */
@@ -61,23 +77,31 @@ function mayFitProtocol(graph: Graph, symbol: GraphSymbol): boolean {
   const isAccessor = membersOf(graph, owner).some(
     ({ kind, name }) => kind === 'property' && name.toLowerCase() === field,
   );
-  return isAccessor || partsOf(symbol.name).length < 2;
+  // Where overriding needs no mark, a call that is bound to a namesake may be given this one's object.
+  const isUsedNamesake = (other: GraphSymbol): boolean =>
+    other !== symbol &&
+    other.kind === 'method' &&
+    !(other.flags & SymbolFlag.Static) &&
+    graph.reader.useCount(other) > 0 &&
+    !other.isTest;
+  const isDuck = !language?.marksOverrides && graph.reader.symbolsNamed(symbol.name).some(isUsedNamesake);
+  return isAccessor || isDuck || partsOf(symbol.name).length < 2;
 }
 
 /** Libraries find the classes that extend theirs: migrations, commands, jobs. */
 function extendsLibrary(graph: Graph, type: GraphSymbol): boolean {
-  const isDiscovered = ({ how, by }: OutsideCaller): boolean => how !== 'convention' && !/(Error|Exception)$/.test(by);
-  const parts = [type, ...membersOf(graph, type)];
-  return isType(type) && parts.some((part) => outsideCallersOf(graph, part).some(isDiscovered));
+  const isDiscovered = outsideSupertypesOf(graph, type).some((origin) => !/(Error|Exception)$/.test(origin));
+  return isDiscovered || reopensLibrary(graph, type);
 }
 
 /** `send("visit_#{kind}")` may mean `visit_call`. */
-function isSpelledInParts(graph: Graph, { name }: GraphSymbol): boolean {
+function isSpelledInParts(graph: Graph, { name, home }: GraphSymbol): boolean {
+  const isAkin = (file: GraphFile): boolean => file.language === home.language && !(file.flags & FileFlag.Test);
   const cuts = [...name.matchAll(/(?<=[a-z\d])(_(?=[a-z\d])|(?=[A-Z]))/g)];
   const isBuilt = (piece: string, side: 'before' | 'after'): boolean =>
-    graph.reader.memo(`built ${side} ${piece}`, () =>
+    graph.reader.memo(`built ${home.language} ${side} ${piece}`, () =>
       [piece, `${piece}$`]
-        .flatMap((word) => occurrencesOf(graph, word).flat())
+        .flatMap((word) => occurrencesOf(graph, word, isAkin).flat())
         .some(({ region, before, after }) =>
           side === 'after'
             ? region === 'string' && /["'`]$/.test(before) && INTERPOLATION_AFTER.test(after)
@@ -92,29 +116,30 @@ function isSpelledInParts(graph: Graph, { name }: GraphSymbol): boolean {
 
 /** Whether any occurrence of its name could be a use. In a library, one in the manual makes it public. */
 function isNamedElsewhere(graph: Graph, symbol: GraphSymbol, family: ReadonlySet<GraphSymbol>): boolean {
-  const { possible, mentions, notSearched } = accountOf(graph, subjectOf(symbol, family));
-  const isDocumented = (file: string): boolean => !isApplication(graph) && isPublic(graph, symbol) && isProse(file);
-  const counts = mentions.some(({ file, region }) => region === 'string' || isDocumented(file));
+  const mayBeDocumented = !isApplication(graph) && isPublic(graph, symbol);
+  const isSearched = ({ path }: GraphFile): boolean => mayBeDocumented || !isProse(path);
+  const { possible, mentions, notSearched } = accountOf(graph, { ...subjectOf(graph, symbol, family), isSearched });
+  const counts = mentions.some(({ region }) => region !== 'comment');
   return counts || possible.length + notSearched.length > 0;
 }
 
-/** Whether a string or a file that `counts` spells the file's name, as a path or a module. */
-export function isNamedAsFile(graph: Graph, file: GraphFile, counts: (path: string) => boolean = () => true): boolean {
+/** Whether a string or a configuration file spells the file's name, as a path or a module. */
+export function isNamedAsFile(graph: Graph, file: GraphFile): boolean {
   const stem = posix.basename(withoutExtension(file.path));
   const longest = stem.split(/[^\p{L}\p{N}_]+/u).reduce((a, b) => (b.length > a.length ? b : a));
   const imports = new Set(
     graph.reader.incoming(graph.reader.symbolAt(file, 0)).map((edge) => `${edge.file}:${edge.line}`),
   );
   const folder = posix.basename(posix.dirname(file.path));
-  return occurrencesOf(graph, longest)
+  return occurrencesOf(graph, longest, (other) => other !== file && !isProse(other.path))
     .flat()
     .filter(
       ({ region, home, line }) => region !== 'code' && region !== 'comment' && !imports.has(`${home.path}:${line}`),
     )
-    .some(({ home, before, after }) => {
+    .some(({ before, after }) => {
       const text = `${before}${longest}${after}`;
       const spellings = [posix.basename(file.path), `${folder}/${stem}`, `${folder}.${stem}`, `./${stem}`];
-      return home !== file && counts(home.path) && spellings.some((spelling) => text.includes(spelling));
+      return spellings.some((spelling) => text.includes(spelling));
     });
 }
 
@@ -133,7 +158,8 @@ function isLoadedByPlace(graph: Graph, file: GraphFile): boolean {
 export function isKeptAlive(graph: Graph, symbol: GraphSymbol, family: ReadonlySet<GraphSymbol>): boolean {
   return (
     isPublicApi(graph, symbol) ||
-    outsideCallersOf(graph, symbol).some((caller) => isHook(graph, symbol, caller)) ||
+    outsideCallersOf(graph, symbol).some(({ how }) => how !== 'inherits') ||
+    (isMember(symbol) && mayOverrideLibrary(graph, symbol)) ||
     mayFitProtocol(graph, symbol) ||
     extendsLibrary(graph, symbol) ||
     (isPublic(graph, symbol) &&

@@ -15,7 +15,7 @@ export interface Occurrence extends Site {
   home: GraphFile;
   offset: number;
   region: Region;
-  /** Its line, on either side of it. */
+  /** Its line, on either side of it. Secrets are still in them: quote `textAround`. */
   before: string;
   after: string;
 }
@@ -36,9 +36,7 @@ function occurrencesIn({ sources }: Graph, home: GraphFile, word: string): Occur
   const folded = (text: string): string =>
     languageNamed(home.language)?.ignoresCase ? text.replace(/[A-Z]+/g, (letters) => letters.toLowerCase()) : text;
   const wanted = folded(word);
-  // The index knows words in any letter case.
-  if (!folded(sources.raw(home.path)).includes(wanted)) return [];
-  const text = sources.text(home.path);
+  const text = sources.raw(home.path);
   const searched = folded(text);
   const found: Occurrence[] = [];
   let [line, lineStart, lineEnd] = [1, 0, text.indexOf('\n')];
@@ -73,9 +71,14 @@ export function wordOf(name: string): string | undefined {
 }
 
 /** Every whole-word occurrence in every file that is searched, a list for each file, in order of path. */
-export function occurrencesOf(graph: Graph, word: string): Occurrence[][] {
+export function occurrencesOf(
+  graph: Graph,
+  word: string,
+  isSearched = (_: GraphFile): boolean => true,
+): Occurrence[][] {
   const files = new Set([word, `$${word}`].flatMap((spelling) => filesWithWord(graph.reader, spelling)));
   return [...files]
+    .filter(isSearched)
     .sort((a, b) => compareText(a.path, b.path))
     .map((file) => occurrencesIn(graph, file, word))
     .filter((found) => found.length > 0);
@@ -95,6 +98,9 @@ export function mayBeLookedUp(occurrence: Occurrence): boolean {
 }
 
 /** The line, or of a very long one the part around the occurrence. */
-export function textAround({ before, after }: Occurrence, word: string): string {
-  return `${before}${word}${after}`.trim();
+export function textAround({ sources }: Graph, { file, offset, before, after }: Occurrence, word: string): string {
+  return sources
+    .text(file)
+    .slice(offset - before.length, offset + word.length + after.length)
+    .trim();
 }

@@ -107,7 +107,9 @@ function environmentUses(graph: Graph, name: string): OutsideUses {
     .flat()
     .flatMap((occurrence): OutsideUse[] => {
       const kind = environmentUse(graph, occurrence);
-      return kind ? [{ ...placed(graph, occurrence.home, occurrence), kind, text: textAround(occurrence, name) }] : [];
+      return kind
+        ? [{ ...placed(graph, occurrence.home, occurrence), kind, text: textAround(graph, occurrence, name) }]
+        : [];
     })
     .sort((a, b) => Number(a.kind === 'set') - Number(b.kind === 'set'));
   const places = new Set(uses.map(({ file, line, column }) => `${file}:${line}:${column}`));

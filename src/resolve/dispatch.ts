@@ -128,8 +128,11 @@ export function linkDeclaration(resolver: Engine, decl: Decl, links: FileLinks):
       'decorated',
       lastName(decorator.kind === 'call' || decorator.kind === 'construct' ? operand(decorator) : decorator),
     );
-  if (isClassLike(decl)) linkInheritedImplementations(resolver, decl, links);
-  else if (decl.parent && (isFunction(decl) || isVariable(decl))) linkMember(resolver, decl, decl.parent, links);
+  if (isClassLike(decl)) {
+    linkInheritedImplementations(resolver, decl, links);
+    for (const type of hierarchyOf(resolver, decl).rest)
+      if (type.tag === 'external') links.noteOrigin('inherits', type.origin);
+  } else if (decl.parent && (isFunction(decl) || isVariable(decl))) linkMember(resolver, decl, decl.parent, links);
   if (isVariable(decl) && decl.value) linkHeld(resolver, () => named([decl]), decl.value, links);
   resolver.rules(decl).link?.(resolver, decl, links);
 }

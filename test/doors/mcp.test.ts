@@ -47,8 +47,9 @@ test('every tool answers, bad arguments are refused by name, and the listing is 
     impact: { since: 'main' },
     trace: { from: 'postOrder', to: 'sum' },
     affected: { files: ['src/coupon.ts'] },
+    unused: {},
     routes: {},
-    files: {},
+    files: { filter: 'src' },
     status: {},
     index: {},
   };
@@ -56,6 +57,8 @@ test('every tool answers, bad arguments are refused by name, and the listing is 
   for (const [name, input] of Object.entries(inputs)) {
     expect(await call(`codegraph_${name}`, input)).toMatch(new RegExp(`^${name}.* @ ${shop.commit}`, 'i'));
   }
+  expect(await call('codegraph_files', {})).toMatch(/^overview: /);
+  expect(await call('codegraph_node', { symbol: ['sum', 'roundUp'] })).toMatch(/^node: 2 symbols/);
   expect(await call('codegraph_callers', { symbol: 'roundUp' })).toBe(await shop.ask('callers', { symbol: 'roundUp' }));
   expect(await call('codegraph_callers', { symbol: 'Cart.total' })).toContain('(include: ["tests"])');
   for (const [field, value] of [
@@ -139,7 +142,7 @@ test('no result passes 50,000 characters', async () => {
   for (const wish of [{ maxTokens: 25_000 }, { limit: 1000 }]) {
     const text = await call('codegraph_callers', { symbol: 'target', ...wish });
     expect(text.length).toBeLessThanOrEqual(50_000);
-    expect(text).toMatch(/Shown: 1-\d{3} of 1500 uses; the rest: page: 2/);
+    expect(text).toMatch(/Shown: 1-\d{3} of 1500 rows; the rest: page: 2/);
   }
 });
 

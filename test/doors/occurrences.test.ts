@@ -43,6 +43,26 @@ describe('callers', () => {
     expect(await ask('callers', { symbol: 'tally' })).toMatch(/\n74 more possible: /);
   });
 
+  test('finds a name in unspaced prose, and answers for each name of a line', async () => {
+    const { ask } = await project({
+      'a.rb': 'class A\n  attr_reader :left_side, :right_side\nend\n',
+      'a.md': '运行left_side的方法\n',
+    });
+    expect(await ask('callers', { symbol: 'a.rb:2' })).toMatch(/A.left_side .*prose: a.md:1\ncallers A.right_side/s);
+  });
+
+  test("does not put a member down to a library's supertype or field", async () => {
+    const { ask } = await project({
+      'a.py': lines(
+        'from lib import Base, request',
+        'class User(Base):',
+        '    def is_editor(self): pass',
+        'def f(): request.user.is_editor()',
+      ),
+    });
+    expect(await ask('callers', { symbol: 'is_editor' })).toContain('Possible: a.py:4');
+  });
+
   test('says who outside may call it, as node and impact do', async () => {
     const { ask } = await project({
       'a.py': lines(

@@ -89,7 +89,7 @@ describe('callers', () => {
     for (let page = 1, more = true; more; page++) {
       const text = await ask('callers', { symbol: 'target', maxTokens: 200, page });
       expect(text.length).toBeLessThanOrEqual(800);
-      rows.push(...text.match(/^m\d+\.ts:\d/gm));
+      rows.push(...text.match(/\bm\d+\.ts:\d/g));
       more = text.includes(`--page ${page + 1}`);
     }
     expect([rows.length, new Set(rows).size]).toEqual([60, 60]);
@@ -178,4 +178,32 @@ test('control characters and secrets reach neither text nor JSON', async () => {
     }
   }
   expect(await ask('status')).toContain('Skipped clip.ts: binary');
+});
+
+test('node gives several symbols in one call, and a bad name costs only its own answer', async () => {
+  const text = await shop.ask('node', { symbol: ['sum', 'nothingLikeIt', 'roundUp'] });
+  expect(text).toMatch(/^node: 3 symbols @ .*\nnode sum: .*No symbol matches "nothingLikeIt".*Math\.ceil/s);
+  expect(await shop.ask('node', { symbol: 'sum, roundUp' })).toContain('node: 2 symbols');
+  await expect(shop.ask('node', { symbol: ['nope1', 'nope2'] })).rejects.toThrow('No symbol matches "nope1"');
+});
+
+test('trace takes the one namesake that leads to the target', async () => {
+  const { ask } = await project({ 'a.py': 'def main(): pass\n', 'b.py': 'def main(): work()\ndef work(): pass\n' });
+  expect(await ask('trace', { from: 'main', to: 'work' })).toMatch(/1 hop.*\nmain b.py:1.*not this one: main a.py:1/s);
+});
+
+test('overview gives the parts, what they use, and where to start', async () => {
+  const { ask } = await project({
+    'cmd/run.py': 'import click\nfrom core.store import Store\ndef main(): Store()\n',
+    'core/store.py': 'class Store: pass\n',
+    'third_party/six/six.py': 'def main(): pass\n',
+    'tests/test_store.py': 'def test_it(): pass\n',
+  });
+  const text = await ask('overview', {});
+  expect(text).toContain(
+    '1 cmd/ 1 file: run.py; uses 2\n2 core/ 1 file: store.py; Store\nEntry points: main cmd/run.py:3\n',
+  );
+  expect(text).toMatch(/Libraries, by files: click \(1\)\nVendored.*third_party\/six.*\n1 test file: tests/);
+  expect(await ask('overview', { folder: 'core/' })).toContain('overview core: 1 file');
+  await expect(ask('overview', { folder: 'nowhere' })).rejects.toThrow('No source is in');
 });

@@ -29,7 +29,7 @@ export function misclassed(graph) {
   const [sample] = fc.sample(fc.subarray(named, { minLength: size, maxLength: size }), { seed: 1, numRuns: 1 });
   return sample
     .filter((symbol) => {
-      const { bound, possible, namesakes, mentions } = accountOf(graph, subjectOf(symbol, new Set([symbol])));
+      const { bound, possible, namesakes, mentions } = accountOf(graph, subjectOf(graph, symbol, new Set([symbol])));
       const classed = [...bound, ...possible, ...namesakes, ...mentions].map(
         ({ file, line, column }) => `${file}:${line}:${column}`,
       );
