@@ -2,25 +2,25 @@
 
 export const CODEGRAPH_RULES = `## CodeGraph
 
-Where a project has a \`.codegraph/\` folder, ask the graph before you grep or read files. It sees every saved edit.
+Ask the code graph before you grep or read files. It sees every saved edit, and quotes the lines that you would have looked up.
 
-- Where is X defined? \`codegraph_search\`. Its source or outline: \`codegraph_node\`.
-- Who uses X, as for a rename? \`codegraph_callers\`. What does it call? \`codegraph_callees\`.
+- How does this work? \`codegraph_explore\`, with the question and the identifiers that you expect; guesses help. For a bug or a task, give its whole text to \`codegraph_context\`.
+- Then read all that you still need in one call: \`codegraph_node\` with several symbols.
+- A literal or a pattern? \`codegraph_grep\` searches every text file, and names the function around each line.
+- Who uses X, as for a rename? \`codegraph_callers\`; X may be a field, a table, a library's function or an environment variable. Line 1 says "complete" when no other occurrence is left in any file, and otherwise the doubtful lines are listed.
+- How does A reach B, or what does a route do? \`codegraph_trace\`.
 - What can break, and which tests do I run? \`codegraph_impact\`, for a symbol or \`since\` a git ref.
-- How does A reach B? \`codegraph_trace\`.
-- What do I read for this task? \`codegraph_context\`. How does this work? \`codegraph_explore\`.
+- New to the repository? \`codegraph_files\` with no arguments.
 
-The last two return source: use them for exploring, in a subagent if you have one. The others are light enough for the main conversation.
-Use grep for literals: strings, comments, configuration. Check any link that is marked as a guess.
-Without the tools, the command line answers the same: \`codegraph callers X\`. Without \`.codegraph/\`, offer to run \`codegraph init\`.`;
+In another git work tree, give its folder as \`projectPath\`. Without the tools, the command line answers the same: \`codegraph callers X\`. If told that there is no index, offer to run \`codegraph init\`.`;
 
 export const GRAPHPILOT_RULES = `## GraphPilot
 
-Where a project has a \`.codegraph/\` folder, ask the graph before you grep or read files. It sees every saved edit.
+Ask the code graph before you grep or read files. It sees every saved edit.
 
 - Where is X defined? \`gp_recall\`, with \`substring\` for part of a name.
-- Who uses X, as for a rename? \`gp_callers\`. What does it call? The same, with \`direction: "callees"\`.
+- Who uses X, as for a rename? \`gp_callers\`: line 1 says whether the list is complete. What does it call? The same, with \`direction: "callees"\`.
 - What can break, and which tests do I run? \`gp_impact\`; \`since\` keeps to what a branch touched.
 - Told that there is no index? \`gp_index\`.
 
-Use grep for literals: strings, comments, configuration. Check any link that is marked as a guess.`;
+In another git work tree, give its folder as \`path\`. Use grep for literals: strings, comments, configuration.`;

@@ -13,8 +13,10 @@ const INDEX: Tool = {
 };
 
 const WHEN: Readonly<Record<string, string>> = {
+  explore: 'explore to learn a flow, adding the identifiers that you expect',
   context: 'context to find where to change',
-  explore: 'explore to learn a flow',
+  node: 'node to read several symbols at once',
+  grep: 'grep for literals',
   callers: 'callers before a rename',
   impact: 'impact before and after editing',
 };

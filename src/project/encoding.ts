@@ -13,7 +13,10 @@ const iconv = (): typeof import('iconv-lite') => require('iconv-lite');
 
 function detect(bytes: Buffer): string | undefined {
   const { chardet } = require('jschardet') as typeof import('jschardet');
-  return chardet.detect(bytes, { includeEncodings: CANDIDATES }).encoding ?? undefined;
+  // A few accents pass for Cyrillic, but make no whole word of it.
+  const hasWord = /[\xc0-\xff]{3}/.test(bytes.toString('latin1'));
+  const includeEncodings = CANDIDATES.filter((encoding) => hasWord || encoding !== 'cp1251');
+  return chardet.detect(bytes, { includeEncodings }).encoding ?? undefined;
 }
 
 /** Undefined for UTF-8, with or without a few stray bytes. */

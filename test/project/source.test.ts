@@ -17,7 +17,7 @@ const SAVED = [
   ['UTF-16 LE', wide('\uFEFF计 = 1\r\n'), '计 = 1\n'],
   ['UTF-16 BE', wide('\uFEFF计 = 1\n').swap16(), '计 = 1\n'],
   ['UTF-16 without a mark', wide('let a = 1;\n'), 'let a = 1;\n'],
-  ['Latin-1', bytes(inCode('d\xe9j\xe0 vu, cr\xe9\xe9')), inCode('déjà vu, créé')],
+  ['Latin-1', bytes('// d\xe9j\xe0 vu, cr\xe9\xe9'), '// déjà vu, créé'],
   ['Windows-1252', bytes(inCode('Don\x92t pay \x805, man\x9cuvre')), inCode('Don’t pay €5, manœuvre')],
   ['Windows-1251', bytes(inCode('\xd1\xf7\xe8\xf2\xe0\xe5\xf2 \xf1\xf3\xec\xec\xf3')), inCode('Считает сумму')],
   ['GBK', bytes('// \xd6\xd0\xce\xc4'), '// 中文'],
