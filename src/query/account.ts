@@ -14,12 +14,12 @@ import { isInLongerName, mayBeLookedUp, type Occurrence, occurrencesOf, textArou
 import { outsideSupertypesOf } from './outside-callers.js';
 import { familyOf, groupBy, isMember, symbolAround } from './symbols.js';
 
-export type Doubt =
+export type PossibleReason =
   UnresolvedReason | 'unparsed-file' | 'syntax-error' | 'unresolved-import' | 'key' | 'not-understood';
 
 export interface PossibleUse extends Site {
   text: string;
-  reason: Doubt;
+  reason: PossibleReason;
   isTest: boolean;
   /** Absent in a file that has no symbols. */
   from?: GraphSymbol;
@@ -87,7 +87,8 @@ export function subjectOf(graph: Graph, symbol: GraphSymbol, own: ReadonlySet<Gr
   };
 }
 
-type Verdict = { is: 'bound' } | { is: 'namesake'; of: string } | { is: 'possible'; reason: Doubt } | { is: 'mention' };
+type Verdict =
+  { is: 'bound' } | { is: 'namesake'; of: string } | { is: 'possible'; reason: PossibleReason } | { is: 'mention' };
 
 /** Something that the index knows to stand at a place. */
 interface Fact {
@@ -100,7 +101,7 @@ interface Fact {
 
 const BOUND: Verdict = { is: 'bound' };
 const namesake = (of: string): Verdict => ({ is: 'namesake', of });
-const possible = (reason: Doubt): Verdict => ({ is: 'possible', reason });
+const possible = (reason: PossibleReason): Verdict => ({ is: 'possible', reason });
 /** Of several facts at one place, the first kind here decides. */
 const PRECEDENCE: readonly Verdict['is'][] = ['bound', 'possible', 'namesake', 'mention'];
 /** `@`, `$`, `@@` or a quote may stand between a fact's place and its word. */

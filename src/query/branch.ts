@@ -6,7 +6,7 @@ import { affected } from './affected.js';
 import type { Graph } from './ask.js';
 import type { BranchBase } from './branch-base.js';
 import { changesIn, codeOf } from './branch-changes.js';
-import { type Doubts, doubtsAbout, relativesOf, usesOf, usesThrough } from './callers.js';
+import { type Completeness, completenessOf, relativesOf, usesOf, usesThrough } from './callers.js';
 import { DEFAULT_DEPTH, type Dependent, reachOf } from './impact.js';
 import { importsOf } from './lost-imports.js';
 import { isCall, isCallable, isMember, symbolAround } from './symbols.js';
@@ -21,7 +21,7 @@ interface Reached {
 }
 
 export type SymbolChange =
-  | ({ change: 'signature'; before: string; uses: number; notEdited: Use[]; doubts: Doubts } & Reached)
+  | ({ change: 'signature'; before: string; uses: number; notEdited: Use[]; completeness: Completeness } & Reached)
   | ({ change: 'body' | 'added' } & Reached)
   | {
       change: 'removed';
@@ -146,14 +146,14 @@ export function branchImpact(graph: Graph, { since, base, files }: BranchBase, d
         isCallable(symbol) ? edge.kind !== 'imports' : isCall(edge) || edge.kind === 'references',
       );
       const notEdited = uses.filter((edge) => !isEdited(graph, oldTexts, edge)).map((edge) => quoted(graph, edge));
-      const { possible, ...rest } = doubtsAbout(graph, [defined]);
-      const doubts = { ...rest, possible: possible.filter((use) => !isEdited(graph, oldTexts, use)) };
+      const { possible, ...rest } = completenessOf(graph, [defined]);
+      const completeness = { ...rest, possible: possible.filter((use) => !isEdited(graph, oldTexts, use)) };
       return Object.assign(reached(graph, symbol, depth), {
         change: 'signature' as const,
         before,
         uses: uses.length,
         notEdited,
-        doubts,
+        completeness,
       });
     }),
     ...removed,

@@ -13,13 +13,13 @@ export interface Relative {
 }
 
 /** What may use a symbol besides its known uses. Every answer that says "all" or "none" says it from this. */
-export interface Doubts extends Pick<Account, 'possible' | 'mentions' | 'notSearched'> {
+export interface Completeness extends Pick<Account, 'possible' | 'mentions' | 'notSearched'> {
   calledBy: OutsideCaller[];
   /** Absent for a file or a route, which no one word names. */
   isComplete?: boolean;
 }
 
-export interface CallersResult extends Doubts, Pick<Account, 'namesakes'> {
+export interface CallersResult extends Completeness, Pick<Account, 'namesakes'> {
   symbols: Selection['symbols'];
   /** Calls first, then other uses, then imports. Tests are among them. */
   uses: Use[];
@@ -76,16 +76,16 @@ function accountFor(graph: Graph, symbols: Selection['symbols']): Account {
   return accountOf(graph, subjectOf(graph, named, new Set(own)));
 }
 
-function doubtsFrom(graph: Graph, [symbol]: Selection['symbols'], account: Account): Doubts {
+function completenessFrom(graph: Graph, [symbol]: Selection['symbols'], account: Account): Completeness {
   const { possible, mentions, notSearched } = account;
   const calledBy = hasWord(symbol) ? outsideCallersOf(graph, symbol) : [];
   return { possible, mentions, notSearched, calledBy, isComplete: hasWord(symbol) ? isComplete(account) : undefined };
 }
 
 /** For an answer that lists no plain mentions. */
-export function doubtsAbout(graph: Graph, symbols: Selection['symbols']): Doubts {
+export function completenessOf(graph: Graph, symbols: Selection['symbols']): Completeness {
   const account = accountFor(graph, symbols);
-  return doubtsFrom(graph, symbols, {
+  return completenessFrom(graph, symbols, {
     ...account,
     mentions: account.mentions.filter(({ text }) => text !== undefined),
   });
@@ -127,7 +127,7 @@ export function callers(graph: Graph, { symbols }: Selection, access?: Access): 
     uses: listed(uses),
     through: listed(through),
     relatives,
-    ...doubtsFrom(graph, symbols, account),
+    ...completenessFrom(graph, symbols, account),
     namesakes: account.namesakes,
     sameName: named
       .filter((other) => other.name === symbol.name && !related.has(other))

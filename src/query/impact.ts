@@ -1,7 +1,7 @@
 import { type Confidence, FileFlag } from '../facts/graph.js';
 import { compareText, type GraphEdge, type GraphSymbol, type Site } from '../store/rows.js';
 import type { Graph } from './ask.js';
-import { type Doubts, doubtsAbout, relativesOf } from './callers.js';
+import { type Completeness, completenessOf, relativesOf } from './callers.js';
 import type { Selection } from './select.js';
 import { allMembersOf, dispatchesInto, isCall, isPublic, isRunnableTest, isType } from './symbols.js';
 import { weaker } from './uses.js';
@@ -53,7 +53,7 @@ export interface ImpactResult extends Reach {
   isPublic: boolean;
   /** Overrides and subtypes must follow a changed contract. */
   overrides: GraphSymbol[];
-  doubts: Doubts;
+  completeness: Completeness;
   guessesNotFollowed: number;
   since?: string;
   /** Dependents in files that the branch did not touch. */
@@ -151,8 +151,8 @@ export function partsOf(graph: Graph, symbol: GraphSymbol): GraphSymbol[] {
 export function impact(graph: Graph, { symbols, passedOver }: Selection, options: ImpactOptions = {}): ImpactResult {
   const { depth = DEFAULT_DEPTH, within } = options;
   const [symbol] = symbols;
-  const doubts = doubtsAbout(graph, symbols);
-  const guessed = (options.guesses ? doubts.possible : []).flatMap(({ from, file, line, column }): Step[] => {
+  const completeness = completenessOf(graph, symbols);
+  const guessed = (options.guesses ? completeness.possible : []).flatMap(({ from, file, line, column }): Step[] => {
     const site = { file, line, column, rule: 'same-name' };
     return from ? [{ edge: { kind: 'references', from, to: symbol, confidence: 'guess', ...site } }] : [];
   });
@@ -168,8 +168,8 @@ export function impact(graph: Graph, { symbols, passedOver }: Selection, options
     overrides: relativesOf(graph, symbols).flatMap((other) =>
       other.relation === 'overridden by' ? [other.symbol] : [],
     ),
-    doubts,
-    guessesNotFollowed: doubts.possible.length - guessed.length,
+    completeness,
+    guessesNotFollowed: completeness.possible.length - guessed.length,
     since: within?.since,
     untouched: within && reach.dependents.length - dependents.length,
   };

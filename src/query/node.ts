@@ -2,7 +2,7 @@ import type { Lines } from '../facts/layout.js';
 import type { GraphSymbol } from '../store/rows.js';
 import type { Graph } from './ask.js';
 import { type CalleesResult, callees } from './callees.js';
-import { type Doubts, doubtsAbout, type Relative, relativesOf, usesOf, usesThrough } from './callers.js';
+import { type Completeness, completenessOf, type Relative, relativesOf, usesOf, usesThrough } from './callers.js';
 import { type Selection, selectorOf } from './select.js';
 import { allMembersOf, groupBy, isPublic, isType, membersOf, productFirst } from './symbols.js';
 
@@ -36,7 +36,7 @@ export interface NodeResult extends Pick<CalleesResult, 'calls' | 'references' |
   subtypes: GraphSymbol[];
   relatives: Relative[];
   usedBy: { symbol: GraphSymbol; uses: number }[];
-  doubts: Doubts;
+  completeness: Completeness;
   /** For a file: the files that it uses, and those that use it. */
   filesUsed: string[];
   filesUsing: string[];
@@ -106,7 +106,7 @@ export function describeNode(graph: Graph, selection: Selection, includeCode?: b
     ]
       .map(([user, edges]) => ({ symbol: user, uses: edges.length }))
       .sort((a, b) => productFirst(a.symbol, b.symbol)),
-    doubts: doubtsAbout(graph, [symbol]),
+    completeness: completenessOf(graph, [symbol]),
     filesUsed: [...new Set(used.map((edge) => edge.to.file))].filter((path) => path !== symbol.file).sort(),
     filesUsing: isFile ? reader.filesUsing(symbol.home).map((file) => file.path) : [],
   };

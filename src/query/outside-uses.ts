@@ -5,7 +5,7 @@ import { filesWithOrigin, outsideSitesIn } from '../store/file-blobs.js';
 import type { GraphFile, GraphSymbol, Site } from '../store/rows.js';
 import { type Account, accountOf, isComplete } from './account.js';
 import type { Graph } from './ask.js';
-import type { Doubts } from './callers.js';
+import type { Completeness } from './callers.js';
 import { isInLongerName, type Occurrence, occurrencesOf, textAround } from './occurrences.js';
 import { symbolAround } from './symbols.js';
 
@@ -18,7 +18,7 @@ export interface OutsideUse extends Site {
   isTest: boolean;
 }
 
-export interface OutsideUses extends Doubts, Pick<Account, 'namesakes'> {
+export interface OutsideUses extends Completeness, Pick<Account, 'namesakes'> {
   name: string;
   of: 'library' | 'environment';
   uses: OutsideUse[];

@@ -216,7 +216,7 @@ export function mainFlows(graph: Graph, { symbols, passedOver }: Selection): Flo
   const seen = new Set(starts);
   const chosen = new Set<GraphEdge>();
   const open: { edge: GraphEdge; depth: number; share: number; worth: number }[] = [];
-  const offer = (symbol: GraphSymbol, depth: number, above = 1): void => {
+  const enqueue = (symbol: GraphSymbol, depth: number, above = 1): void => {
     const edges = onward(symbol);
     for (const edge of edges.slice(0, 60)) {
       const spread = edge.kind === 'dispatches' ? Math.sqrt(edges.length) : edge.kind === 'references' ? 1.3 : 1;
@@ -230,14 +230,14 @@ export function mainFlows(graph: Graph, { symbols, passedOver }: Selection): Flo
       });
     }
   };
-  for (const symbol of starts) offer(symbol, 0);
+  for (const symbol of starts) enqueue(symbol, 0);
   while (chosen.size < FLOW_STEPS) {
     const next = open.sort((a, b) => b.worth - a.worth).shift();
     if (!next) break;
     if (seen.has(next.edge.to)) continue;
     seen.add(next.edge.to);
     chosen.add(next.edge);
-    if (next.depth + 1 < FLOW_DEPTH) offer(next.edge.to, next.depth + 1, next.share);
+    if (next.depth + 1 < FLOW_DEPTH) enqueue(next.edge.to, next.depth + 1, next.share);
   }
   const unseen = (symbol: GraphSymbol): number => onward(symbol).filter((edge) => !seen.has(edge.to)).length;
   const below = (symbol: GraphSymbol, depth: number): FlowStep[] =>

@@ -4,7 +4,7 @@ import { type OutsideUse, type OutsideUses, outsideUses } from '../query/outside
 import { type Ambiguity, candidatesFor } from '../query/select.js';
 import { groupBy, isData } from '../query/symbols.js';
 import type { Use } from '../query/uses.js';
-import { claimOf, doubtNotes, mentionsNote, possibleNotes, possibleRow, stringRows } from '../render/account.js';
+import { claimOf, lookUpNotes, mentionsNote, possibleNotes, possibleRow, stringRows } from '../render/account.js';
 import { callersChart } from '../render/mermaid.js';
 import { codeOf, manner, placesOf, relativesNote, subject, sureness, userName } from '../render/rows.js';
 import { chunks, count, join, type Optional, some } from '../render/text.js';
@@ -53,7 +53,7 @@ function listUses(
     ...imports.map((row) => () => `Imported at ${row.map((use) => view.at(use)).join(', ')}`),
   ];
   const listsPossible = view.includes('guesses') || view.includes('unresolved');
-  const doubts = listsPossible
+  const unbound = listsPossible
     ? [
         ...distinctLines(result.possible).map((use) => possibleRow(view, use, name)),
         ...stringRows(view, result.mentions, name),
@@ -62,7 +62,7 @@ function listUses(
   const shown = Math.max(FEWEST_POSSIBLE, PAGE_ROWS - listed.length);
   return view.list({
     head,
-    rows: [...listed, ...doubts.map((row) => () => row)],
+    rows: [...listed, ...unbound.map((row) => () => row)],
     show: (row) => row(),
     noun: 'row',
     takesLimit: true,
@@ -71,7 +71,7 @@ function listUses(
         tests.length > 0 &&
         `Tests: ${count(tests.length, 'use')} in ${placesOf(view, distinctLines(tests), 300)}${view.hint('tests')}`,
       ...(listsPossible ? [] : possibleNotes(view, result.possible, name, shown)),
-      ...doubtNotes(view, result, name),
+      ...lookUpNotes(view, result, name),
       ...notes,
       mentionsNote(view, result.mentions),
     ],

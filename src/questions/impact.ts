@@ -4,7 +4,7 @@ import type { BranchBase } from '../query/branch-base.js';
 import { DEFAULT_DEPTH, type Dependent, GREATEST_DEPTH, type ImpactResult, impact } from '../query/impact.js';
 import type { Ambiguity } from '../query/select.js';
 import { groupBy } from '../query/symbols.js';
-import { doubtNotes, possibleNotes, reservationOf } from '../render/account.js';
+import { lookUpNotes, possibleNotes, reservationOf } from '../render/account.js';
 import { renderBranch } from '../render/branch.js';
 import { impactChart } from '../render/mermaid.js';
 import { passedOverNote, subject, symbolsNote, userName } from '../render/rows.js';
@@ -34,7 +34,7 @@ function routeRows(view: View, routes: readonly Dependent[]): string[] {
 }
 
 function renderImpact(result: ImpactResult, view: View): string {
-  const { symbols, dependents, routes, tests, depth, isCut, doubts, untouched } = result;
+  const { symbols, dependents, routes, tests, depth, isCut, completeness, untouched } = result;
   const sure = dependents.filter(({ confidence }) => confidence !== 'guess');
   const direct = sure.filter((dependent) => dependent.depth === 1).length;
   const totals = [
@@ -61,7 +61,7 @@ function renderImpact(result: ImpactResult, view: View): string {
   const isTestListCut = testNotes.some((note) => /\+\d+$/.test(note));
   const allTests = view.callHint('affected', symbols[0].file);
   return view.list({
-    head: `impact ${subject(view, symbols)}: ${join(totals, ', ')}${reservationOf(view, doubts)}`,
+    head: `impact ${subject(view, symbols)}: ${join(totals, ', ')}${reservationOf(view, completeness)}`,
     rows: [
       ...routeRows(view, routes).map((row) => () => row),
       ...dependents.map((dependent) => () => dependentRow(view, dependent, symbols)),
@@ -72,8 +72,8 @@ function renderImpact(result: ImpactResult, view: View): string {
     notes: [
       untouched !== undefined &&
         `Only files changed since ${result.since}; ${count(untouched, 'dependent')} in other files left out`,
-      ...(view.includes('guesses') ? [] : possibleNotes(view, doubts.possible, symbols[0].name, POSSIBLE_SHOWN)),
-      ...doubtNotes(view, doubts, symbols[0].name),
+      ...(view.includes('guesses') ? [] : possibleNotes(view, completeness.possible, symbols[0].name, POSSIBLE_SHOWN)),
+      ...lookUpNotes(view, completeness, symbols[0].name),
       ...(listsTests ? [] : [...testNotes, isTestListCut && `All of them: ${view.voice.option('include', 'tests')}`]),
       tests.length === 0 && `No test reaches it within depth ${depth}; tests may still load its file${allTests}`,
       symbolsNote(view, 'Overridden by', result.overrides),

@@ -42,7 +42,7 @@ function usesNote({ calls }: NodeResult, view: View): Optional {
   return listed && `Uses: ${listed}${isExact ? '; all exact' : ''}`;
 }
 
-function usedByNote({ symbol, selector, usedBy, doubts }: NodeResult, view: View): Optional {
+function usedByNote({ symbol, selector, usedBy, completeness }: NodeResult, view: View): Optional {
   if (symbol.kind === 'file') return undefined;
   const inTests = usedBy.reduce((sum, user) => sum + (user.symbol.isTest ? user.uses : 0), 0);
   const users = some(
@@ -51,8 +51,8 @@ function usedByNote({ symbol, selector, usedBy, doubts }: NodeResult, view: View
     ({ symbol: user, uses }) => `${user.qualifiedName}${uses > 1 ? ` (${uses})` : ''}`,
   );
   const known = join([users, inTests > 0 && `tests (${inTests})`], ', ');
-  const hasMore = known || doubts.isComplete === false;
-  return `Used by: ${claimOf(view, known, doubts)}${hasMore ? view.callHint('callers', selector) : ''}`;
+  const hasMore = known || completeness.isComplete === false;
+  return `Used by: ${claimOf(view, known, completeness)}${hasMore ? view.callHint('callers', selector) : ''}`;
 }
 
 function renderNode(result: NodeResult, view: View): string {

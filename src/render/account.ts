@@ -1,12 +1,12 @@
 // What an answer says of the occurrences that are not known uses. Every answer that claims "all" or "none" uses these.
-import { type Doubt, distinctLines, type Mention, type PossibleUse } from '../query/account.js';
-import type { Doubts } from '../query/callers.js';
+import { distinctLines, type Mention, type PossibleReason, type PossibleUse } from '../query/account.js';
+import type { Completeness } from '../query/callers.js';
 import type { OutsideCaller } from '../query/outside-callers.js';
 import { codeOf, placesOf, REASONS, userName } from './rows.js';
 import { clip, count, join, type Optional, some } from './text.js';
 import type { View } from './view.js';
 
-const DOUBTS: Record<Doubt, string> = {
+const POSSIBLE_REASONS: Record<PossibleReason, string> = {
   ...REASONS,
   'unparsed-file': 'a file that is not parsed',
   'syntax-error': 'in a region that did not parse',
@@ -25,30 +25,30 @@ export function outsideCallerText(view: View, { how, by, ...site }: OutsideCalle
 }
 
 /** What keeps the known uses from being all. */
-function openParts(doubts: Doubts, possibleOnes: (n: number) => string): string[] {
-  const possible = distinctLines(doubts.possible).length;
-  const strings = distinctLines(doubts.mentions.filter(isLookUp)).length;
+function openParts(completeness: Completeness, possibleOnes: (n: number) => string): string[] {
+  const possible = distinctLines(completeness.possible).length;
+  const strings = distinctLines(completeness.mentions.filter(isLookUp)).length;
   return [
     possible > 0 && possibleOnes(possible),
     strings > 0 && `named in ${count(strings, 'string')}`,
-    doubts.notSearched.length > 0 && `${count(doubts.notSearched.length, 'file')} not searched`,
+    completeness.notSearched.length > 0 && `${count(completeness.notSearched.length, 'file')} not searched`,
   ].filter((part) => part !== false);
 }
 
 /** Ends a line that has counted a symbol's dependents: `; direct uses complete`, or `; 2 more uses possible`. */
-export function reservationOf(view: View, doubts: Doubts): string {
-  if (doubts.isComplete === undefined) return '';
-  const open = openParts(doubts, (n) => `${count(n, 'more use')} possible`).join(', ');
-  const outside = doubts.calledBy.find(({ how }) => how !== 'inherits');
+export function reservationOf(view: View, completeness: Completeness): string {
+  if (completeness.isComplete === undefined) return '';
+  const open = openParts(completeness, (n) => `${count(n, 'more use')} possible`).join(', ');
+  const outside = completeness.calledBy.find(({ how }) => how !== 'inherits');
   return `; ${join([open || 'direct uses complete', outside && outsideCallerText(view, outside)], '; ')}`;
 }
 
 /** `14 uses; complete`, `14 uses, 2 more possible`, `no use in this repository; may be registered by ...`. */
-export function claimOf(view: View, known: Optional, doubts: Doubts): string {
-  if (doubts.isComplete === undefined) return known || 'no known use';
-  const open = openParts(doubts, (n) => `${n} ${known ? 'more ' : ''}possible`);
+export function claimOf(view: View, known: Optional, completeness: Completeness): string {
+  if (completeness.isComplete === undefined) return known || 'no known use';
+  const open = openParts(completeness, (n) => `${n} ${known ? 'more ' : ''}possible`);
   // Where the repository has uses of its own, that a supertype may have one too is no news.
-  const outside = doubts.calledBy.find(({ how }) => !known || how !== 'inherits');
+  const outside = completeness.calledBy.find(({ how }) => !known || how !== 'inherits');
   const none = open.length > 0 ? 'no known use' : outside ? 'no use in this repository' : 'no uses';
   const isWhole = open.length === 0 && (known || !outside);
   return join(
@@ -58,7 +58,7 @@ export function claimOf(view: View, known: Optional, doubts: Doubts): string {
 }
 
 export function possibleRow(view: View, use: PossibleUse, name: string): string {
-  return `Possible: ${join([view.at(use), use.from && userName(use.from), codeOf(use, name), DOUBTS[use.reason]], '  ')}`;
+  return `Possible: ${join([view.at(use), use.from && userName(use.from), codeOf(use, name), POSSIBLE_REASONS[use.reason]], '  ')}`;
 }
 
 /** The first `shown` possible uses with their lines, and the places of the rest. */
@@ -78,7 +78,7 @@ export function stringRows(view: View, mentions: readonly Mention[], name: strin
 }
 
 /** The strings by which code may look the name up, and the files that were not searched. */
-export function doubtNotes(view: View, { mentions, notSearched }: Doubts, name: string): Optional[] {
+export function lookUpNotes(view: View, { mentions, notSearched }: Completeness, name: string): Optional[] {
   const strings = view.includes('guesses') ? [] : stringRows(view, mentions, name);
   const more = strings.length - STRINGS_SHOWN;
   return [

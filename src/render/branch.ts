@@ -1,5 +1,5 @@
 import type { BranchResult, SymbolChange } from '../query/branch.js';
-import { claimOf, doubtNotes, possibleNotes } from './account.js';
+import { claimOf, lookUpNotes, possibleNotes } from './account.js';
 import { codeOf, LINE_LENGTH, placesOf, userName } from './rows.js';
 import { clip, count, join, some } from './text.js';
 import type { View } from './view.js';
@@ -35,18 +35,19 @@ function changeRows(view: View, change: SymbolChange, base: string): string[] {
     );
     return [`${change.change.padEnd(10)} ${join([`${name}${users && ` <- ${users}`}`, reach], '; ')}`];
   }
-  const { before, uses, notEdited, doubts } = change;
+  const { before, uses, notEdited, completeness } = change;
   const edited = `${uses - notEdited.length} of ${count(uses, 'use')} edited`;
   const hidden = notEdited.length - USES_SHOWN;
   return [
-    `signature  ${name}  ${join([differenceOf(before, symbol.signature), claimOf(view, edited, doubts), reach], '; ')}`,
+    `signature  ${name}  ${join([differenceOf(before, symbol.signature), claimOf(view, edited, completeness), reach], '; ')}`,
     ...[...notEdited]
       .sort((a, b) => Number(a.from.isTest) - Number(b.from.isTest))
       .slice(0, USES_SHOWN)
       .map((use) => `  not edited: ${view.at(use)}  ${codeOf(use, symbol.name)}  ${use.confidence}`),
-    ...[...possibleNotes(view, doubts.possible, symbol.name, 2), ...doubtNotes(view, doubts, symbol.name)].flatMap(
-      (note) => (note ? `  ${note}` : []),
-    ),
+    ...[
+      ...possibleNotes(view, completeness.possible, symbol.name, 2),
+      ...lookUpNotes(view, completeness, symbol.name),
+    ].flatMap((note) => (note ? `  ${note}` : [])),
     ...(hidden > 0 ? [`  and ${hidden} more${view.callHint('callers', `${symbol.file}:${symbol.line}`)}`] : []),
   ];
 }

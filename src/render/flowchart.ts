@@ -57,12 +57,12 @@ function arrowLine(from: string, to: string, { confidence = 'exact', label: text
 
 /** One arrow for each pair of boxes: the first of the surest. */
 function distinct(arrows: readonly Arrow[]): Arrow[] {
-  const doubt = ({ confidence = 'exact' }: Arrow): number => ['exact', 'inferred', 'guess'].indexOf(confidence);
+  const weakness = ({ confidence = 'exact' }: Arrow): number => ['exact', 'inferred', 'guess'].indexOf(confidence);
   const pairs = new Map<string, Arrow>();
   for (const arrow of arrows) {
     const key = `${arrow.from.key}\n${arrow.to.key}`;
     const known = pairs.get(key);
-    if (!known || doubt(arrow) < doubt(known)) pairs.set(key, arrow);
+    if (!known || weakness(arrow) < weakness(known)) pairs.set(key, arrow);
   }
   return [...pairs.values()];
 }
