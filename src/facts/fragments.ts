@@ -152,3 +152,5 @@ export interface Composition {
 
 /** The name under which each entry of a routing file is called. */
 export const ROUTE_ENTRY = 'routing entry';
+/** And that of each entry that brings in other routes, with their place, their prefix and that of their names. */
+export const ROUTE_IMPORT = 'routing import';

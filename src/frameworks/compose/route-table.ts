@@ -22,7 +22,8 @@ const TAKES_THE_REST = /(\*\w*\}?|\.\.\.\w*[\]}]+|<path:\w+>|:path\}|\.[*+]\))\/
 /** `(/:page)`, `(:title)`, `/:page?` and `/{page?}`. */
 const OPTIONAL = /\((\/[^()]*|:\w+)\)|(\/:\w+)\?|(\/\{\w+\?\})(?<!\/\{\?\})/;
 const OWN_HOST = /^(https?:)?\/\/(localhost|127\.0\.0\.1|testserver|\0)[^/]*/;
-const SAMPLES = /^(.*\/)?(examples?|samples?|demos?)\/[^/]*/;
+/** A sample application, near the root: further down, such a folder is part of a package's name. */
+const SAMPLES = /^((?!src\/)[^/]+\/)?(examples|samples|demos)\/[^/]*/;
 
 const segmentsOf = (path: string): string[] => path.toLowerCase().split('/').filter(Boolean);
 

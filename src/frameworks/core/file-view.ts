@@ -102,6 +102,16 @@ export class FileView extends Values {
     return this.body.declared.find((placed) => placed.decl.symbol === decl.symbol) ?? { line: 1, column: 0 };
   }
 
+  /** Like `follow`, and on to what a constructor in this file puts in a field. */
+  followField(expr: Expr): Expr {
+    const value = this.follow(expr);
+    if (value.kind !== 'member' || operand(value).kind !== 'self') return value;
+    const stores = this.once('stores', () => this.body.references.filter(({ role }) => role === 'store'));
+    const isSame = (place: Expr): boolean => place.text === value.text && operand(place).decl === operand(value).decl;
+    const store = stores.find((use) => isSame(operand(use.expr)));
+    return store ? this.follow(operand(store.expr, 1)) : value;
+  }
+
   /** Where this file names the value of an entry. */
   placeOfUse(entry: Handler): Place | undefined {
     const value = entry && ('operands' in entry ? entry : entry.value);

@@ -14,7 +14,7 @@ function queueOf(file: FileView, receiver: Expr | undefined): string | undefined
     .declsOf(receiver)
     .filter(isVariable)
     .flatMap((decl) => file.decoratorsOf(decl, 'InjectQueue'));
-  const made = file.follow(receiver);
+  const made = file.followField(receiver);
   const naming = injected ?? (isCall(made) ? new Call(made) : undefined);
   const name = file.text(naming?.args[0]);
   if (name && !name.includes(UNKNOWN_PART)) return `bull ${name}`;

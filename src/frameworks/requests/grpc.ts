@@ -1,6 +1,7 @@
 // gRPC and Connect. Clients and servers are known by the names that the generators give them, whether or not the
 // generated code is in the project, and meet on the names of the service and the method.
 import { bare, lastName, operand } from '../../facts/expressions.js';
+import { nearest } from '../../facts/published.js';
 import { ANY_SERVICE_KEY, SERVICE_LANGUAGE, serviceKey } from '../../facts/services.js';
 import { type Decl, type Expr, isClassLike, isFunction, isVariable, type Unit } from '../../facts/vocabulary.js';
 import { Call, isCall } from '../core/call.js';
@@ -67,12 +68,16 @@ class Services {
     return found.find((service) => this.declarations(service).length > 0) ?? (this.hasLibrary ? found[0] : undefined);
   }
 
-  private mayHave(service: string, method: string): boolean {
+  private methodsNamed(service: string, method: string): Decl[] {
     const methods = this.declarations(service).flatMap((decl) => this.file.resolver.project.allMembers(decl));
-    return methods.length === 0 || methods.some(({ name }) => folded(name) === folded(method));
+    return methods.filter(({ name }) => folded(name) === folded(method));
   }
 
-  /** `MemoService` in `createClient(MemoService, transport)`, `Greeter.service` or `GreeterService`. */
+  private mayHave(service: string, method: string): boolean {
+    return this.declarations(service).length === 0 || this.methodsNamed(service, method).length > 0;
+  }
+
+  /** `Greeter` in `createClient(Greeter, transport)`, `Greeter.service` or `GreeterService`. */
   private described(descriptor: Expr | undefined): string | undefined {
     const name = descriptor && (this.file.declsOf(descriptor)[0]?.name ?? dotted(descriptor));
     return name ? this.serviceIn([name], [/(\w+)(?:\.service)?$/, /(\w+?)(?:Service|Definition)$/]) : undefined;
@@ -80,7 +85,7 @@ class Services {
 
   private clientOf(receiver: Expr, depth = 0): string | undefined {
     const { file } = this;
-    const made = file.follow(receiver);
+    const made = file.followField(receiver);
     const maker = isCall(made) ? new Call(made) : undefined;
     if (maker && /^(create(Promise|Callback)?Client|useClient)$/.test(maker.name)) return this.described(maker.args[0]);
     if (maker?.name === 'getService') return file.text(maker.args[0]);
@@ -118,7 +123,11 @@ class Services {
       this.serve(this.described(args[0]), this.methodsOf(args[1]));
     const service = receiver && call.expr.kind === 'call' && /^\w/.test(name) ? this.clientOf(receiver) : undefined;
     const method = file.family === 'dotnet' ? name.replace(/Async$/, '') : name;
-    if (service && this.mayHave(service, method)) file.send(call, channelOf(service, method), RULE);
+    if (!service || !this.mayHave(service, method)) return;
+    file.send(call, channelOf(service, method), RULE);
+    // Each program may have its own copy of the file.
+    const [declared] = nearest(this.methodsNamed(service, method), file.unit);
+    file.link(call, RULE, declared);
   }
 
   readClass(type: Decl): void {
@@ -127,7 +136,9 @@ class Services {
       ({ supers }) => supers,
     );
     const bases = [...own.map((base) => dotted(base)), ...file.basesOf(type)];
-    for (const service of new Set(bases.map((base) => this.serviceIn([base], SERVERS))))
+    // In Rust, a server implements a trait that bears the service's name.
+    const traits = file.family === 'rust' ? own.map(lastName).filter((name) => this.declarations(name).length > 0) : [];
+    for (const service of new Set([...bases.map((base) => this.serviceIn([base], SERVERS)), ...traits]))
       this.serve(service, service ? [...file.membersOf(type).values()].filter(isFunction) : []);
   }
 }
@@ -152,7 +163,7 @@ const pathOf = (template: string): string =>
     pattern.replace(/\*\*?/g, (stars) => `{${name}${stars.slice(1)}}`),
   );
 
-/** A method of a service is called by its clients, leads on to its servers, and may be a route of a gateway. */
+/** A method of a service leads on to its servers, and may be a route of a gateway. */
 export const protocolFiles: Framework = {
   families: [SERVICE_LANGUAGE],
   decorators: each(VERBS, ({ name, args, place }, method, file) =>
@@ -170,7 +181,6 @@ export const protocolFiles: Framework = {
       const from = decl.kind === 'method' && file.links.addressOf(decl);
       if (!from) continue;
       const channel = channelOf(decl.parent?.name ?? '', decl.name);
-      file.receive(channel, decl);
       file.emit({
         kind: 'send',
         rule: 'implements-service',

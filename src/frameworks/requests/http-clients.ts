@@ -15,7 +15,7 @@ const CLIENT_NAME = /^[$_]?(axios|http|api|requests?)(Client|Instance|Service)?$
 const VERB_NAMES = VERBS.flatMap((verb) => [verb, `$${verb}`, verb.toUpperCase()]);
 
 function baseOf(file: FileView, call: Call, client: Expr | undefined): string {
-  const made = client && file.follow(client);
+  const made = client && file.followField(client);
   const options = made && isCall(made) ? new Call(made).args[0] : undefined;
   const base = ['baseURL', 'baseUrl', 'prefixUrl'].map((name) => file.field(options, name)).find(Boolean);
   return urlOf(file, call, base);
@@ -84,5 +84,9 @@ export const httpClients: Framework = {
       direct,
     ),
     ...each(VERB_NAMES, verb),
+    useSWR(call, file) {
+      const url = /^swr\b/.test(file.origin(call.callee)) ? urlOf(file, call, call.args[0]) : '';
+      if (url.startsWith('/')) request(file, call, 'GET', url);
+    },
   },
 };

@@ -1,5 +1,5 @@
 // The requests of tests in Rails, Laravel, Symfony, supertest, Fastify, Playwright, Spring, Go and ASP.NET.
-import { type Decl, type Expr, enclosing, isClassLike, Space } from '../../facts/vocabulary.js';
+import { type Decl, enclosing, isClassLike, Space } from '../../facts/vocabulary.js';
 import { type Call, nameOf } from '../core/call.js';
 import type { FileView } from '../core/file-view.js';
 import { capitalised, each, type Framework, VERBS } from '../core/framework.js';
@@ -8,12 +8,6 @@ import { UrlReader } from './url-reader.js';
 
 type Reader = (call: Call, file: FileView) => void;
 type Test = (call: Call, file: FileView) => boolean;
-
-/** `"GET"`, `http.MethodGet`, `HttpMethod.GET` or `Request::METHOD_GET`. */
-function methodOf(file: FileView, call: Call, expr: Expr | undefined): string {
-  const named = expr?.kind === 'member' ? expr.text.replace(/^method_?/i, '').toLowerCase() : '';
-  return VERBS.includes(named) ? named : urlOf(file, call, expr);
-}
 
 /** For a call whose name starts with its method, and whose first argument is the URL. */
 const byName =
@@ -28,7 +22,7 @@ const byArguments =
   (isOurs: Test, method = 0, url = method + 1): Reader =>
   (call, file) => {
     if (file.isTest && call.args[url] && isOurs(call, file))
-      request(file, call, methodOf(file, call, call.args[method]), urlOf(file, call, call.args[url]));
+      request(file, call, urlOf(file, call, call.args[method]), urlOf(file, call, call.args[url]));
   };
 
 const from =

@@ -22,6 +22,8 @@ const SERVER_ADDRESS = /^URL$|(base|server)_?ur[li]$|^(host|origin)$/i;
 /** Calls that give back their receiver, and their first argument, as far as a URL's path goes. */
 const KEEPS_RECEIVER = /^(toString|to_s|trim|replace|strip|rstrip|freeze)$/;
 const KEEPS_ARGUMENT = /^(URL|Uri|String|str|encodeURI|Request|[lr]?trim)$/;
+/** `http.MethodGet`, `HttpMethod.GET` or `Request::METHOD_GET`. */
+const METHOD_CONSTANT = /Method[._]?(get|post|put|patch|delete|head|options)$/i;
 /** The options of a request that a wrapper may pass on. */
 const OPTIONS = ['url', 'path', 'endpoint', 'method'];
 
@@ -157,6 +159,8 @@ export class UrlReader {
   private readMember(expr: Expr, read: (part: Expr) => string): string | undefined {
     const object = operand(expr);
     if (expr.text === 'href') return read(object);
+    const [, method] = METHOD_CONSTANT.exec(`${nameOf(object)}.${expr.text}`) ?? [];
+    if (method) return method;
     const whole = this.file.follow(object);
     if (this.isOpen(whole) && OPTIONS.includes(expr.text))
       return openPart(`${whole.slot}.${expr.text}`, expr.text === 'method' ? '' : UNKNOWN_PART);

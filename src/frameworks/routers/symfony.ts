@@ -1,10 +1,29 @@
-import { ROUTE_ENTRY } from '../../facts/fragments.js';
+import { ROUTE_ENTRY, ROUTE_IMPORT, type Router } from '../../facts/fragments.js';
+import { folderOf, foldersUp, joinPath } from '../../facts/published.js';
 import { type Decl, isClassLike } from '../../facts/vocabulary.js';
 import type { Call } from '../core/call.js';
-import { type FileView, ROOT } from '../core/file-view.js';
+import type { FileView } from '../core/file-view.js';
 import type { Framework } from '../core/framework.js';
+import { mount } from '../core/routers.js';
 
 const ROUTE = /^Symfony\.Component\.Routing\.(Attribute|Annotation)\.Route$/;
+
+const routerAt = (path: string): Router => ({ id: `symfony ${path}`, alone: 'root' });
+
+/** A controller's file lies in each folder above it, any of which the configuration may import with a prefix. */
+function routerOf(file: FileView): Router {
+  return file.once('symfony router', () => {
+    for (const path of foldersUp(file.path).filter(Boolean))
+      file.emit({
+        kind: 'mount',
+        parent: routerAt(folderOf(path)),
+        child: routerAt(path).id,
+        prefix: '',
+        isWeak: true,
+      });
+    return routerAt(file.path);
+  });
+}
 
 /** A route may have a path for each locale. */
 function pathsOf(file: FileView, route: Call | undefined): string[] {
@@ -21,7 +40,7 @@ function declare(file: FileView, route: Call, outer: Call | undefined, handler: 
     for (const path of pathsOf(file, route))
       file.route({
         rule: 'symfony',
-        router: ROOT,
+        router: routerOf(file),
         methods: verbs.length > 0 ? verbs : ['ANY'],
         path: `${prefix}${path}`.replace(/\/\/+/g, '/'),
         names: [name && file.text(outer?.arg(1, 'name')) + name],
@@ -33,12 +52,21 @@ function declare(file: FileView, route: Call, outer: Call | undefined, handler: 
 export const symfony: Framework = {
   families: ['php'],
   calls: {
+    [ROUTE_IMPORT]({ args }, file) {
+      const [resource = '', prefix = '', namespace] = args.map((arg) => file.text(arg));
+      const everyController = file.path.replace(/config\/routes.*/, 'src');
+      const path =
+        resource === 'routing.controllers'
+          ? everyController
+          : joinPath(folderOf(file.path), resource.replace(/\*.*/, ''));
+      if (path) mount(file, routerAt(file.path), routerAt(path).id, prefix, [], namespace);
+    },
     [ROUTE_ENTRY]({ args: [path, verbs, target, name], place }, file) {
       if (file.path.endsWith('.routing.yml')) return;
       const [methods, code] = [file.texts(verbs), file.codeOf(target)];
       file.route({
         rule: 'symfony',
-        router: ROOT,
+        router: routerAt(file.path),
         methods: methods.length > 0 ? methods : ['ANY'],
         path: file.text(path),
         names: [file.text(name)],
