@@ -107,6 +107,15 @@ const inSupertest: Test = (call, file) => {
   return (SUPERTEST.test(origin) && !/\.(get|post|put|patch|delete)\(\)/.test(origin)) || isPlaywright;
 };
 
+/** A test that declares routes on the application that it asks does not mean the product's. */
+function hasOwnRoutes(file: FileView, { receiver }: Call): boolean {
+  const declaring = file.once('route receivers', () => {
+    const declarations = file.calls.filter(({ name }) => name === 'route' || VERBS.includes(name));
+    return new Set(declarations.map((call) => nameOf(call.receiver)));
+  });
+  return declaring.has(nameOf(receiver));
+}
+
 export const nodeTests: Framework = {
   families: ['javascript'],
   inTests: true,
@@ -114,13 +123,7 @@ export const nodeTests: Framework = {
     ...each(VERBS, byName(inSupertest)),
     inject(call, file) {
       const [options] = call.args;
-      const hasOwnRoutes = (): boolean =>
-        file.calls.some(
-          ({ name, callee }) =>
-            [...VERBS, 'route'].includes(name) && /^fastify\b.*\(\)\.\w+$/.test(file.origin(callee)),
-        );
-      if (!file.isTest || !call.receiver || !file.field(options, 'url') || file.once('has own routes', hasOwnRoutes))
-        return;
+      if (!file.isTest || !call.receiver || !file.field(options, 'url') || hasOwnRoutes(file, call)) return;
       const reader = new UrlReader(file, call.from);
       request(file, call, reader.option(options, 'method'), reader.option(options, 'url'));
     },

@@ -1,11 +1,12 @@
 // What callers and heirs supply to a project's own wrappers of an HTTP client. Composition fills in the open parts.
 import { operand } from '../../facts/expressions.js';
-import { OPEN_PART, UNKNOWN_PART, type WrapperCallFragment } from '../../facts/fragments.js';
+import { NAMED_PART, OPEN_PART, UNKNOWN_PART, type WrapperCallFragment } from '../../facts/fragments.js';
 import type { SymbolAddress } from '../../facts/graph.js';
 import { type Decl, type Expr, isFunction, isVariable } from '../../facts/vocabulary.js';
 import { Call, isCall } from '../core/call.js';
 import type { FileView } from '../core/file-view.js';
 import type { Framework } from '../core/framework.js';
+import { idOfDecl } from '../core/routers.js';
 import { clientClasses } from './client-classes.js';
 import { siteOf } from './request.js';
 import { UrlReader } from './url-reader.js';
@@ -33,6 +34,21 @@ function receiverOf(file: FileView, { receiver, from }: Call): Receiver {
   return { classes, args };
 }
 
+/** Whether an argument is a URL by its text, or by the name of the parameter that takes it. */
+function isUrl(callee: Decl, key: string, text: string): boolean {
+  if (text.includes('/') || NAMED_PART.test(text)) return true;
+  const [position, option] = key.split('.');
+  if (option) return option === 'url' && text.search(OPEN_PART) < 0;
+  return text !== UNKNOWN_PART && URL_NAME.test(callee.params[Number(position)]?.name ?? '');
+}
+
+/** Whether the callee may see other fields on this object than its own class gives it. */
+function isSpecialised(receiver: Receiver, callee: Decl): boolean {
+  if (typeof receiver !== 'object') return receiver === 'self';
+  const isInherited = callee.parent !== undefined && receiver.classes[0] !== idOfDecl(callee.parent);
+  return isInherited || Object.keys(receiver.args).length > 0;
+}
+
 function readCall(file: FileView, call: Call): void {
   const receiver = file.family === 'javascript' && call.receiver ? receiverOf(file, call) : undefined;
   const mayPassUrl = call.all.length > 0 && (WRAPPER_NAME.test(call.name) || call.args.some(startsWithSlash));
@@ -40,15 +56,7 @@ function readCall(file: FileView, call: Call): void {
   const callee = code && code.kind !== 'constructor' && file.links.addressOf(code);
   if (!code || !callee) return;
   const args = new UrlReader(file, call.from).argumentsOf(call, code);
-  const isUrl = ([key, text]: [string, string]): boolean =>
-    text.includes('/') ||
-    text.startsWith('⟬') ||
-    (text !== UNKNOWN_PART && URL_NAME.test(code.params[Number.parseInt(key, 10)]?.name ?? '')) ||
-    (key.endsWith('.url') && text.search(OPEN_PART) < 0);
-  const isSpecialised =
-    receiver === 'self' ||
-    (receiver && (file.classOf(call.receiver) !== code.parent || Object.keys(receiver.args).length > 0));
-  if (isSpecialised || Object.entries(args).some(isUrl))
+  if (isSpecialised(receiver, code) || Object.entries(args).some(([key, text]) => isUrl(code, key, text)))
     file.emit({ kind: 'wrapper-call', callee, args, receiver, ...siteOf(file, call) });
 }
 
@@ -77,6 +85,7 @@ export const wrappers: Framework = {
   file(file) {
     // Elsewhere, only the helpers of tests are followed.
     if (file.family !== 'javascript' && !file.isTest) return;
+    if (file.family === 'jvm' && !file.imports(/^org\.springframework\./)) return;
     for (const call of file.calls) readCall(file, call);
     for (const { decl } of file.body.declared) if (decl.kind === 'class') readClient(file, decl);
   },

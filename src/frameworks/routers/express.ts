@@ -76,7 +76,7 @@ export const express: Framework = {
   families: ['javascript'],
   routers,
   file(file) {
-    for (const call of file.calls) passOn(file, call);
+    if (file.unit.language === 'javascript') for (const call of file.calls) passOn(file, call);
   },
   calls: {
     ...each([...VERBS, 'all'], route),

@@ -27,6 +27,13 @@ function routerAround(file: FileView, scope: Decl | undefined): { router: Router
   return undefined;
 }
 
+/** `handle` takes the method of the block around it. */
+function methodOf({ name }: Call, block: Call | undefined): string {
+  if (name !== 'handle') return VERBS.includes(name) ? name : 'GET';
+  const given = block?.arg(1, 'method');
+  return given ? lastName(given) : 'ANY';
+}
+
 function readCall(file: FileView, call: Call): void {
   const around = call.receiver ? undefined : routerAround(file, call.expr.decl);
   if (!around) return;
@@ -35,13 +42,10 @@ function readCall(file: FileView, call: Call): void {
   if (callee && extendsRoute(callee)) mount(file, router, idOfDecl(callee), '');
   else if (call.name === 'route' && body) mount(file, router, idOfCall(call.expr), file.text(path));
   else if (HANDLERS.includes(call.name) && body) {
-    const given = block?.arg(1, 'method');
-    const method =
-      call.name === 'handle' ? (given ? lastName(given) : 'ANY') : VERBS.includes(call.name) ? call.name : 'GET';
     file.route({
       rule: 'ktor',
       router,
-      methods: [method],
+      methods: [methodOf(call, block)],
       path: call.typeArguments.length > 0 && !path ? UNKNOWN_PART : file.text(path),
       handler: body,
       place: call.place,
