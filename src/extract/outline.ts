@@ -20,7 +20,9 @@ interface Line extends Span {
   continues: boolean;
 }
 
-const CONTINUATION = /^([)\]{}>]|<\/|\/>|@?(end|else|elif|elsif|except|catch|finally|rescue|ensure)\b)/;
+const CONTINUATION = /^([)\]{}>]|<\/|\/>|@?(end|else|elif|elsif|except|catch|finally|rescue|ensure)\b|when (?!.*\{))/;
+/** An ordinary string that passes its line's end may have lost its closing quote, and hold code. */
+const RUNAWAY_STRING = /^@?(["'])(?!\1)(?:[^\n\\]|\\.)*\n/;
 /** Stands for the characters of a string, so that no line seems to start inside one. */
 const FILLER = '_';
 
@@ -29,31 +31,59 @@ function codeOf(text: string, { comments, marked }: SyntaxTree): string {
   for (const { start, end } of comments) edits.replace(start, end);
   for (const { type, start, end } of marked) {
     const written = isString(type) ? text.slice(start, end) : '';
-    if (written.trim()) edits.replace(start, end, FILLER.repeat(written.trimEnd().length));
+    if (written.trim() && !RUNAWAY_STRING.test(written)) edits.replace(start, end, FILLER.repeat(written.trimEnd().length));
   }
   return edits.toString();
 }
 
-/** Where brackets do not pair up, as in code that is being typed, only indentation counts. */
-function linesOf(code: string): Line[] {
-  const lines: Line[] = [];
+/** Matches the lines that open and close what has no brackets, and whose members need not be indented. */
+export type Sections = readonly [opening: RegExp, closing: RegExp];
+
+type Depth = Pick<Line, 'depth' | 'closes'>;
+
+/** Undefined if the brackets do not pair up, as in code that is being typed. */
+function depthsByBrackets(lines: readonly string[]): Depth[] | undefined {
   let open = 0;
-  let isPaired = true;
-  for (const { 1: margin = '', 2: rest = '', index: start } of code.matchAll(/^([ \t]*)(\S.*)/gm)) {
+  const depths = lines.map((line) => {
     const before = open;
     let depth = open;
-    for (const [bracket] of rest.matchAll(/[()[\]{}]/g)) {
+    for (const [bracket] of line.matchAll(/[()[\]{}]/g)) {
       open += '([{'.includes(bracket) ? 1 : -1;
       depth = Math.min(depth, open);
     }
-    isPaired &&= depth >= 0;
-    const indent = margin.replaceAll('\t', '        ').length;
-    lines.push({ start, end: start, indent, depth, closes: depth < before, continues: CONTINUATION.test(rest) });
-  }
-  return lines.map((line, i) => ({
-    ...line,
-    end: lines[i + 1]?.start ?? code.length,
-    ...(isPaired && open === 0 ? {} : { depth: 0, closes: false }),
+    return { depth, closes: depth < before };
+  });
+  return open === 0 && depths.every(({ depth }) => depth >= 0) ? depths : undefined;
+}
+
+function depthsBy(lines: readonly string[], opens: (at: number) => boolean, closes: (at: number) => boolean): Depth[] {
+  let open = 0;
+  return lines.map((_, at) => {
+    if (open > 0 && closes(at)) return { depth: --open, closes: true };
+    return { depth: opens(at) ? open++ : open, closes: false };
+  });
+}
+
+/** Without brackets to go by, only a namespace whose members start at the margin adds to what indentation tells. */
+function depthsByMargin(lines: readonly string[]): Depth[] {
+  const opens = (at: number): boolean => /^\w[^(]*\{\s*$/.test(lines[at] ?? '') && /^\w(?!.*:\s*$)/.test(lines[at + 1] ?? '');
+  const closes = (at: number): boolean => /^\}\s*$/.test(lines[at] ?? '') && /^\S(?!.*\{\s*$)/.test(lines[at - 1] ?? '');
+  return depthsBy(lines, opens, closes);
+}
+
+function linesOf(code: string, sections: Sections | undefined): Line[] {
+  const matches = [...code.matchAll(/^([ \t]*)(\S.*)/gm)];
+  const lines = matches.map(([line]) => line);
+  const matching = (pattern: RegExp | undefined) => (at: number) => pattern?.test(lines[at] ?? '') ?? false;
+  const own = depthsByBrackets(lines) ?? depthsByMargin(lines);
+  const outer = depthsBy(lines, matching(sections?.[0]), matching(sections?.[1]));
+  return matches.map(({ 1: margin = '', 2: rest = '', index: start }, at) => ({
+    start,
+    end: matches[at + 1]?.index ?? code.length,
+    indent: margin.replaceAll('\t', '        ').length,
+    depth: (own[at]?.depth ?? 0) + (outer[at]?.depth ?? 0),
+    closes: Boolean(own[at]?.closes || outer[at]?.closes),
+    continues: CONTINUATION.test(rest),
   }));
 }
 
@@ -62,10 +92,10 @@ function nesting(line: Line, head: Line): number {
   return line.depth - head.depth || (line.closes ? 0 : line.indent - head.indent);
 }
 
-export function outlineOf(text: string, tree: SyntaxTree): Block[] {
+export function outlineOf(text: string, tree: SyntaxTree, sections?: Sections): Block[] {
   const top: Block[] = [];
   const open: { head: Line; block: Block }[] = [];
-  for (const line of linesOf(codeOf(text, tree))) {
+  for (const line of linesOf(codeOf(text, tree), sections)) {
     let last = open.at(-1);
     for (; last && nesting(line, last.head) < 0; last = open.at(-1)) open.pop();
     const isBeside = last !== undefined && nesting(line, last.head) === 0;

@@ -2,13 +2,14 @@
 // on all that follows. So the blocks near an error are parsed alone, between the lines that enclose them, to find
 // those at fault. The file is parsed again without these, and what can be made of each is put back in its place.
 import type { Span } from '../facts/source-text.js';
+import { type Mend, mended, sizeOf } from './mending.js';
 import { byStart, moved, shiftedBy } from './moving.js';
-import { type Block, outlineOf } from './outline.js';
+import { type Block, outlineOf, type Sections } from './outline.js';
 import { blank, Respelling } from './respelling.js';
 import { type Parse, StuckError, SyntaxNode, type SyntaxTree } from './syntax.js';
 
 /** All trials together parse at most this much: a multiple of the file, and enough for any small one. */
-const BUDGET = { perCharacter: 4, always: 20_000 };
+const BUDGET = { perCharacter: 6, always: 50_000 };
 /** What a trial costs beside its text, in characters. */
 const TRIAL_COST = 40;
 /** A block may need its neighbours: a decorator the member after it, a result type the name on the next line. */
@@ -152,7 +153,7 @@ class FaultFinder {
 }
 
 /** How much of the errors lies outside the faults. */
-export function damage(errors: readonly Span[], faults: readonly Span[] = []): number {
+function damage(errors: readonly Span[], faults: readonly Span[]): number {
   const shared = (error: Span): number =>
     faults.reduce(
       (sum, { start, end }) => sum + Math.max(0, Math.min(end, error.end) - Math.max(start, error.start)),
@@ -210,28 +211,36 @@ export interface Reading {
   original?: string;
   /** What parsing gave, if that has been done. */
   tree?: SyntaxTree;
+  /** Tried first, in order. */
+  mends?: readonly Mend[];
+  sections?: Sections;
   /** What any code must come after, such as `<?php`. */
   preamble?: string;
 }
 
-export function parseAroundFaults(parse: Parse, text: string, reading: Reading = {}): SyntaxTree {
-  const { original = text, tree = parse(text, original), preamble = '' } = reading;
+export function parseAroundFaults(parse: Parse, written: string, reading: Reading = {}): SyntaxTree {
+  const { original = written, mends = [], preamble = '' } = reading;
+  const first = { text: written, tree: reading.tree ?? parse(written, original) };
+  const { text, tree } = mended(first, mends, (copy) => tried(parse, copy, original));
   if (tree.errors.length === 0 || tree.tooDeepAt !== undefined) return tree;
-  const blocks = outlineOf(text, tree);
+  const blocks = outlineOf(text, tree, reading.sections);
   const finder = new FaultFinder(parse, text);
+  const holdsPreamble = ({ start, end }: Span): boolean => preamble !== '' && text.slice(start, end).includes(preamble.trim());
+  let best: { sound: SyntaxTree; faults: Fault[] } | undefined;
   // A bracket that is left open is noticed only far from its line, so at a second attempt every block is suspected.
   for (const suspects of [tree.errors, [{ start: 0, end: text.length }]]) {
-    const faults = finder.find(blocks, { before: preamble, after: '' }, suspects);
+    const faults = finder.find(blocks, { before: preamble, after: '' }, suspects).filter((fault) => !holdsPreamble(fault));
     const spilled = damage(tree.errors, faults);
     if (spilled === 0) break;
-    if (faults.length === 0) continue;
     const edits = new Respelling(text);
     for (const { start, end } of faults) edits.replace(start, end);
-    const sound = tried(parse, edits.toString(), original);
-    if (!sound || damage(sound.errors) >= spilled) continue;
-    for (const fault of faults) graft(sound, fault, parse, text, original);
-    for (const spans of [sound.errors, sound.comments, sound.marked]) spans.sort(byStart);
-    return sound;
+    const sound = faults.length > 0 ? tried(parse, edits.toString(), original) : undefined;
+    if (sound && sizeOf(sound.errors) < (best ? sizeOf(best.sound.errors) : spilled)) best = { sound, faults };
+    if (best?.sound.errors.length === 0) break;
   }
-  return tree;
+  if (!best) return tree;
+  const { sound, faults } = best;
+  for (const fault of faults) graft(sound, fault, parse, text, original);
+  for (const spans of [sound.errors, sound.comments, sound.marked]) spans.sort(byStart);
+  return sound;
 }

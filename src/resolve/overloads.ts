@@ -165,8 +165,10 @@ function assess(resolver: Engine, callee: Named, decl: Decl, positions: number[]
     // A list may stand for all the arguments of a rest parameter.
     const param = decl.params[positions[i] ?? -1];
     const isSole = param && param.flags & ParamFlag.Rest && positions.length === decl.params.length;
-    const list = isSole && fit === Fit.No && resolver.rules(decl).restOf?.(resolver, type, decl, param);
-    return list ? fitOf(resolver, value, list, arg) : fit;
+    const { restOf, passesListAsRest } = resolver.rules(decl);
+    const list = isSole && (fit === Fit.No || passesListAsRest) && restOf?.(resolver, type, decl, param);
+    const asList = list ? fitOf(resolver, value, list, arg) : Fit.No;
+    return fit === Fit.No || asList === Fit.Same ? asList : fit;
   });
   const owner = decl.owner && callee.receiver && ownerOf(resolver, decl);
   const hasRest = decl.params.some(({ flags }) => flags & ParamFlag.Rest);

@@ -81,6 +81,8 @@ interface ExpressionRules {
 interface CallRules {
   /** Functions of one name are told apart by their arguments, inherited ones too. Otherwise they are variants. */
   overloads?: boolean;
+  /** A list of just the type that a rest parameter holds is passed as it is, although it could be one of its elements. */
+  passesListAsRest?: boolean;
   /** A constructor is found in a supertype, and linked to, where the type declares none. */
   linksInheritedConstructors?: boolean;
   /** Where it is not, the construction links to the type and also calls the inherited constructor. */

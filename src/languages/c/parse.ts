@@ -1,7 +1,9 @@
 // From a file's text to its tree: directives, then the project's macros, then those that it does not define.
 import type { Surroundings } from '../../extract/front-end.js';
+import { type Mend, sizeOf } from '../../extract/mending.js';
 import { adoptTree, parserFor } from '../../extract/parser.js';
-import { contains, damage, parseAroundFaults } from '../../extract/recovery.js';
+import { contains, parseAroundFaults } from '../../extract/recovery.js';
+import { blank } from '../../extract/respelling.js';
 import { Rewriting } from '../../extract/rewriting.js';
 import type { Parse, SyntaxNode, SyntaxTree } from '../../extract/syntax.js';
 import type { FactsBuilder } from '../../facts/builder.js';
@@ -9,6 +11,7 @@ import type { Span } from '../../facts/source-text.js';
 import { addBranch } from './branches.js';
 import { expandMacros } from './expansion.js';
 import { hasOtherExtension } from './flags.js';
+import { withMockMethods } from './libraries/gmock.js';
 import { ProjectMacros } from './notes.js';
 import { type Directive, type Preprocessed, preprocess } from './preprocess.js';
 import { repairNear } from './repairs.js';
@@ -20,6 +23,19 @@ const ENCLOSURES = [
   ['{', '\n}'],
   ['{(int[]){', '\n};}'],
 ] as const;
+
+/** Forms of C++ that its grammar lacks. */
+const MENDS: readonly Mend[] = [
+  // A pointer to a member, in use and in a type.
+  [/(?<=[\w)\]])(->|\.)\*/g, (operator) => '+'.padEnd(operator.length)],
+  [/(?<=\()[\w:]+::(?=\*)/g, blank],
+  [/= ?\{\}(?=\s*[,)])/g, (empty) => '=0'.padEnd(empty.length)],
+  [/(?<=\bnew )const |(?<=\busing )typename |(?<=\)) ?= ?delete(?=;)/g, blank],
+  [/^(extern template\b[^;{}]*|(export )?(module|import)\b[ \w.:<>"]*);/gm, blank],
+];
+
+/** Objective-C's. */
+const CLASS_SECTIONS = [/^\s*@(interface|implementation|protocol)\b[^;]*$/, /^\s*@end\b/] as const;
 
 /** More branches than this are seldom written. */
 const MOST_TURNS = 4;
@@ -43,10 +59,10 @@ function repaired(parse: Parse, code: string, tree: SyntaxTree, rounds: number):
   if (edits && !edits.isEmpty) {
     const mended = edits.toString();
     const again = parse(mended);
-    if (damage(again.errors.map(edits.place)) <= damage(tree.errors))
+    if (sizeOf(again.errors.map(edits.place)) <= sizeOf(tree.errors))
       return edits.restore(repaired(parse, mended, again, rounds - 1));
   }
-  return parseAroundFaults(parse, code, { tree });
+  return parseAroundFaults(parse, code, { tree, mends: MENDS, sections: CLASS_SECTIONS });
 }
 
 export async function parseUnit<T extends Span>(
@@ -60,7 +76,7 @@ export async function parseUnit<T extends Span>(
     source: { text },
   } = facts;
   const parse = await parserFor(grammar);
-  const outside = surroundings instanceof ProjectMacros ? surroundings.macrosFor(path) : () => undefined;
+  const outside = withMockMethods(surroundings instanceof ProjectMacros ? surroundings.macrosFor(path) : () => undefined);
   const read = ({ code: plain, directives }: Preprocessed): { tree: SyntaxTree; found: T[] } => {
     const expansion = expandMacros(text, plain, directives, outside);
     const { code, found } = respell(expansion.toString());

@@ -1,5 +1,6 @@
 // What only a macro can be given, or do, and a few forms that the grammars lack. These need no definition: where
 // the parser has failed, they are written as the nearest code that it knows.
+import { nearErrors } from '../../extract/mending.js';
 import { Rewriting } from '../../extract/rewriting.js';
 import type { Span } from '../../facts/source-text.js';
 import { closingOf, isWord, type Placed, splitAtCommas, textOf, tokensOf } from './tokens.js';
@@ -229,9 +230,5 @@ function isType(tokens: readonly Placed[], text: string): boolean {
 }
 
 export function repairNear(code: string, errors: readonly Span[]): Rewriting {
-  // The parser often notices a fault on the line after it.
-  const lineBefore = (at: number): number => code.lastIndexOf('\n', code.lastIndexOf('\n', at - 1) - 1);
-  const lineAfter = (at: number): number => (code.indexOf('\n', code.indexOf('\n', at) + 1) + 1 || code.length + 1) - 1;
-  const regions = errors.map(({ start, end }) => ({ start: lineBefore(start), end: lineAfter(end) }));
-  return new Repairer(code).run((span) => regions.some(({ start, end }) => start < span.end && span.start < end));
+  return new Repairer(code).run(nearErrors(code, errors));
 }

@@ -1,3 +1,4 @@
+import { ParamFlag } from '../../facts/vocabulary.js';
 import { OWN_FLAG } from '../managed/flags.js';
 
 /** A type parameter marked `in` or `out`. */
@@ -18,3 +19,6 @@ export const extensionMemberKey = (name: string): string => `extension member ${
 export interface ProjectFile {
   usings: string[];
 }
+
+/** `params` of a span, rather than of an array. */
+export const REST_SPAN = ParamFlag.Own << 4;

@@ -7,7 +7,7 @@ import { DeclFlag, type DeclKind, type Draft, type Expr, ParamFlag, UNKNOWN_EXPR
 import { FINAL, OVERRIDE, TYPE_PRIVATE } from '../managed/flags.js';
 import { decorate, ownConstructor, twinOf, type Walk } from '../managed/walk.js';
 import { lowerArguments, lowerAttributes, lowerExpression } from './expressions.js';
-import { EXPLICIT, extensionMemberKey, INDEXER } from './flags.js';
+import { REST_SPAN, EXPLICIT, extensionMemberKey, INDEXER } from './flags.js';
 import { lowerType, lowerTypeParameters, writtenType } from './types.js';
 
 const MODIFIER_FLAGS = new Map([
@@ -61,8 +61,10 @@ export function lowerParameters(walk: Walk, owner: Draft, list: SyntaxNode | und
       walk.addParam(owner, { name: node.get('name')?.text ?? '', type, value, flags: value ? ParamFlag.Optional : 0 });
     } else if (node.field === 'name') {
       // The grammar gives `params` no node of its own.
-      const each = lowerType(walk, list?.get('type')).operands[1];
-      walk.addParam(owner, { name: node.text, type: each ?? UNKNOWN_EXPR, flags: ParamFlag.Rest });
+      const written = list?.get('type');
+      const whole = written?.type === 'nullable_type' ? written.get('type') : written;
+      const flags = ParamFlag.Rest | (/^[\w.]*Span</.test(whole?.text ?? '') ? REST_SPAN : 0);
+      walk.addParam(owner, { name: node.text, type: lowerType(walk, whole).operands[1] ?? UNKNOWN_EXPR, flags });
     }
   }
 }

@@ -29,7 +29,7 @@ import {
   rootSupers,
   withTypeArguments,
 } from '../managed/members.js';
-import { EXPLICIT, INDEXER, INVOKE, VALUE_TYPE, VARIANT } from './flags.js';
+import { EXPLICIT, INDEXER, INVOKE, REST_SPAN, VALUE_TYPE, VARIANT } from './flags.js';
 import { extensionsInSight, genericType, globallyUsed, outerName } from './usings.js';
 
 const DOTNET: Platform = {
@@ -41,6 +41,8 @@ const DOTNET: Platform = {
   boxes: new Map(),
 };
 const NULLABLE = 'System.Nullable';
+/** An array is better taken as a type parameter than as a span, and better as that than as an object. */
+const AS_SPAN = Fit.Generic - 0.5;
 const SEQUENCE = 'System.Collections.Generic.IEnumerable';
 
 const isValueType = (type: Type): boolean =>
@@ -67,7 +69,17 @@ function isMismatched(resolver: Resolver, argument: Type, parameter: Instance): 
   });
 }
 
+/** `[a, b]` has no type of its own. */
+const isCollection = (expr: Expr): boolean =>
+  expr.kind === 'typed' && operand(expr).kind === 'unknown' && operand(expr, 1).kind === 'tuple';
+
 function fit(resolver: Resolver, argument: Type, parameter: Type, expr: Expr): number | undefined {
+  if (isCollection(expr) && (parameter.tag === 'variable' || preludePath(parameter) === DOTNET.root)) return Fit.No;
+  const isViewed = /^System\.(ArrayOf|Span)$/.test(preludePath(argument)) && /^System\.(ReadOnly)?Span$/.test(preludePath(parameter));
+  if (isViewed && preludePath(argument) !== preludePath(parameter)) {
+    const [given = UNKNOWN, wanted = UNKNOWN] = [argument, parameter].map((type) => typeArgumentsOf(type)[0]);
+    return Math.min(resolver.fitOf(given, wanted, expr), AS_SPAN);
+  }
   if (isShape(parameter) && argument.tag !== 'unknown' && argument.tag !== 'external' && argument.tag !== 'union')
     return isShape(argument) ? Fit.Same : Fit.No;
   if (parameter.tag === 'instance' && parameter.bindings.size > 0 && isMismatched(resolver, argument, parameter))
@@ -99,7 +111,9 @@ function reachable(type: Type): Type {
   if (type.tag !== 'named' || type.decls.length < 2) return type;
   const isHead = (decl: Decl): boolean => decl.has(DeclFlag.Partial) && decl.has(DeclFlag.Abstract) && isFunction(decl);
   const decls = type.decls.filter((decl) => !decl.has(EXPLICIT) && !isHead(decl));
-  return decls.length > 0 ? { ...type, decls } : type;
+  // Of two that suit alike the first is taken, and a span is better than an array.
+  const takesSpan = (decl: Decl): number => Number(decl.params.some(({ flags }) => flags & REST_SPAN));
+  return decls.length > 0 ? { ...type, decls: decls.sort((a, b) => takesSpan(b) - takesSpan(a)) } : type;
 }
 
 /** A member that suits the arguments comes before any extension. */
@@ -186,7 +200,8 @@ export const rules: Rules = {
   operators,
   asyncOf: (resolver, result, owner) =>
     resolver.builtin(owner.unit, 'System.Threading.Tasks.Task', result.tag === 'nothing' ? NOTHING : result),
-  restOf: (resolver, element, owner) => resolver.builtin(owner.unit, 'System.ArrayOf', element),
+  restOf: (resolver, element, owner, { flags }) => resolver.builtin(owner.unit, flags & REST_SPAN ? 'System.ReadOnlySpan' : 'System.ArrayOf', element),
+  passesListAsRest: true,
   implicitSupers: (resolver, decl) => rootSupers(resolver, DOTNET, decl),
   missingMember: (resolver, receiver, expr) =>
     extensionFor(resolver, receiver, expr, undefined, true) ?? outsideMember(resolver, DOTNET, receiver, expr.text),

@@ -1,5 +1,6 @@
 // Makes the grammar's tree fit to walk: it lays the steps of an expression and the parts of a type side by side,
 // takes some type arguments for comparisons, and does not know the newest syntax.
+import { type Mend, plainName } from '../../extract/mending.js';
 import { adoptTree, parserFor } from '../../extract/parser.js';
 import { parseAroundFaults } from '../../extract/recovery.js';
 import { blank } from '../../extract/respelling.js';
@@ -22,6 +23,21 @@ const NEW_SYNTAX =
 /** An annotation that would take the record type after it for its arguments. */
 const BEFORE_RECORD = /@\w+(?=\s+\()/g;
 const TYPE_ARGUMENTS = /<[\w$][\w$.,?<> ]{0,200}>(?=\()/y;
+
+/** The grammar has no statement labels. One stands alone before a loop, a switch or a block, and never after a `?`. */
+const LABEL = /\b(?!default\b)\w+:(?=\s*(?:(?:for|while|switch|if|await for) ?\(|do\b|try\b|case\b|\{))(?<=[;{}](?:\s*\/\/[^\n]*\n){0,9}\s*\w+:)/g;
+const MENDS: readonly Mend[] = [
+  [LABEL, blank],
+  [/\b(?!default\b)\w+:(?=\s*(?:(?:for|while) ?\(|do ?\{|case ))(?<=[:)]\s+\w+:)(?<!case [^\n]*)/g, blank],
+  [/^library\s*;/gm, blank],
+  [/\b(external|abstract) (final )?(?=[^;(){}=]+;)/g, blank],
+  // An element that is left out when it is null.
+  [/(?<=(?:[[{,:]|\bif \(.*\))\s*)\?(?=[\w(])/g, blank],
+  [/#(\[\]=?|[-+*/%<>=~&|^]+)/g, (symbol) => '#'.padEnd(symbol.length, 'x')],
+  [/(?<![\w.])[gs]et(?=[(<])/g, plainName],
+  // The empty record.
+  [/(?<=[=,(<] ?|=> |return )\(\)(?=[;,)>])/g, () => '__'],
+];
 
 function respell(text: string): string {
   return text
@@ -98,8 +114,8 @@ export interface Walk {
 
 export async function parseDart(facts: FactsBuilder): Promise<{ walk: Walk; root: SyntaxNode }> {
   const parser = await parserFor('dart');
-  const parse: Parse = (code) => {
-    const parsed = parser(code);
+  const parse: Parse = (code, original) => {
+    const parsed = parser(code, original);
     // The grammar wants something inside the pattern `Type()`.
     return { ...parsed, errors: parsed.errors.filter(({ start, end }) => start < end || code[start - 1] !== '(') };
   };
@@ -114,7 +130,7 @@ export async function parseDart(facts: FactsBuilder): Promise<{ walk: Walk; root
     text = kept.join('') + text.slice(misread.at(-1)?.end);
     tree = parse(text);
   }
-  const root = adoptTree(facts, parseAroundFaults(parse, text, { tree }));
+  const root = adoptTree(facts, parseAroundFaults(parse, text, { tree, mends: MENDS }));
   regroup(root, text);
   return { walk: { facts, hidden: new Map(misread.map((span) => [span.start, span])) }, root };
 }

@@ -1,8 +1,20 @@
 import type { FrontEnd } from '../../extract/front-end.js';
+import { type Mend, plainName } from '../../extract/mending.js';
 import { parseFile } from '../../extract/parser.js';
+import { blank } from '../../extract/respelling.js';
 import type { SyntaxNode } from '../../extract/syntax.js';
 import { Walk } from '../managed/walk.js';
 import { lowerMember } from './declarations.js';
+
+/** Forms that are newer than the grammar. */
+const MENDS: readonly Mend[] = [
+  [/^import module [\w.]+;/gm, blank],
+  // The qualifier of a record in a pattern, and all but the last of several patterns.
+  [/(?<=\b(?:case|instanceof) )(?:\w+\.)+(?=\w+\()|(?<=\bcase )(?:[\w.]+ _,\s*)+/g, blank],
+  [/@[\w.]+ ?(?=\.\.\.)/g, blank],
+  // A constructor may run statements before it calls another.
+  [/\b(?:super|this)(?=\()(?<=[;}]\s*\w+)/g, plainName],
+];
 
 function pathOf(node: SyntaxNode): SyntaxNode[] {
   const parts: SyntaxNode[] = [];
@@ -25,7 +37,7 @@ export const frontEnd: FrontEnd = {
     const walk = new Walk(facts);
     const sections: { name: string; nodes: SyntaxNode[] }[] = [{ name: '', nodes: [] }];
     // Only the prelude has more than one package.
-    for (const node of (await parseFile(facts, 'java')).children) {
+    for (const node of (await parseFile(facts, 'java', facts.source.text, { mends: MENDS })).children) {
       if (node.type !== 'package_declaration') sections.at(-1)?.nodes.push(node);
       else sections.push({ name: Array.from(pathOf(node), (part) => part.text).join('.'), nodes: [] });
     }

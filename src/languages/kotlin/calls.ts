@@ -3,7 +3,7 @@ import { operand } from '../../facts/expressions.js';
 import {
   type Decl,
   DeclFlag,
-  type Expr,
+  Expr,
   isClassLike,
   isFunction,
   isPrelude,
@@ -66,7 +66,7 @@ function suitable(resolver: Resolver, found: Type | undefined, call: Expr): Type
   const variables = plain(isVariable);
   const made = types?.decls[0] && constructorFor(resolver, types, call);
   return (
-    made || (variables?.decls[0] && isCallable(resolver, resolver.asValue(variables), call) ? variables : undefined)
+    made || (variables?.decls[0] && (isCallable(resolver, resolver.asValue(variables), call) || invokeOf(resolver, variables, call)) ? variables : undefined)
   );
 }
 
@@ -159,11 +159,36 @@ function unqualified(resolver: Resolver, at: Expr, call: Expr): Type {
   return (/^[A-Z]/.test(at.text) ? undefined : outside) ?? unsuited ?? external(at.text);
 }
 
+/** What the name of a call means, before any `invoke`. */
+function meant(resolver: Resolver, at: Expr, call: Expr): Type {
+  return at.kind === 'member' ? qualified(resolver, at, call) : unqualified(resolver, at, call);
+}
+
+/** The project's own `invoke` of a property's type, as a member or as an extension. */
+function invokeOf(resolver: Resolver, property: Type, call: Expr): Type | undefined {
+  if (property.tag !== 'named' || !property.decls.every(isVariable)) return undefined;
+  const value = resolver.asValue(property);
+  const at = Object.assign(new Expr('name', INVOKE, [], call.decl, Space.Any), { unit: call.unit });
+  if (value.tag !== 'instance') return undefined;
+  const extensions = extensionsAround(resolver, at, isFunction);
+  const found =
+    only(resolver.findMember(value, INVOKE, Space.Callable, call.unit), isPlain) ??
+    chooseExtensions(resolver, { platform: JVM, receiver: value, at, call }, extensions, true);
+  return found?.tag === 'named' && !found.decls.some(({ unit }) => isPrelude(unit)) ? found : undefined;
+}
+
+/** The property that a call reads, where the call's own edge leads past it to an `invoke`. */
+export function invokedProperty(resolver: Resolver, call: Expr): Type | undefined {
+  const [at, called] = [calledName(call), resolver.calleeOf(call)];
+  if (!at || at.text === INVOKE || called.tag !== 'named' || called.decls[0]?.name !== INVOKE) return undefined;
+  return only(meant(resolver, at, call), isVariable);
+}
+
 export function callee(resolver: Resolver, call: Expr): Type | undefined {
   const [written, at] = [operand(call), calledName(call)];
   if (!at || operand(at).kind === 'super') return delegatedConstructor(resolver, call);
-  const found = at.kind === 'member' ? qualified(resolver, at, call) : unqualified(resolver, at, call);
+  const found = meant(resolver, at, call);
   const typeArguments =
     written.kind === 'apply' ? written.operands.slice(1).map((type) => resolver.typeFrom(type)) : undefined;
-  return withTypeArguments(found, typeArguments);
+  return withTypeArguments(invokeOf(resolver, found, call) ?? found, typeArguments);
 }

@@ -99,6 +99,8 @@ function lowerCall(walk: Walk, node: SyntaxNode): Expr {
   const list = head.find('value_arguments');
   const call = facts.call(apply(callee, lowerTypeArguments(walk, head.find('type_arguments'))));
   lowerArguments(walk, facts.use('call', call, word ?? list ?? node), list);
+  // Where it is a property's `invoke` that is called, the property is read too.
+  if (word && /^[a-z_]/.test(word.text)) facts.use('value', facts.operator<Operator>('invoked', call), word);
   const lambda = trailing?.find('lambda_literal');
   if (lambda) {
     const given = argument(call, call.operands.length - 1);

@@ -15,7 +15,9 @@ function lowerImport(walk: Walk, node: SyntaxNode): void {
   const last = node.first?.last;
   if (!last) return;
   const path = walk.facts.use('import', walk.fromRoot(words), last);
-  const target = words[0] === 'kotlin' ? walk.facts.operator<Operator>('standard', path) : path;
+  // A wildcard needs no help: what the prelude describes is in sight of every file.
+  const isDescribed = words[0] === 'kotlin' || (words[0] === 'kotlinx' && words[1] === 'coroutines' && !node.has('*'));
+  const target = isDescribed ? walk.facts.operator<Operator>('standard', path) : path;
   if (node.has('*')) walk.open(target);
   else walk.facts.alias(node.find('identifier')?.text ?? words.at(-1) ?? '', target);
 }

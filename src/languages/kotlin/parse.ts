@@ -1,11 +1,11 @@
 // Respells what the grammar trips over. Every position stays, and nodes keep their written text.
+import { type Mend, plainName, sizeOf } from '../../extract/mending.js';
 import { adoptTree, parserFor } from '../../extract/parser.js';
 import { parseAroundFaults } from '../../extract/recovery.js';
 import { blank } from '../../extract/respelling.js';
 import { type Parse, SyntaxNode, type SyntaxTree } from '../../extract/syntax.js';
 import type { FactsBuilder } from '../../facts/builder.js';
 
-const plainName = (word: string): string => `x${word.slice(1)}`;
 const ACCESSOR = String.raw`(get\(\) ?[:={\n]|set\(\w+(: [^()\n]{1,80})?\) ?[={]|[gs]et\r?\n)`;
 
 // A pattern that opens by looking behind is tried at every position, so these look behind only after their `@`.
@@ -41,7 +41,16 @@ function endMembers(text: string): string {
 /** After an `@`, the grammar's scanner looks for the line's end, and never stops if the file ends first. */
 const endLastLine = (text: string): string => (text.lastIndexOf('@') > text.lastIndexOf('\n') ? `${text}\n` : text);
 
-const damage = ({ errors }: SyntaxTree): number => errors.reduce((sum, { start, end }) => sum + end - start + 1, 0);
+/** Forms that are newer than the grammar. */
+const MENDS: readonly Mend[] = [
+  [/\$\$+(?=")/g, blank],
+  [/\bcontext\([^()]*:[^()]*\)(?=\s+\w)/g, blank],
+  // A guard in a `when` becomes one more condition of its branch.
+  [/ if (?=.*->)(?<=^[ \t]*(?:!?is|!?in) [^\n]* if )/gm, () => ' ,  '],
+  // An explicit backing field becomes the property's value.
+  [/\n[ \t]+field(: [^=\n]+)?(?= =)/g, (found) => ' '.repeat(found.length)],
+  [/;(?=\s*else\b(?! ->))|,(?=\s*\) ?\{)(?<=\bcatch ?\([^()]*,)/g, blank],
+];
 
 const DECLARATION = /^\s*(\w+\s+){0,5}(class|interface|object|fun|val|var|typealias)\b/;
 
@@ -89,6 +98,6 @@ export async function parse(facts: FactsBuilder): Promise<SyntaxNode> {
   const first = read(respelled, text);
   const ended = first.errors.length > 0 ? endMembers(respelled) : respelled;
   const second = ended === respelled ? first : read(ended, text);
-  const [best, tree] = damage(second) < damage(first) ? [ended, second] : [respelled, first];
-  return adoptTree(facts, parseAroundFaults(read, best, { tree, original: text }));
+  const [best, tree] = sizeOf(second.errors) < sizeOf(first.errors) ? [ended, second] : [respelled, first];
+  return adoptTree(facts, parseAroundFaults(read, best, { tree, original: text, mends: MENDS }));
 }

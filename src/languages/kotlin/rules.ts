@@ -7,6 +7,7 @@ import {
   IN_HEADING,
   isClassLike,
   isFunction,
+  isPrelude,
   isType,
   isVariable,
   Space,
@@ -16,6 +17,7 @@ import {
   instance,
   type Links,
   mapOptions,
+  NOTHING,
   type Resolver,
   type Rules,
   type Type,
@@ -32,7 +34,7 @@ import {
   rootSupers,
   singleMethodOf,
 } from '../managed/members.js';
-import { callee, INVOKE } from './calls.js';
+import { callee, INVOKE, invokedProperty } from './calls.js';
 import { ACTUAL, EXPECT } from './flags.js';
 import { DEFAULT_PACKAGES, extensionsAround, only, receiverOf, receiversOf } from './scopes.js';
 
@@ -129,10 +131,14 @@ function linkActual(resolver: Resolver, decl: Decl, links: Links): void {
 
 const operators = {
   part,
+  invoked: (resolver, expr) => invokedProperty(resolver, operand(expr)) ?? NOTHING,
   overloadable: (resolver, expr) => overloadable(resolver, JVM, expr),
   // The prelude keeps all of the standard library in one package.
-  standard: (resolver, expr) =>
-    resolver.packageMember('kotlin', operand(expr).text, Space.Any, expr.unit) ?? resolver.evaluate(operand(expr)),
+  standard(resolver, expr) {
+    const own = resolver.evaluate(operand(expr));
+    if (own.tag === 'named' && !own.decls.some(({ unit }) => isPrelude(unit))) return own;
+    return resolver.packageMember('kotlin', operand(expr).text, Space.Any, expr.unit) ?? own;
+  },
   this(resolver, expr) {
     for (let scope = expr.decl; scope; scope = scope.parent) {
       const receiver = receiverOf(resolver, resolver.project.touch(scope));

@@ -1,5 +1,6 @@
 // Items: functions, types, traits, `impl`s and modules. Those inside a function are members of it.
 
+import { lowerRules, lowerTemplateItem } from './templates.js';
 import type { SyntaxNode } from '../../extract/syntax.js';
 import { draftOf } from '../../facts/builder.js';
 import { apply, declared, labelled, lastName, local, param, self, typed } from '../../facts/expressions.js';
@@ -202,19 +203,22 @@ function lowerModule(walk: Walk, item: Item): void {
 }
 
 /** Macros have names of their own, so they are found by key and not as members. */
-function lowerMacroDefinition({ facts }: Walk, { node, attributes, whole }: Item): void {
+function lowerMacroDefinition(walk: Walk, { node, attributes, whole }: Item): void {
+  const { facts } = walk;
   const name = node.get('name');
   if (!name) return;
   const decl = new Draft('macro', wordOf(name), facts.scope);
   decl.flags = attributes.some(({ text }) => text.startsWith('macro_export')) ? EXPORTED_MACRO : DeclFlag.Private;
   facts.makeSymbol(decl, { name, whole });
   facts.publish(macroKey(decl.name), decl);
+  lowerRules(walk, decl, node);
 }
 
 /** False if it is no item. */
 function lowerItem(walk: Walk, item: Item): boolean {
   const { facts } = walk;
   const { node } = item;
+  if (walk.template && lowerTemplateItem(walk, node)) return true;
   switch (node.type) {
     case 'function_item':
     case 'function_signature_item':

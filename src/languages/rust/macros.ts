@@ -17,8 +17,8 @@ const DEEPEST_MACRO = 8;
 const QUOTING = /^(quote|quote_spanned|parse_quote|stringify|cfg|concat_idents|macro_rules)$/;
 
 /** The text at `span`, parsed between `before` and `after`, with the file's positions. Undefined if it does not parse. */
-function reparse(walk: Walk, span: Span, before: string, after: string, isLenient = false): SyntaxNode | undefined {
-  const { text } = walk.facts.source;
+export function reparse(walk: Walk, span: Span, before: string, after: string, isLenient = false): SyntaxNode | undefined {
+  const text = walk.template ?? walk.facts.source.text;
   const tree = walk.parse(`${before}${text.slice(span.start, span.end)}\n${after}`);
   const isSound = tree.tooDeepAt === undefined && (isLenient || tree.errors.length === 0);
   return isSound
@@ -26,7 +26,7 @@ function reparse(walk: Walk, span: Span, before: string, after: string, isLenien
     : undefined;
 }
 
-const insideOf = (tree: SyntaxNode): Span => ({ start: tree.start + 1, end: tree.end - 1 });
+export const insideOf = (tree: SyntaxNode): Span => ({ start: tree.start + 1, end: tree.end - 1 });
 
 /** Records the use of the macro. */
 function invoke(walk: Walk, node: SyntaxNode): { call: Expr; word: string; tree: SyntaxNode | undefined } {
@@ -56,7 +56,9 @@ function lowerItemTokens(outer: Walk, tree: SyntaxNode): void {
     // Of a macro's own syntax, only whole items are believed.
     const parts = reparse(walk, insideOf(tree), '', ';', true)?.children ?? [];
     const whole = parts.filter(({ type }) => /_item$|^use_declaration$/.test(type));
-    lowerItems(walk, whole);
+    if (whole.length > 0) lowerItems(walk, whole);
+    // A closure, or any other code, that the macro makes an item of.
+    else if (tree.find('token_tree')) walk.facts.within(walk.facts.anonymous('lambda'), () => lowerArguments(walk, tree, ''));
   }
 }
 
@@ -88,7 +90,7 @@ function piecesOf(text: string, tree: SyntaxNode): Span[] {
 }
 
 function lowerPieces(walk: Walk, tree: SyntaxNode, word: string): void {
-  const { text } = walk.facts.source;
+  const text = walk.template ?? walk.facts.source.text;
   for (const piece of piecesOf(text, tree)) {
     const binding = word.startsWith('select') ? reparse(walk, piece, 'let ', ';')?.first : undefined;
     if (binding?.get('value')) lowerLet(walk, binding, true);

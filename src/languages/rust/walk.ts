@@ -14,6 +14,8 @@ export interface Walk {
   readonly folders: readonly string[];
   /** The type that a macro wraps the statics inside it in. */
   readonly staticsIn?: string;
+  /** In the body of a `macro_rules!`: the file's text up to that macro's end, with the macro respelled as plain code. */
+  readonly template?: string;
   /** How many macro invocations are around it. */
   readonly macroDepth: number;
 }

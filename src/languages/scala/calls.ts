@@ -1,7 +1,7 @@
 // What a name with arguments calls: a method, a value's `apply`, or a class's constructor.
-import { bare, operand } from '../../facts/expressions.js';
+import { bare, isOperator, operand } from '../../facts/expressions.js';
 import { DeclFlag, type Expr, isFunction, isType, isVariable, Space } from '../../facts/vocabulary.js';
-import type { Choice, Named, Resolver, Type } from '../../resolve/api.js';
+import { type Choice, type Named, named, type Resolver, type Type } from '../../resolve/api.js';
 import { JVM } from '../managed/conversions.js';
 import {
   applies,
@@ -13,6 +13,7 @@ import {
 } from '../managed/members.js';
 import { APPLY, NO_PARAMETER_LIST, TAKES_IMPLICITS } from './flags.js';
 import { convertedMember, extensionOf } from './implicits.js';
+import type { Operator } from './operators.js';
 
 /** The variables, objects or parameterless methods in `found`, if it has no method that takes arguments. */
 function holderIn(found: Type): Named | undefined {
@@ -43,10 +44,22 @@ function applyOf(resolver: Resolver, found: Named, holder: Named, call: Expr): T
   return methods && (isMethod || value.tag !== 'named') ? withTypeArguments(methods, found.typeArguments) : holder;
 }
 
+/** Leaves out the methods whose second parameter list does not suit the arguments that follow. */
+function suitingNextList(resolver: Resolver, found: Type, written: Expr): Type {
+  const next = written.operands.at(-1);
+  if (found.tag !== 'named' || found.decls.length < 2 || !next || !isOperator<Operator>(next, 'next list')) return found;
+  const decls = found.decls.filter((decl) => {
+    const list = isFunction(decl) && decl.type?.kind === 'decl' ? decl.type.decl : undefined;
+    return list?.kind !== 'lambda' || resolver.applicableOverloads(named([resolver.project.touch(list)], found.bindings), [list], operand(next)).length > 0;
+  });
+  return decls.length > 0 ? { ...found, decls } : found;
+}
+
 export function callee(resolver: Resolver, call: Expr): Type {
   const written = operand(call);
-  const found =
+  const meant =
     delegatedConstructor(resolver, call) ?? resolver.evaluate(written.kind === 'super' ? operand(written) : written);
+  const found = suitingNextList(resolver, meant, written);
   if (found.tag !== 'named' || call.kind === 'construct' || written.kind === 'super') return found;
   const holder = holderIn(found);
   if (holder) return applyOf(resolver, found, holder, call);

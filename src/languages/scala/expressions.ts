@@ -10,8 +10,9 @@ import {
   superOf,
   tuple,
   typed,
+  typeOf,
 } from '../../facts/expressions.js';
-import { type Draft, type Expr, LiteralKind, Space, UNKNOWN_EXPR } from '../../facts/vocabulary.js';
+import { type Draft, Expr, LiteralKind, Space, UNKNOWN_EXPR } from '../../facts/vocabulary.js';
 import { ANY_ARITY, JVM_PRIMITIVES } from '../managed/flags.js';
 import { ownConstructor, type Walk } from '../managed/walk.js';
 import { lowerCreation, lowerLocals, lowerMembers } from './classes.js';
@@ -150,7 +151,17 @@ function lowerCall(walk: Walk, node: SyntaxNode): Expr {
   // Where it is a value's `apply` that is called, the value is used too.
   if (word && callee.kind !== 'local' && callee.kind !== 'param')
     facts.use('value', facts.operator<Operator>('applied', call), word);
-  return lowerArguments(walk, call, list);
+  lowerArguments(walk, call, list);
+  if (callee.kind === 'call') noteNextList(walk, callee, call.operands.slice(1));
+  return call;
+}
+
+/** Tells the name that `call` calls of the arguments that follow, which may choose among its overloads. */
+function noteNextList({ facts }: Walk, call: Expr, args: readonly Expr[]): void {
+  const [name] = call.operands;
+  if (name?.kind !== 'name' && name?.kind !== 'member') return;
+  const next = facts.operator<Operator>('next list', new Expr('call', '', [UNKNOWN_EXPR, ...args], facts.scope, 0));
+  call.operands[0] = new Expr(name.kind, name.text, [...name.operands, next], name.decl, name.slot);
 }
 
 function lowerTypeApplication(walk: Walk, node: SyntaxNode): Expr {
@@ -195,7 +206,12 @@ function lowerInterpolated(walk: Walk, node: SyntaxNode): Expr {
         .replace(/^"+|"+$/g, ''),
     ),
   ]);
-  return /^(s|f|raw)$/.test(node.first?.text ?? '') ? joined : typed(UNKNOWN_EXPR, joined);
+  const prefix = node.first ?? node;
+  if (/^(s|f|raw)$/.test(prefix.text)) return joined;
+  // `move"e$rank"` is `StringContext("e", "").move(rank)`.
+  const method = walk.facts.scopedMember(typed(walk.builtin('scala', 'StringContext')), prefix.text);
+  const holes = parts.filter((_, at) => at % 2 === 1);
+  return typed(typeOf(walk.facts.use('call', walk.facts.call(method, holes), prefix)), joined);
 }
 
 /** `expected` is a value of the type that is wanted here. */

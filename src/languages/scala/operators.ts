@@ -19,7 +19,7 @@ import { JVM, overloadable } from '../managed/conversions.js';
 import { JVM_PRIMITIVES } from '../managed/flags.js';
 import { partOf } from '../managed/members.js';
 import { appliedHolder } from './calls.js';
-import { APPLY } from './flags.js';
+import { APPLY, PACKAGE_OBJECT } from './flags.js';
 
 function firstWord(resolver: Resolver, expr: Expr): Type {
   const [word, scope] = [operand(expr).text, expr.decl as Decl];
@@ -33,6 +33,8 @@ function firstWord(resolver: Resolver, expr: Expr): Type {
 /** What a wildcard opens. An enum's cases come with its companion. */
 function imported(resolver: Resolver, expr: Expr): Type {
   const target = resolver.evaluate(operand(expr));
+  const inherited = target.tag === 'package' && resolver.packageMember(target.name, PACKAGE_OBJECT, Space.Type, expr.unit);
+  if (inherited) return union([target, resolver.asType(inherited)]);
   const enums = target.tag === 'named' ? target.decls.filter(({ kind }) => kind === 'enum') : [];
   return enums.length > 0 ? union([resolver.asValue(target), named(enums)]) : resolver.asValue(target);
 }
@@ -117,6 +119,8 @@ export const operators = {
   instantiated,
   /** Holds parts that are only walked for their references. */
   unknown: () => UNKNOWN,
+  /** Holds a call with the arguments of a further parameter list. */
+  'next list': () => UNKNOWN,
   overloadable: (resolver, expr) => overloadable(resolver, JVM, expr),
   part: (resolver, expr) => partOf(resolver, resolver.valueFrom(operand(expr)), Number(operand(expr, 1).text)),
   result: (resolver, expr) => resolver.typeOfDecl(operand(expr).decl as Decl),

@@ -1,4 +1,5 @@
 import type { FrontEnd } from '../../extract/front-end.js';
+import type { Mend } from '../../extract/mending.js';
 import { adoptTree, parserFor } from '../../extract/parser.js';
 import { parseAroundFaults } from '../../extract/recovery.js';
 import { blank } from '../../extract/respelling.js';
@@ -16,6 +17,13 @@ const NEWER_WORDS =
 /** The grammar has no empty tuple, and reads `as? T ?? x` as a cast to `T??`. */
 const EMPTY_TUPLE = /(?<=[(:,] ?)\(\)(?=[),])/g;
 const DEFAULT_AFTER_CAST = /(\bas\? [\w.<>[\]:, ]{1,80} )\?\?/g;
+
+const MENDS: readonly Mend[] = [
+  [/\bunsafe (?=[\w(&!])|\bisolated (?=deinit|\(|any )|(?<=\b(?:switch|if|guard|while) )(?:try[?!]? )?await |(?<=\bswitch )try[?!]? /g, blank],
+  // A function's type as a value, and an array of fixed size.
+  [/\(\([^()\n]*\)[\w ]* -> [^()\n]+\)(?=\.self)/g, (found) => 'T'.padStart(found.length)],
+  [/(?<=\[)\w+ of (?=\w)/g, blank],
+];
 
 function respell(text: string): string {
   return text
@@ -35,7 +43,7 @@ function lowerImport(facts: FactsBuilder, node: SyntaxNode): void {
 async function lower(facts: FactsBuilder): Promise<void> {
   // Optimising this grammar takes seconds and a gigabyte, and the process cannot end before it is done.
   const parse = await parserFor('swift', { isOptimised: false });
-  const root = adoptTree(facts, parseAroundFaults(parse, respell(facts.source.text), { original: facts.source.text }));
+  const root = adoptTree(facts, parseAroundFaults(parse, respell(facts.source.text), { original: facts.source.text, mends: MENDS }));
   for (const node of root.filter('import_declaration')) lowerImport(facts, node);
   // A file does not say which module it is in, so all share one package and the rules tell them apart.
   facts.within(facts.package(''), () => {

@@ -1,22 +1,17 @@
 import type { FrontEnd } from '../../extract/front-end.js';
 import { adoptTree, parserFor } from '../../extract/parser.js';
-import { parseAroundFaults } from '../../extract/recovery.js';
 import type { SyntaxNode } from '../../extract/syntax.js';
 import type { FactsBuilder } from '../../facts/builder.js';
 import { DeclFlag } from '../../facts/vocabulary.js';
 import { readBundlerConfig } from './bundlers.js';
 import { lowerDocDeclarations } from './jsdoc.js';
 import { readManifest } from './manifests.js';
+import { type Dialect, parseScript } from './parse.js';
 import { lowerStatements } from './statements.js';
 import { Walk } from './walk.js';
 
-export type Dialect = 'javascript' | 'typescript' | 'tsx';
-
 const HAS_DOC_TYPES = /@(param|type|returns?|typedef)\s*\{|@import\s/;
 const USES_COMMON_JS = /\brequire\s*\(|\bexports\b/;
-
-/** The grammars take a variable or function named `using` for the keyword, which only a name can follow. */
-const USING_AS_NAME = /\busing(?= ?[(<.?,;:=[)\]}])/g;
 
 function dialectOf(path: string, text: string): Dialect {
   if (/\.tsx$/i.test(path)) return 'tsx';
@@ -32,10 +27,7 @@ function isModule(root: SyntaxNode, path: string): boolean {
 
 /** Lowers `text`, which is the builder's own or a copy with everything but the script blanked. */
 export async function lowerScript(facts: FactsBuilder, dialect: Dialect, text: string): Promise<Walk> {
-  const root = adoptTree(
-    facts,
-    parseAroundFaults(await parserFor(dialect), text.replace(USING_AS_NAME, 'usin_'), { original: text }),
-  );
+  const root = adoptTree(facts, await parseScript(dialect, text));
   const isJavaScript = dialect === 'javascript';
   const walk = new Walk(
     facts,
