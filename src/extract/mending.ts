@@ -9,7 +9,8 @@ export type Mend = readonly [pattern: RegExp, respell: (found: string) => string
 export const plainName = (word: string): string => `x${word.slice(1)}`;
 
 /** Each error counts, however short. */
-export const sizeOf = (errors: readonly Span[]): number => errors.reduce((sum, { start, end }) => sum + 1 + end - start, 0);
+export const sizeOf = (errors: readonly Span[]): number =>
+  errors.reduce((sum, { start, end }) => sum + 1 + end - start, 0);
 
 /** Tells whether a span touches the lines of an error or those beside them, where the fault often is. */
 export function nearErrors(text: string, errors: readonly Span[]): (span: Span) => boolean {

@@ -31,7 +31,8 @@ function codeOf(text: string, { comments, marked }: SyntaxTree): string {
   for (const { start, end } of comments) edits.replace(start, end);
   for (const { type, start, end } of marked) {
     const written = isString(type) ? text.slice(start, end) : '';
-    if (written.trim() && !RUNAWAY_STRING.test(written)) edits.replace(start, end, FILLER.repeat(written.trimEnd().length));
+    if (written.trim() && !RUNAWAY_STRING.test(written))
+      edits.replace(start, end, FILLER.repeat(written.trimEnd().length));
   }
   return edits.toString();
 }
@@ -66,8 +67,10 @@ function depthsBy(lines: readonly string[], opens: (at: number) => boolean, clos
 
 /** Without brackets to go by, only a namespace whose members start at the margin adds to what indentation tells. */
 function depthsByMargin(lines: readonly string[]): Depth[] {
-  const opens = (at: number): boolean => /^\w[^(]*\{\s*$/.test(lines[at] ?? '') && /^\w(?!.*:\s*$)/.test(lines[at + 1] ?? '');
-  const closes = (at: number): boolean => /^\}\s*$/.test(lines[at] ?? '') && /^\S(?!.*\{\s*$)/.test(lines[at - 1] ?? '');
+  const opens = (at: number): boolean =>
+    /^\w[^(]*\{\s*$/.test(lines[at] ?? '') && /^\w(?!.*:\s*$)/.test(lines[at + 1] ?? '');
+  const closes = (at: number): boolean =>
+    /^\}\s*$/.test(lines[at] ?? '') && /^\S(?!.*\{\s*$)/.test(lines[at - 1] ?? '');
   return depthsBy(lines, opens, closes);
 }
 

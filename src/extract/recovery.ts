@@ -225,11 +225,14 @@ export function parseAroundFaults(parse: Parse, written: string, reading: Readin
   if (tree.errors.length === 0 || tree.tooDeepAt !== undefined) return tree;
   const blocks = outlineOf(text, tree, reading.sections);
   const finder = new FaultFinder(parse, text);
-  const holdsPreamble = ({ start, end }: Span): boolean => preamble !== '' && text.slice(start, end).includes(preamble.trim());
+  const holdsPreamble = ({ start, end }: Span): boolean =>
+    preamble !== '' && text.slice(start, end).includes(preamble.trim());
   let best: { sound: SyntaxTree; faults: Fault[] } | undefined;
   // A bracket that is left open is noticed only far from its line, so at a second attempt every block is suspected.
   for (const suspects of [tree.errors, [{ start: 0, end: text.length }]]) {
-    const faults = finder.find(blocks, { before: preamble, after: '' }, suspects).filter((fault) => !holdsPreamble(fault));
+    const faults = finder
+      .find(blocks, { before: preamble, after: '' }, suspects)
+      .filter((fault) => !holdsPreamble(fault));
     const spilled = damage(tree.errors, faults);
     if (spilled === 0) break;
     const edits = new Respelling(text);

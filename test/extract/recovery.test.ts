@@ -21,7 +21,11 @@ const plain = (name) => `${name}();`;
 const own = (name) => `self.${name}();`;
 
 const SOURCES = {
-  'a.ts': braced('class Box {', (name) => `${name}()`, (name) => `this.${name}();`),
+  'a.ts': braced(
+    'class Box {',
+    (name) => `${name}()`,
+    (name) => `this.${name}();`,
+  ),
   'a.java': braced('class Box {', typed, plain),
   'a.cs': braced('class Box {', typed, plain),
   'a.dart': braced('class Box {', typed, plain),
@@ -30,10 +34,23 @@ const SOURCES = {
   'a.scala': braced('class Box {', (name) => `def ${name}(): Unit =`, plain),
   'a.swift': braced('class Box {', (name) => `func ${name}()`, plain),
   'a.rs': braced('struct Box;\nimpl Box {', (name) => `fn ${name}(&self)`, own),
-  'a.php': braced('<?php\nclass Box {', (name) => `function ${name}()`, (name) => `$this->${name}();`),
-  'a.m': braced('@implementation Box', (name) => `- (void)${name}`, (name) => `[self ${name}];`, '@end').replace(/^ {2}/gm, ''),
-  'a.py': braced('class Box:', (name) => `def ${name}(self):`, own, '').replace(/ \{\n {2}\}/, ' pass').replace(/ \{| {2}\}/g, ''),
-  'a.rb': braced('class Box', (name) => `def ${name}`, plain, 'end').replaceAll(' {', '').replaceAll('}', 'end'),
+  'a.php': braced(
+    '<?php\nclass Box {',
+    (name) => `function ${name}()`,
+    (name) => `$this->${name}();`,
+  ),
+  'a.m': braced(
+    '@implementation Box',
+    (name) => `- (void)${name}`,
+    (name) => `[self ${name}];`,
+    '@end',
+  ).replace(/^ {2}/gm, ''),
+  'a.py': braced('class Box:', (name) => `def ${name}(self):`, own, '')
+    .replace(/ \{\n {2}\}/, ' pass')
+    .replace(/ \{| {2}\}/g, ''),
+  'a.rb': braced('class Box', (name) => `def ${name}`, plain, 'end')
+    .replaceAll(' {', '')
+    .replaceAll('}', 'end'),
 };
 const FAULTS = ['x := ?? class ) @', 'open(a, [', 'if (a) {', 'say("half'];
 
@@ -45,7 +62,10 @@ test.each(Object.entries(SOURCES))('in %s', async (path, source) => {
       `SELECT a.qualified_name || ' ' || b.name AS call FROM edges
        JOIN symbols a ON a.id = source JOIN symbols b ON b.id = target WHERE edges.kind = 0 ORDER BY edges.line`,
     );
-    expect(calls.map(({ call }) => call), fault).toEqual(['Box.middle first', 'Box.middle last', 'Box.last first']);
+    expect(
+      calls.map(({ call }) => call),
+      fault,
+    ).toEqual(['Box.middle first', 'Box.middle last', 'Box.last first']);
     expect(rowsOf(index, 'SELECT state FROM files'), fault).toEqual([{ state: 'partial' }]);
   }
 });

@@ -139,7 +139,10 @@ function lowerVariable(walk: Walk, node: SyntaxNode, declarator: Declarator, wri
 
 function lowerDeclaration(walk: Walk, node: SyntaxNode): void {
   const written = node.get('type');
-  const declarators = node.all('declarator').map(readDeclarator);
+  const declarators = node
+    .all('declarator')
+    .filter(({ start, end }) => start < end)
+    .map(readDeclarator);
   if (declarators.length === 0 && written && RECORDS.has(written.type)) {
     const record = written.get('body') && lowerRecord(walk, written);
     // The members of an unnamed struct or union are its container's.

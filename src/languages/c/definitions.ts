@@ -1,5 +1,5 @@
 // What a `#define` says, as far as it can shape the code around its uses, and what such a use expands to.
-import type { Directive } from './preprocess.js';
+import type { Directive } from '../shared/preprocess.js';
 import { closingOf, splitAtCommas, type Token, textOf, tokensOf } from './tokens.js';
 
 /** The body, and for a macro that takes arguments its parameters. The last may end in `...`. */
@@ -10,6 +10,7 @@ const HEAD = /^\s*(\w+)(?:\(([^)]*)\))?/;
 /** A value or a whole statement, which the grammar takes for a name or a call. `(*name)` is a declarator. */
 const PLAIN_VALUE = /^\s*(?:[-+~!&*\d"']|\((?!\s*\*\s*\w+\s*\)\s*$))/;
 const PLAIN_STATEMENT = /^do\b.*\bwhile ?\([^;{}]*\)$/;
+const FOREIGN_WORD = /^(_\w+|far|near|huge|WINAPI|WINAPIV)$/;
 /** Of a longer body only the ends are kept, which tell what kind of thing it is. */
 const LONGEST_BODY = 600;
 const LONGEST_EXPANSION = 1000;
@@ -24,6 +25,7 @@ export const definedName = (text: string, { rest, end }: Directive): string =>
 function abridged(tokens: readonly Token[]): string {
   const open = tokens.reduce((sum, { text }) => sum + Number(text === '{') - Number(text === '}'), 0);
   const last = tokens.at(-1)?.text;
+  if (open === 0 && tokens[0]?.text === 'catch') return `catch (...) ${last === '}' ? '{}' : ''}`;
   if (open !== 0) return open > 0 ? `if (0) ${'{'.repeat(open)}` : '}'.repeat(-open);
   return last === ';' || last === '}'
     ? `${/^(struct|union)$/.test(tokens[0]?.text ?? '') ? 'struct ' : ''}{}${last === ';' ? ';' : ''}`
@@ -49,6 +51,9 @@ export function likelier(first: Definition | undefined, second: Definition | und
   const hidesMore = (a: Definition, b: Definition): boolean => /\bstatic\b/.test(a[0]) && !/\bstatic\b/.test(b[0]);
   if (second && (hidesMore(first, second) || hidesMore(second, first)))
     return hidesMore(first, second) ? second : first;
+  // `#define FAR _far` is for one compiler. What the others get tells more, even if that is nothing.
+  if (second && FOREIGN_WORD.test(first[0]) !== FOREIGN_WORD.test(second[0]))
+    return FOREIGN_WORD.test(first[0]) ? second : first;
   return first[0] === '' ? second : first;
 }
 

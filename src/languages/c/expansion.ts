@@ -1,6 +1,7 @@
 // Expands the macros that are a part of the syntax: attributes, qualifiers, headings, and what opens or closes a
 // block. Any other stays the name or the call that it looks like, so that its uses are edges to it.
 import { type Piece, Rewriting } from '../../extract/rewriting.js';
+import type { Directive } from '../shared/preprocess.js';
 import {
   type Definition,
   definedName,
@@ -10,7 +11,6 @@ import {
   type LookUp,
   likelier,
 } from './definitions.js';
-import type { Directive } from './preprocess.js';
 import { closingOf, isWord, type Placed, splitAtCommas, type Token, textOf, tokensOf } from './tokens.js';
 
 const ATTRIBUTE = /^(__attribute(__)?|__declspec|_Pragma|__pragma|_?[aA]lignas|__asm(__)?|asm|noexcept|throw)$/;
@@ -21,6 +21,7 @@ const QUALIFIER = /^(static|extern|const|virtual|explicit|friend|typedef|typenam
 const STATEMENT_WORD = /^(if|else|for|while|switch|try|catch|case|default|return|do)$/;
 const BEFORE_STATEMENT = /^([;{}):]|else|do|)$/;
 const OPENS_SCOPE = /^(?!.*\benum\b).*\b(namespace|class|struct|union|extern)\b[^()=]*$/;
+const PARAMETER = /^(void$|\w+[ *]+\w|\w+ ?\*)/;
 /** What is written after a test's heading is its body, and the test keeps the name that it is given. */
 const TEST_MACRO = /TEST|SCENARIO|BENCHMARK/;
 
@@ -62,10 +63,10 @@ function shapeOf(tokens: readonly Token[], takesArguments: boolean): Shape {
   const [first = '', last = ''] = [tokens[0]?.text, tokens.at(-1)?.text];
   if (tokens.every(({ text }) => QUALIFIER.test(text))) return Shape.Decoration;
   if (openBraces(tokens) !== 0 || first === '}') return Shape.Block;
-  if (first === '=') return Shape.Lead;
+  if (first === '=' || first === 'catch') return Shape.Lead;
   if (last === '}' && /^(struct|union)$/.test(first)) return Shape.Record;
   if (last === ';' || last === '}') return Shape.Statements;
-  if (STATEMENT_WORD.test(first)) return !takesArguments || /^(catch|case)$/.test(first) ? Shape.Lead : Shape.Plain;
+  if (STATEMENT_WORD.test(first)) return !takesArguments || first === 'case' ? Shape.Lead : Shape.Plain;
   if (last === ',' || (splitAtCommas(tokens).length > 1 && !tokens.some(({ text }) => text === '<'))) return Shape.List;
   return Shape.Words;
 }
@@ -179,6 +180,7 @@ class Expander {
 
   /** Undefined leaves the use as it is. */
   private replacementOf(use: Use): Token[] | undefined {
+    if (this.declaresNamesake(use)) return undefined;
     const next = this.tokens[use.last + 1];
     const takesArguments = use.last > use.first;
     const isEnded = next !== undefined && /^[;,)]$/.test(next.text);
@@ -210,6 +212,15 @@ class Expander {
     }
   }
 
+  /** `int clear(char *to) {`: a function that is a macro in other builds. */
+  private declaresNamesake({ first, last }: Use): boolean {
+    const isHeading = this.isAmongDeclarations && last > first && /^[{;]$/.test(this.tokens[last + 1]?.text ?? '');
+    if (!isHeading || this.head.every(({ text }) => QUALIFIER.test(text)) || this.head.some(({ text }) => text === '('))
+      return false;
+    const args = splitAtCommas(this.tokens.slice(first + 2, last)).map(textOf);
+    return args.some((arg) => PARAMETER.test(arg));
+  }
+
   /** The values of a table's row go into their fields. */
   private asList(use: Use): Token[] | undefined {
     const expansion = this.expansionOf(use);
@@ -232,7 +243,8 @@ class Expander {
     if (hasBody && TEST_MACRO.test(this.tokens[use.first]?.text ?? '')) return undefined;
     if (last.length < expansion.length && !hasBody) return undefined;
     const isCall = isWord(last[0]) && last[1]?.text === '(' && closingOf(last, 1) === last.length - 1;
-    return isCall && this.head.length === 0 ? undefined : last;
+    const hasFixedName = use.definition[0].startsWith(last[0]?.text ?? '') && last[0]?.start === undefined;
+    return isCall && (hasFixedName || this.head.length === 0) ? undefined : last;
   }
 }
 

@@ -3,6 +3,7 @@ import type { SyntaxNode } from '../../extract/syntax.js';
 import type { FactsBuilder } from '../../facts/builder.js';
 import { spread } from '../../facts/expressions.js';
 import { DeclFlag, ParamFlag, Space, UNKNOWN_EXPR } from '../../facts/vocabulary.js';
+import { type Directive, includeIn } from '../shared/preprocess.js';
 import { lowerItem } from './declarations.js';
 import { definedName } from './definitions.js';
 import { ANGLED, hasOtherExtension, isHeader, RENAMES, TEXTUAL } from './flags.js';
@@ -10,7 +11,6 @@ import { withoutKernelAnnotations } from './libraries/linux.js';
 import { withoutQtKeywords } from './libraries/qt.js';
 import { respellMacros } from './macros.js';
 import { parseUnit } from './parse.js';
-import { type Directive, includeIn } from './preprocess.js';
 import { Walk } from './walk.js';
 
 const CPP_IN_HEADER =

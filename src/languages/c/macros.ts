@@ -3,7 +3,7 @@
 
 import { Respelling } from '../../extract/respelling.js';
 import type { Span } from '../../facts/source-text.js';
-import { COMMENT, QUOTED } from './preprocess.js';
+import { COMMENT, QUOTED } from '../shared/preprocess.js';
 
 /** `TEST_F(Suite, Case) { ... }`, respelled as a function. */
 export interface MacroFunction extends Span {

@@ -1,9 +1,9 @@
 // Which macros of other files a file is read with, and which files of other names are C because C includes them.
 import type { Notes, NoteTaker, Surroundings } from '../../extract/front-end.js';
 import { baseNameOf, folderOf, joinPath, sharedFolders } from '../../facts/published.js';
+import { type Directive, includeIn, liveDirectives } from '../shared/preprocess.js';
 import { type Definition, definedName, definitionOf, type LookUp, likelier } from './definitions.js';
 import { hasOtherExtension, isHeader, STANDARD_HEADER } from './flags.js';
-import { type Directive, includeIn, liveDirectives } from './preprocess.js';
 
 interface FileNotes {
   includes: string[];

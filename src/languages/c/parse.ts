@@ -2,19 +2,20 @@
 import type { Surroundings } from '../../extract/front-end.js';
 import { type Mend, sizeOf } from '../../extract/mending.js';
 import { adoptTree, parserFor } from '../../extract/parser.js';
-import { contains, parseAroundFaults } from '../../extract/recovery.js';
+import { parseAroundFaults } from '../../extract/recovery.js';
 import { blank } from '../../extract/respelling.js';
 import { Rewriting } from '../../extract/rewriting.js';
 import type { Parse, SyntaxNode, SyntaxTree } from '../../extract/syntax.js';
 import type { FactsBuilder } from '../../facts/builder.js';
 import type { Span } from '../../facts/source-text.js';
-import { addBranch } from './branches.js';
+import { addOtherTurns, type Shapes } from '../shared/branches.js';
+import { type Directive, type Preprocessed, preprocess } from '../shared/preprocess.js';
 import { expandMacros } from './expansion.js';
 import { hasOtherExtension } from './flags.js';
 import { withMockMethods } from './libraries/gmock.js';
 import { ProjectMacros } from './notes.js';
-import { type Directive, type Preprocessed, preprocess } from './preprocess.js';
 import { repairNear } from './repairs.js';
+import { readDeclarator } from './types.js';
 
 /** One repair may bring the next fault to light. */
 const ROUNDS_OF_REPAIR = 2;
@@ -31,14 +32,18 @@ const MENDS: readonly Mend[] = [
   [/(?<=\()[\w:]+::(?=\*)/g, blank],
   [/= ?\{\}(?=\s*[,)])/g, (empty) => '=0'.padEnd(empty.length)],
   [/(?<=\bnew )const |(?<=\busing )typename |(?<=\)) ?= ?delete(?=;)/g, blank],
-  [/^(extern template\b[^;{}]*|(export )?(module|import)\b[ \w.:<>"]*);/gm, blank],
+  [/^((extern template|template (class|struct))\b[^;{}]*|(export )?(module|import)\b[ \w.:<>"]*);/gm, blank],
 ];
 
 /** Objective-C's. */
 const CLASS_SECTIONS = [/^\s*@(interface|implementation|protocol)\b[^;]*$/, /^\s*@end\b/] as const;
 
-/** More branches than this are seldom written. */
-const MOST_TURNS = 4;
+const SHAPES: Shapes = {
+  holder: /^(translation_unit|declaration_list|field_declaration_list|compound_statement)$/,
+  code: /_(expression|statement)$|^(declaration|condition_clause|identifier|initializer_list)$/,
+  functionName: (node) =>
+    node.type === 'function_definition' ? readDeclarator(node.get('declarator')).name : undefined,
+};
 
 /** Respells what the grammar trips over, keeping every position, and gives the macros that it has understood. */
 type Respell<T> = (code: string) => { code: string; found: T[] };
@@ -75,8 +80,16 @@ export async function parseUnit<T extends Span>(
     path,
     source: { text },
   } = facts;
-  const parse = await parserFor(grammar);
-  const outside = withMockMethods(surroundings instanceof ProjectMacros ? surroundings.macrosFor(path) : () => undefined);
+  const parser = await parserFor(grammar);
+  const parse: Parse = (code, original) => {
+    const tree = parser(code, original);
+    // Among methods, Objective-C's grammar wants a name after an enum's or a struct's body.
+    const isAfterBody = ({ start, end }: Span): boolean => start === end && code.startsWith('};', start - 1);
+    return { ...tree, errors: tree.errors.filter((error) => !isAfterBody(error)) };
+  };
+  const outside = withMockMethods(
+    surroundings instanceof ProjectMacros ? surroundings.macrosFor(path) : () => undefined,
+  );
   const read = ({ code: plain, directives }: Preprocessed): { tree: SyntaxTree; found: T[] } => {
     const expansion = expandMacros(text, plain, directives, outside);
     const { code, found } = respell(expansion.toString());
@@ -87,14 +100,6 @@ export async function parseUnit<T extends Span>(
   };
   const preprocessed = preprocess(text);
   const { tree, found } = read(preprocessed);
-  for (let turn = 1; turn < MOST_TURNS; turn++) {
-    const branches = preprocessed.turns.flatMap((rivals) => rivals[turn] ?? []);
-    // Without a bracket, a branch neither calls nor defines a function.
-    const telling = branches.filter(({ start, end }) => text.slice(start, end).includes('('));
-    if (telling.length === 0) continue;
-    const other = read(preprocess(text, turn)).tree;
-    const outermost = telling.filter((branch) => !telling.some((outer) => outer !== branch && contains(outer, branch)));
-    for (const branch of outermost) addBranch(tree, other, branch);
-  }
+  addOtherTurns(SHAPES, tree, text, preprocessed, (turn) => read(turn).tree);
   return { root: adoptTree(facts, tree), directives: preprocessed.directives, found };
 }

@@ -84,6 +84,7 @@ class Repairer {
     else if (MACRO_NAME.test(word) && this.followsDeclarator(at, last)) this.write(at, last);
     else if (MACRO_NAME.test(word) && (this.leadsDeclaration(at, last) || this.leadsName(at, last)))
       this.write(at, last);
+    else if (at === this.statementStart && this.isSurplusWord(at)) this.write(at, at);
     else if (close >= 0) this.repairCall(at, close);
     else if (MACRO_NAME.test(word) && (this.isLoneLine(at) || this.leadsArgument(at))) this.write(at, at);
   }
@@ -137,6 +138,19 @@ class Repairer {
       name = Math.max(name, this.text(name + 1) === '(' ? closingOf(this.tokens, name + 1) : name) + 1;
     const hasResult = this.tokens.slice(this.statementStart, at).some((_, i) => isType(this.statementStart + i));
     return hasResult && isWord(this.tokens[name]) && this.text(name + 1) === '(';
+  }
+
+  /** `local void f();`, `local const item all[];`. */
+  private isSurplusWord(at: number): boolean {
+    if (
+      /^(using|namespace|typedef|register|virtual|explicit|friend|mutable|const\w+|thread_local|_[A-Z]\w+)$/.test(
+        this.text(at),
+      )
+    )
+      return false;
+    if (this.text(at + 1) === 'const')
+      return isWord(this.tokens[at + 2]) && (isWord(this.tokens[at + 3]) || this.text(at + 3) === '*');
+    return /^(void|int|char|long|unsigned|struct)$/.test(this.text(at + 1));
   }
 
   /** `open(DEFAULT_LOOP_ path)`, or names of strings that stand side by side. */

@@ -1,4 +1,4 @@
-import { COMMENT, QUOTED } from './preprocess.js';
+import { COMMENT, QUOTED } from '../shared/preprocess.js';
 
 export interface Token {
   text: string;

@@ -1,34 +1,33 @@
 import type { FrontEnd, Manifest } from '../../extract/front-end.js';
+import { sizeOf } from '../../extract/mending.js';
 import { adoptTree, parserFor } from '../../extract/parser.js';
 import { parseAroundFaults } from '../../extract/recovery.js';
 import type { SyntaxNode } from '../../extract/syntax.js';
 import type { FactsBuilder } from '../../facts/builder.js';
 import { Walk } from '../managed/walk.js';
+import { addOtherTurns, type Shapes } from '../shared/branches.js';
+import { preprocess } from '../shared/preprocess.js';
 import { lowerMembers } from './declarations.js';
 import { PROJECTS_KEY, type ProjectFile } from './flags.js';
 
-/** The text with its conditionals blanked out, but for the first branch of each. */
-function firstBranches(text: string): string {
-  const isSkipped: boolean[] = [];
-  const lines = text.split('\n').map((line) => {
-    const [, directive] = /^\s*#\s*(if|elif|else|endif)\b/.exec(line) ?? [];
-    if (directive === 'if') isSkipped.push(isSkipped.at(-1) ?? false);
-    else if (directive) isSkipped.pop();
-    if (directive === 'elif' || directive === 'else') isSkipped.push(true);
-    return directive || isSkipped.at(-1) ? ' '.repeat(line.length) : line;
-  });
-  return lines.join('\n');
-}
+const SHAPES: Shapes = {
+  holder: /^(compilation_unit|declaration_list|block)$/,
+  code: /_(expression|statement)$|^(property|field|class|constructor)_declaration$/,
+  functionName: (node) => (node.type === 'method_declaration' ? node.get('name') : undefined),
+};
 
-/** Every branch of `#if` is kept, unless one cuts through a construct. */
+/** The grammar reads `#if` only around whole constructs. Where one is cut through, its branches take turns. */
 async function parse(facts: FactsBuilder): Promise<SyntaxNode> {
   const { text } = facts.source;
   const parser = await parserFor('csharp');
   const whole = parser(text);
-  const code = whole.errors.length > 0 && text.includes('#if') ? firstBranches(text) : text;
-  const part = code === text ? whole : parser(code);
-  const [best, tree] = part.errors.length < whole.errors.length ? [code, part] : [text, whole];
-  return adoptTree(facts, parseAroundFaults(parser, best, { tree }));
+  const first = whole.errors.length > 0 && text.includes('#if') ? preprocess(text) : undefined;
+  const plain = first && parser(first.code);
+  if (!plain || sizeOf(plain.errors) >= sizeOf(whole.errors))
+    return adoptTree(facts, parseAroundFaults(parser, text, { tree: whole }));
+  const tree = parseAroundFaults(parser, first.code, { tree: plain });
+  addOtherTurns(SHAPES, tree, text, first, ({ code }) => parser(code));
+  return adoptTree(facts, tree);
 }
 
 function readManifest(path: string, text: string): Manifest {

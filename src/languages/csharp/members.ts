@@ -7,7 +7,7 @@ import { DeclFlag, type DeclKind, type Draft, type Expr, ParamFlag, UNKNOWN_EXPR
 import { FINAL, OVERRIDE, TYPE_PRIVATE } from '../managed/flags.js';
 import { decorate, ownConstructor, twinOf, type Walk } from '../managed/walk.js';
 import { lowerArguments, lowerAttributes, lowerExpression } from './expressions.js';
-import { REST_SPAN, EXPLICIT, extensionMemberKey, INDEXER } from './flags.js';
+import { EXPLICIT, extensionMemberKey, INDEXER, REST_SPAN } from './flags.js';
 import { lowerType, lowerTypeParameters, writtenType } from './types.js';
 
 const MODIFIER_FLAGS = new Map([

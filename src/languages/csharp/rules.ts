@@ -75,7 +75,8 @@ const isCollection = (expr: Expr): boolean =>
 
 function fit(resolver: Resolver, argument: Type, parameter: Type, expr: Expr): number | undefined {
   if (isCollection(expr) && (parameter.tag === 'variable' || preludePath(parameter) === DOTNET.root)) return Fit.No;
-  const isViewed = /^System\.(ArrayOf|Span)$/.test(preludePath(argument)) && /^System\.(ReadOnly)?Span$/.test(preludePath(parameter));
+  const isViewed =
+    /^System\.(ArrayOf|Span)$/.test(preludePath(argument)) && /^System\.(ReadOnly)?Span$/.test(preludePath(parameter));
   if (isViewed && preludePath(argument) !== preludePath(parameter)) {
     const [given = UNKNOWN, wanted = UNKNOWN] = [argument, parameter].map((type) => typeArgumentsOf(type)[0]);
     return Math.min(resolver.fitOf(given, wanted, expr), AS_SPAN);
@@ -200,7 +201,8 @@ export const rules: Rules = {
   operators,
   asyncOf: (resolver, result, owner) =>
     resolver.builtin(owner.unit, 'System.Threading.Tasks.Task', result.tag === 'nothing' ? NOTHING : result),
-  restOf: (resolver, element, owner, { flags }) => resolver.builtin(owner.unit, flags & REST_SPAN ? 'System.ReadOnlySpan' : 'System.ArrayOf', element),
+  restOf: (resolver, element, owner, { flags }) =>
+    resolver.builtin(owner.unit, flags & REST_SPAN ? 'System.ReadOnlySpan' : 'System.ArrayOf', element),
   passesListAsRest: true,
   implicitSupers: (resolver, decl) => rootSupers(resolver, DOTNET, decl),
   missingMember: (resolver, receiver, expr) =>

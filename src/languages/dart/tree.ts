@@ -25,7 +25,8 @@ const BEFORE_RECORD = /@\w+(?=\s+\()/g;
 const TYPE_ARGUMENTS = /<[\w$][\w$.,?<> ]{0,200}>(?=\()/y;
 
 /** The grammar has no statement labels. One stands alone before a loop, a switch or a block, and never after a `?`. */
-const LABEL = /\b(?!default\b)\w+:(?=\s*(?:(?:for|while|switch|if|await for) ?\(|do\b|try\b|case\b|\{))(?<=[;{}](?:\s*\/\/[^\n]*\n){0,9}\s*\w+:)/g;
+const LABEL =
+  /\b(?!default\b)\w+:(?=\s*(?:(?:for|while|switch|if|await for) ?\(|do\b|try\b|case\b|\{))(?<=[;{}](?:\s*\/\/[^\n]*\n){0,9}\s*\w+:)/g;
 const MENDS: readonly Mend[] = [
   [LABEL, blank],
   [/\b(?!default\b)\w+:(?=\s*(?:(?:for|while) ?\(|do ?\{|case ))(?<=[:)]\s+\w+:)(?<!case [^\n]*)/g, blank],

@@ -66,7 +66,11 @@ function suitable(resolver: Resolver, found: Type | undefined, call: Expr): Type
   const variables = plain(isVariable);
   const made = types?.decls[0] && constructorFor(resolver, types, call);
   return (
-    made || (variables?.decls[0] && (isCallable(resolver, resolver.asValue(variables), call) || invokeOf(resolver, variables, call)) ? variables : undefined)
+    made ||
+    (variables?.decls[0] &&
+    (isCallable(resolver, resolver.asValue(variables), call) || invokeOf(resolver, variables, call))
+      ? variables
+      : undefined)
   );
 }
 

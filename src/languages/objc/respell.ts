@@ -1,7 +1,7 @@
 // Apple's annotations and enum macros, which the grammar knows only in part.
 import { Respelling } from '../../extract/respelling.js';
 import type { Span } from '../../facts/source-text.js';
-import { COMMENT, QUOTED } from '../c/preprocess.js';
+import { COMMENT, QUOTED } from '../shared/preprocess.js';
 
 const ARGUMENTS = String.raw`(?:[ \t]*\((?:"(?:[^"\\\n]|\\.)*"|[^()"]|\((?:"(?:[^"\\\n]|\\.)*"|[^()"]|\([^()]*\))*\))*\))?`;
 const ANNOTATION = String.raw`\b(?:(?:NS|API|CF|UI|OBJC|FOUNDATION|UIKIT|APPKIT)_(?!ENUM\b|OPTIONS|CLOSED_ENUM|ERROR_ENUM)[A-Z_]+|[A-Z_]*(?:_EXTERN|_INLINE|DEPRECATED|UNAVAILABLE|NOESCAPE)[A-Z_]*|[A-Z]+_EXPORT|__(?:deprecated\w*|attribute__))\b`;

@@ -9,7 +9,10 @@ import { lowerItems } from './items.js';
 import { readManifest } from './manifests.js';
 
 const MENDS: readonly Mend[] = [
-  [/\bsafe (?=fn|static)|(?<=\bimpl(?:<.*>)? )const |(?:~const|\[const\]) (?=[A-Z])|\bunsafe (?=extern "\w+" \{)/g, blank],
+  [
+    /\bsafe (?=fn|static)|(?<=\bimpl(?:<.*>)? )const |(?:~const|\[const\]) (?=[A-Z])|\bunsafe (?=extern "\w+" \{)/g,
+    blank,
+  ],
   // Names that are keywords only elsewhere, or only since 2018.
   [/(?<=&)raw\b(?! (?:const|mut)\b)|\btry(?=!)/g, plainName],
   // An attribute on a field of a pattern.

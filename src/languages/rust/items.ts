@@ -1,6 +1,5 @@
 // Items: functions, types, traits, `impl`s and modules. Those inside a function are members of it.
 
-import { lowerRules, lowerTemplateItem } from './templates.js';
 import type { SyntaxNode } from '../../extract/syntax.js';
 import { draftOf } from '../../facts/builder.js';
 import { apply, declared, labelled, lastName, local, param, self, typed } from '../../facts/expressions.js';
@@ -15,6 +14,7 @@ import { ANY_TYPE, ASSOCIATED, EXPORTED_MACRO, FOR_REFERENCE, macroKey } from '.
 import { lowerItemMacro } from './macros.js';
 import { bindPattern, partsOf } from './patterns.js';
 import type { Operator } from './rules.js';
+import { lowerRules, lowerTemplateItem } from './templates.js';
 import { lowerBounds, lowerGenerics, lowerType, withBounds } from './types.js';
 import { type Walk, wordOf } from './walk.js';
 

@@ -17,7 +17,13 @@ const DEEPEST_MACRO = 8;
 const QUOTING = /^(quote|quote_spanned|parse_quote|stringify|cfg|concat_idents|macro_rules)$/;
 
 /** The text at `span`, parsed between `before` and `after`, with the file's positions. Undefined if it does not parse. */
-export function reparse(walk: Walk, span: Span, before: string, after: string, isLenient = false): SyntaxNode | undefined {
+export function reparse(
+  walk: Walk,
+  span: Span,
+  before: string,
+  after: string,
+  isLenient = false,
+): SyntaxNode | undefined {
   const text = walk.template ?? walk.facts.source.text;
   const tree = walk.parse(`${before}${text.slice(span.start, span.end)}\n${after}`);
   const isSound = tree.tooDeepAt === undefined && (isLenient || tree.errors.length === 0);
@@ -58,7 +64,8 @@ function lowerItemTokens(outer: Walk, tree: SyntaxNode): void {
     const whole = parts.filter(({ type }) => /_item$|^use_declaration$/.test(type));
     if (whole.length > 0) lowerItems(walk, whole);
     // A closure, or any other code, that the macro makes an item of.
-    else if (tree.find('token_tree')) walk.facts.within(walk.facts.anonymous('lambda'), () => lowerArguments(walk, tree, ''));
+    else if (tree.find('token_tree'))
+      walk.facts.within(walk.facts.anonymous('lambda'), () => lowerArguments(walk, tree, ''));
   }
 }
 

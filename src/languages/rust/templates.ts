@@ -38,7 +38,8 @@ export function lowerRules(outer: Walk, macro: Draft, node: SyntaxNode): void {
     const code = body.text.slice(1, -1).includes('(') ? reparse(walk, insideOf(body), '', ';', true) : undefined;
     facts.within(macro, () =>
       facts.within(facts.anonymous('lambda'), () => {
-        for (const [, name] of body.text.matchAll(METAVARIABLE)) facts.locals.bind(`_${name}`, local(`_${name}`, UNKNOWN_EXPR));
+        for (const [, name] of body.text.matchAll(METAVARIABLE))
+          facts.locals.bind(`_${name}`, local(`_${name}`, UNKNOWN_EXPR));
         lowerItems(walk, code?.children ?? []);
       }),
     );

@@ -47,10 +47,15 @@ function applyOf(resolver: Resolver, found: Named, holder: Named, call: Expr): T
 /** Leaves out the methods whose second parameter list does not suit the arguments that follow. */
 function suitingNextList(resolver: Resolver, found: Type, written: Expr): Type {
   const next = written.operands.at(-1);
-  if (found.tag !== 'named' || found.decls.length < 2 || !next || !isOperator<Operator>(next, 'next list')) return found;
+  if (found.tag !== 'named' || found.decls.length < 2 || !next || !isOperator<Operator>(next, 'next list'))
+    return found;
   const decls = found.decls.filter((decl) => {
     const list = isFunction(decl) && decl.type?.kind === 'decl' ? decl.type.decl : undefined;
-    return list?.kind !== 'lambda' || resolver.applicableOverloads(named([resolver.project.touch(list)], found.bindings), [list], operand(next)).length > 0;
+    return (
+      list?.kind !== 'lambda' ||
+      resolver.applicableOverloads(named([resolver.project.touch(list)], found.bindings), [list], operand(next))
+        .length > 0
+    );
   });
   return decls.length > 0 ? { ...found, decls } : found;
 }

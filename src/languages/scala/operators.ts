@@ -33,7 +33,8 @@ function firstWord(resolver: Resolver, expr: Expr): Type {
 /** What a wildcard opens. An enum's cases come with its companion. */
 function imported(resolver: Resolver, expr: Expr): Type {
   const target = resolver.evaluate(operand(expr));
-  const inherited = target.tag === 'package' && resolver.packageMember(target.name, PACKAGE_OBJECT, Space.Type, expr.unit);
+  const inherited =
+    target.tag === 'package' && resolver.packageMember(target.name, PACKAGE_OBJECT, Space.Type, expr.unit);
   if (inherited) return union([target, resolver.asType(inherited)]);
   const enums = target.tag === 'named' ? target.decls.filter(({ kind }) => kind === 'enum') : [];
   return enums.length > 0 ? union([resolver.asValue(target), named(enums)]) : resolver.asValue(target);

@@ -19,7 +19,10 @@ const EMPTY_TUPLE = /(?<=[(:,] ?)\(\)(?=[),])/g;
 const DEFAULT_AFTER_CAST = /(\bas\? [\w.<>[\]:, ]{1,80} )\?\?/g;
 
 const MENDS: readonly Mend[] = [
-  [/\bunsafe (?=[\w(&!])|\bisolated (?=deinit|\(|any )|(?<=\b(?:switch|if|guard|while) )(?:try[?!]? )?await |(?<=\bswitch )try[?!]? /g, blank],
+  [
+    /\bunsafe (?=[\w(&!])|\bisolated (?=deinit|\(|any )|(?<=\b(?:switch|if|guard|while) )(?:try[?!]? )?await |(?<=\bswitch )try[?!]? /g,
+    blank,
+  ],
   // A function's type as a value, and an array of fixed size.
   [/\(\([^()\n]*\)[\w ]* -> [^()\n]+\)(?=\.self)/g, (found) => 'T'.padStart(found.length)],
   [/(?<=\[)\w+ of (?=\w)/g, blank],
@@ -43,7 +46,10 @@ function lowerImport(facts: FactsBuilder, node: SyntaxNode): void {
 async function lower(facts: FactsBuilder): Promise<void> {
   // Optimising this grammar takes seconds and a gigabyte, and the process cannot end before it is done.
   const parse = await parserFor('swift', { isOptimised: false });
-  const root = adoptTree(facts, parseAroundFaults(parse, respell(facts.source.text), { original: facts.source.text, mends: MENDS }));
+  const root = adoptTree(
+    facts,
+    parseAroundFaults(parse, respell(facts.source.text), { original: facts.source.text, mends: MENDS }),
+  );
   for (const node of root.filter('import_declaration')) lowerImport(facts, node);
   // A file does not say which module it is in, so all share one package and the rules tell them apart.
   facts.within(facts.package(''), () => {

@@ -19,7 +19,8 @@ export function lowerImport(walk: Walk, node: SyntaxNode): void {
   const module = moduleAt(walk, source);
   // The `export` before it is kept from the parser.
   const isExported = facts.source.text.endsWith('export ', node.start);
-  if (required?.first) facts.alias(required.first.text, facts.module(module.text, REQUIRED), isExported ? 0 : DeclFlag.Hidden);
+  if (required?.first)
+    facts.alias(required.first.text, facts.module(module.text, REQUIRED), isExported ? 0 : DeclFlag.Hidden);
   for (const part of node.find('import_clause')?.children ?? []) {
     if (part.type === 'identifier') facts.alias(part.text, facts.use('import', member(module, 'default'), part));
     else if (part.type === 'namespace_import' && part.first) facts.alias(part.first.text, module);

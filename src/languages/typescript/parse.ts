@@ -23,11 +23,20 @@ const MENDS: readonly Mend[] = [
   [/(?<=\bexport )type(?= \*)|(?<=\bimport )defer(?= \*)/g, blank],
   [/(?<=\bfrom ?['"][^'"\n]{1,200}['"] )(with|assert) ?\{[^{}]*\}/g, blank],
   // In a type, where the module's name is then lost, but not the call or the declaration around it.
-  [/\bimport\(\s*['"][^'"\n]*['"]\s*\)(?=\s*[>.,|;)[])(?<=(?:typeof|keyof|[<:|,=])\s*import\([^()]*\))/g, (found) => underscores(found.replaceAll('\n', ' '))],
+  [
+    /\bimport\(\s*['"][^'"\n]*['"]\s*\)(?=\s*[>.,|;)[])(?<=(?:typeof|keyof|[<:|,=])\s*import\([^()]*\))/g,
+    (found) => underscores(found.replaceAll('\n', ' ')),
+  ],
   // In JSX, an ampersand that starts no entity: in an attribute's value, and then in text.
   [/(?<=\w=)("[^"\n]*&[^"\n]*"|'[^'\n]*&[^'\n]*')/g, (found) => found.replaceAll('&', '_')],
-  [/(?<=(?<!=)>|\})[^<>{}&]*&[^<>{}]*(?=<\/?[A-Za-z>]|\{)/g, (found) => (/[;=]\s*\n|\($/.test(found) ? found : found.replaceAll('&', '_'))],
-  [/(?<=[<,]\s*)(in out|in|out)(?= [A-Z])|\baccessor(?= [\w#])|(?<=\bfor \()await using(?= )/g, (found) => (found.startsWith('await') ? 'const'.padEnd(found.length) : blank(found))],
+  [
+    /(?<=(?<!=)>|\})[^<>{}&]*&[^<>{}]*(?=<\/?[A-Za-z>]|\{)/g,
+    (found) => (/[;=]\s*\n|\($/.test(found) ? found : found.replaceAll('&', '_')),
+  ],
+  [
+    /(?<=[<,]\s*)(in out|in|out)(?= [A-Z])|\baccessor(?= [\w#])|(?<=\bfor \()await using(?= )/g,
+    (found) => (found.startsWith('await') ? 'const'.padEnd(found.length) : blank(found)),
+  ],
   // A keyword as the name of a member or an attribute.
   [/(?<=^[ \t]+)(in|instanceof)(?=\??[:(])|(?<= )(in|class|for)(?==["{])/gm, plainName],
   // The type arguments of a tagged template.

@@ -2,5 +2,6 @@
 import type { LookUp } from '../definitions.js';
 
 export function withMockMethods(lookUp: LookUp): LookUp {
-  return (name) => (name === 'MOCK_METHOD' ? ['result name parameters', ['result', 'name', 'parameters', '...']] : lookUp(name));
+  return (name) =>
+    name === 'MOCK_METHOD' ? ['result name parameters', ['result', 'name', 'parameters', '...']] : lookUp(name);
 }
