@@ -1,6 +1,7 @@
 // What one resolved file says about the flow of values: its writes to slots, and the calls that wait for values.
 import type { Constraints, FileFlow, FlowPlace, Write } from '../facts/constraints.js';
 import { bare, mayHoldValues, operand } from '../facts/expressions.js';
+import type { SymbolAddress } from '../facts/graph.js';
 import { hashText, mix } from '../facts/keys.js';
 import {
   type Body,
@@ -15,7 +16,16 @@ import {
   type Reference,
   type Unit,
 } from '../facts/vocabulary.js';
-import { instance, type Links, named, optionsOf, type Resolver, type Type } from '../resolve/api.js';
+import {
+  type Choice,
+  instance,
+  type Links,
+  type MemberUse,
+  named,
+  optionsOf,
+  type Resolver,
+  type Type,
+} from '../resolve/api.js';
 import { describe, linkedFunctions, paramsOf } from './declarations.js';
 import { type BodyKnowledge, keyOf, Lowering } from './lowering.js';
 import { isOpenParam, isOpenValue } from './open-types.js';
@@ -33,12 +43,16 @@ interface Assignment {
 const declsOf = (type: Type): Decl[] =>
   optionsOf(type).flatMap((option) => (option.tag === 'named' ? option.decls : []));
 
+const mayAdd = (use: MemberUse | undefined): boolean => use === 'add' || use === 'put';
+
 class FileConstraints implements BodyKnowledge {
   private readonly lowering: Lowering;
   private readonly constraints: Constraints;
   private readonly places: FlowPlace[] = [];
   private readonly counts = new Map<string, number>();
   private readonly locals = new Map<Decl, string>();
+  private readonly revealed = new Set<Decl>();
+  private readonly heldCalls = new Set<number>();
   private readonly assignments: Assignment[] = [];
   private readonly localAssignments = new Map<Expr, Assignment[]>();
 
@@ -61,6 +75,10 @@ class FileConstraints implements BodyKnowledge {
     return id;
   }
 
+  reveal(decl: Decl): void {
+    if (this.locals.has(decl)) this.revealed.add(decl);
+  }
+
   addedTo(local: Expr): number[] {
     return this.localAssignments.get(local)?.map((assignment) => this.assigned(assignment)) ?? [];
   }
@@ -71,7 +89,7 @@ class FileConstraints implements BodyKnowledge {
     // Assignments come first, since a local's term includes what is added to it.
     for (const at of references)
       if (at.role === 'store') lowering.attempt(() => this.assign(operand(at.expr), [], operand(at.expr, 1), at));
-    for (const at of calls) lowering.attempt(() => this.noteAddition(at));
+    for (const at of calls) if (mayAdd(lowering.useByName(at.expr))) lowering.attempt(() => this.noteAddition(at));
     for (const assignment of this.assignments) lowering.attempt(() => this.store(assignment));
     for (const at of calls) lowering.attempt(() => this.call(at));
     for (const { decl, line, column } of declared)
@@ -81,7 +99,7 @@ class FileConstraints implements BodyKnowledge {
     for (const [owner, value] of returned)
       if (owner.type)
         lowering.attempt(() => isOpenValue(resolver, owner) && this.write(owner, VALUE, lowering.term(value)));
-    for (const [decl, id] of this.locals) lowering.attempt(() => this.local(decl, id));
+    for (const decl of this.revealed) lowering.attempt(() => this.local(decl));
     const isEmpty = constraints.writes.length + constraints.sites.length === 0;
     return isEmpty ? undefined : { constraints, places: this.places };
   }
@@ -107,9 +125,9 @@ class FileConstraints implements BodyKnowledge {
     if (id) this.add(slotOf(id, part), term, at, linked);
   }
 
-  private local(decl: Decl, id: string): void {
+  private local(decl: Decl): void {
     const { lowering, resolver } = this;
-    this.constraints.locals[id] = describe(resolver, decl);
+    this.constraints.locals[this.identify(decl)] = describe(resolver, decl);
     this.write(decl, VALUE, lowering.term(decl.value), undefined, linkedFunctions(resolver, lowering, decl.value));
     for (const [position, { value }] of decl.params.entries()) this.write(decl, position, lowering.term(value));
   }
@@ -131,7 +149,7 @@ class FileConstraints implements BodyKnowledge {
   private declaration(decl: Decl, at: Site): void {
     const { lowering, resolver } = this;
     if (!isVariable(decl)) this.decorate(decl, at);
-    if (!isClassLike(decl) || !resolver.rules(decl).openClasses) return;
+    if (!isClassLike(decl) || !resolver.rules(decl).hasOpenSelf?.(decl)) return;
     const heir = lowering.constants(instance(decl));
     for (const { type, distance } of resolver.hierarchyOf(resolver.principalOf(decl)).layers)
       if (distance > 0) this.write(type.decl, HEIRS, heir, at);
@@ -156,7 +174,7 @@ class FileConstraints implements BodyKnowledge {
     const call = at.expr;
     const use = this.lowering.useOf(call);
     const value = call.operands.length > 1 ? call.operands.at(-1) : undefined;
-    if (!value || (use !== 'add' && use !== 'put')) return;
+    if (!value || !mayAdd(use)) return;
     this.assign(operand(bare(operand(call))), [use === 'put' ? keyOf(operand(call, 1)) : ''], value, at);
   }
 
@@ -189,25 +207,40 @@ class FileConstraints implements BodyKnowledge {
   }
 
   private call(at: Reference): void {
-    const { lowering, resolver, links } = this;
     const call = at.expr;
-    const callee = resolver.calleeOf(call);
-    const use = lowering.useOf(call);
+    const callee = this.resolver.calleeOf(call);
+    const use = this.lowering.useOf(call);
     if (use === 'each') this.iterate(at);
-    const holder = callee.tag === 'named' && callee.decls.length === 1 ? callee.decls.find(isVariable) : undefined;
-    const held = holder && isOpenValue(resolver, holder) ? links.addressOf(holder) : undefined;
-    const linked = held ? [held] : (links.undecided.get(at) ?? (use?.startsWith('invoke') ? [] : undefined));
-    // The resolver has ruled out a function that it found by name and did not link.
-    const isNamed =
-      bare(operand(call)).kind === 'member' &&
-      !use &&
-      declsOf(resolver.evaluate(operand(call))).some(isFunction) &&
-      linked?.length === 0;
-    const term = linked && !isNamed ? lowering.call(call) : NONE;
-    if (linked && term !== NONE) {
-      const kind = at.role === 'render' ? 'renders' : 'calls';
-      this.constraints.sites.push({ term, place: this.place('', at), kind, linked, isHolder: held && true });
-    } else if (callee.tag !== 'external' && call.operands.some((arg, i) => i > 0 && mayHoldValues(arg))) this.pass(at);
+    const sole = callee.tag === 'named' && callee.decls.length === 1 ? callee.decls[0] : undefined;
+    if (sole && isVariable(sole) && this.addHeldCall(at, sole)) return;
+    const linked = this.links.undecided.get(at) ?? (use === 'invoke' || use === 'invokeOn' ? [] : undefined);
+    if (linked && !(linked.length === 0 && !use && this.isRuledOut(call)) && this.addSite(at, linked)) return;
+    if (callee.tag === 'external' || !call.operands.some((arg, i) => i > 0 && mayHoldValues(arg))) return;
+    // Choosing among one function would be wasted.
+    if (sole && isFunction(sole) && sole.kind !== 'constructor') this.pass(at, { callee, signature: sole });
+    else for (const choice of this.resolver.choicesOf(call)) this.pass(at, choice);
+  }
+
+  /** Whether the resolver found a method by its name, and did not link it. */
+  private isRuledOut(call: Expr): boolean {
+    const callee = bare(operand(call));
+    return callee.kind === 'member' && declsOf(this.resolver.evaluate(callee)).some(isFunction);
+  }
+
+  private addSite(at: Reference, linked: SymbolAddress[], isHolder?: true): boolean {
+    const term = this.lowering.call(at.expr);
+    if (term === NONE) return false;
+    // Links start from the variable, so a further call of it says nothing, unless by its arguments.
+    if (isHolder && this.heldCalls.has(term)) return true;
+    if (isHolder) this.heldCalls.add(term);
+    const kind = at.role === 'render' ? 'renders' : 'calls';
+    this.constraints.sites.push({ term, place: this.place('', at), kind, linked, isHolder });
+    return true;
+  }
+
+  private addHeldCall(at: Reference, variable: Decl): boolean {
+    const holder = isOpenValue(this.resolver, variable) ? this.links.addressOf(variable) : undefined;
+    return holder !== undefined && at.role !== 'implied' && this.addSite(at, [holder], true);
   }
 
   /** `items.forEach(item => ...)`. */
@@ -219,23 +252,21 @@ class FileConstraints implements BodyKnowledge {
   }
 
   /** Arguments to the parameters of a function that the resolver has found. */
-  private pass(at: Reference): void {
+  private pass(at: Reference, { signature, callee, made }: Omit<Choice, 'targets'>): void {
     const { lowering, resolver } = this;
-    const call = at.expr;
-    for (const { signature, callee, made } of resolver.choicesOf(call)) {
-      if (!signature || isPrelude(signature.unit)) continue;
-      if (!signature.params.some((_, position) => isOpenParam(resolver, signature, position))) continue;
-      // `Base.method(self, x)` passes the receiver itself.
-      const isOnClass = callee.tag === 'named' && callee.receiver?.tag === 'named' && !signature.has(DeclFlag.Static);
-      const passesSelf = isOnClass && operand(call, 1).kind === 'self' && (signature.kind === 'method' || made);
-      const params = paramsOf(signature);
-      for (const [label, arg] of lowering.labelledArguments(call, passesSelf ? 2 : 1)) {
-        const param = mayHoldValues(arg) ? parameterFor(params, label) : undefined;
-        if (!param || !isOpenParam(resolver, signature, param.position)) continue;
-        const value = lowering.term(arg);
-        const passed = param.key === undefined ? value : lowering.list.around('container', param.key, value);
-        this.write(signature, param.position, passed, at);
-      }
+    if (!signature || isPrelude(signature.unit)) return;
+    // `Base.method(self, x)` passes the receiver itself.
+    const isOnClass = callee.tag === 'named' && callee.receiver?.tag === 'named' && !signature.has(DeclFlag.Static);
+    const passesSelf = isOnClass && operand(at.expr, 1).kind === 'self' && (signature.kind === 'method' || made);
+    const params = paramsOf(signature);
+    for (const [label, arg] of lowering.labelledArguments(at.expr, passesSelf ? 2 : 1)) {
+      const param = mayHoldValues(arg) ? parameterFor(params, label) : undefined;
+      if (!param || !isOpenParam(resolver, signature, param.position)) continue;
+      // A lambda that the parameter's type describes can be linked to nothing, and only counts as one more callback.
+      const isDescribed = arg.kind === 'decl' && arg.decl?.kind === 'lambda' && signature.params[param.position]?.type;
+      const value = isDescribed ? lowering.list.leaf('function', `${this.unit.path}#~`) : lowering.term(arg);
+      const passed = param.key === undefined ? value : lowering.list.around('container', param.key, value);
+      this.write(signature, param.position, passed, at);
     }
   }
 }

@@ -30,7 +30,7 @@ export class Linker {
     // A decorator is only applied for the sake of its argument.
     if (site.kind === 'references') return;
     const callee = { terms, term: terms[site.term]?.[2][0] ?? NONE };
-    const values = [...this.solver.valuesOf(callee)];
+    const values = this.solver.valuesOf(callee);
     const place = { path, key: site.place };
     if (site.isHolder) {
       this.linkHolder(callee, site.linked[0] as number, place);
@@ -66,7 +66,7 @@ export class Linker {
   /** Links from `retry` itself would lead each of its callers to the others' callbacks, so each is linked to its own. */
   private linkPassers(passers: readonly Source[], call: PlaceAddress): void {
     for (const source of passers) {
-      for (const value of source.place ? this.solver.valuesOf(source).keys() : []) {
+      for (const [value] of this.solver.valuesOf(source)) {
         const to = value.kind === 'function' ? this.symbolOf(value) : undefined;
         if (to !== undefined && source.place) this.add('calls', source.place, undefined, to, 'called back', call);
       }
@@ -79,7 +79,7 @@ export class Linker {
     if (kind !== 'slot' || this.made.has(slot)) return;
     this.made.add(slot);
     const values = this.solver.valuesOf(callee);
-    const linked = values.size > 0 ? this.solver.linkedTo(slot) : undefined;
+    const linked = values.length > 0 ? this.solver.linkedTo(slot) : undefined;
     for (const [value, origin] of values) {
       const to = linked?.has(value.text) ? undefined : this.symbolOf(value);
       if (to !== undefined && to !== holder)

@@ -35,6 +35,8 @@ export const isOurs = (type: Type): boolean =>
 export interface BodyKnowledge {
   /** The identity of a declaration that is in no summary. */
   identify(decl: Decl): string;
+  /** Asks for its description and its value to be among the file's constraints. */
+  reveal(decl: Decl): void;
   /** What is put into the container that a local holds. */
   addedTo(local: Expr): number[];
 }
@@ -95,15 +97,21 @@ export class Lowering {
 
   slot(decl: Decl, part: number): number {
     const id = this.identify(decl);
+    if (part === VALUE) this.body?.reveal(decl);
     return id ? this.list.leaf('slot', slotOf(id, part)) : NONE;
   }
 
   /** What a call does to its receiver, if that is a container or a function rather than one of the project's objects. */
   useOf(call: Expr): MemberUse | undefined {
+    const use = this.useByName(call);
+    return use && !isOurs(this.resolver.calleeOf(call)) ? use : undefined;
+  }
+
+  /** What it would do in that case. */
+  useByName(call: Expr): MemberUse | undefined {
     const callee = bare(operand(call));
     const uses = callee.kind === 'member' ? this.resolver.rules(call).memberUses : undefined;
-    const use = uses && Object.hasOwn(uses, callee.text) ? uses[callee.text] : undefined;
-    return use && !isOurs(this.resolver.calleeOf(call)) ? use : undefined;
+    return uses && Object.hasOwn(uses, callee.text) ? uses[callee.text] : undefined;
   }
 
   /** The arguments of a call from the operand `first` on, by their labels. Those after a spread have no position. */
@@ -157,6 +165,7 @@ export class Lowering {
 
   private function(decl: Decl): number {
     const id = this.identify(decl);
+    this.body?.reveal(decl);
     return id ? this.list.leaf('function', id) : NONE;
   }
 
@@ -190,7 +199,14 @@ export class Lowering {
     if (!isOpenParam(resolver, decl, expr.slot)) return this.constants(resolver.valueFrom(expr));
     if (!decl.context) return this.slot(decl, expr.slot);
     // A lambda's parameter has the type that its context gives it.
-    return this.unlessTyped(expr, () => this.slot(decl, expr.slot));
+    const { context } = decl;
+    const isFed = (): boolean => context.kind !== 'argument' || this.feedsLambdas(operand(context));
+    return this.unlessTyped(expr, () => (isFed() ? this.slot(decl, expr.slot) : NONE));
+  }
+
+  /** What a library passes to a lambda cannot be followed, unless it comes out of a container. */
+  private feedsLambdas(call: Expr): boolean {
+    return this.useOf(call) !== undefined || this.term(operand(call)) !== NONE;
   }
 
   /** The constants of the expression's type and, if that leaves it open or is a container, what `open` gives. */

@@ -1,9 +1,22 @@
 // Values are followed only where types leave a call's target open: where there is none, or it is that of a function.
-import { CALL_MEMBER, type Decl, INDEX_MEMBER, isFunction, isPrelude, Space, type Unit } from '../facts/vocabulary.js';
+import {
+  CALL_MEMBER,
+  type Decl,
+  type Expr,
+  INDEX_MEMBER,
+  isFunction,
+  isPrelude,
+  Space,
+  type Unit,
+} from '../facts/vocabulary.js';
 import { type Resolver, type Type, typeArgumentsOf } from '../resolve/api.js';
 
 /** Containers of containers of functions. */
 const DEEPEST_CONTAINER = 3;
+
+/** Such as `string` or `void`. */
+const isPlain = ({ kind, operands }: Expr): boolean =>
+  kind === 'literal' || (kind === 'builtin' && operands.length === 0);
 
 function holdsFunctions(resolver: Resolver, type: Type, from: Unit, depth: number): boolean {
   if (depth > DEEPEST_CONTAINER) return false;
@@ -41,11 +54,16 @@ export function isOpenType(resolver: Resolver, type: Type, from: Unit): boolean 
 
 /** The same of a variable, or of a function's result. */
 export function isOpenValue(resolver: Resolver, decl: Decl): boolean {
-  return !resolver.project.touch(decl).type || isOpenType(resolver, resolver.typeOfDecl(decl), decl.unit);
+  const { type } = resolver.project.touch(decl);
+  if (!type || isPlain(type)) return !type;
+  return resolver.remember(decl, 'open', false, () => isOpenType(resolver, resolver.typeOfDecl(decl), decl.unit));
 }
 
 export function isOpenParam(resolver: Resolver, decl: Decl, position: number): boolean {
   const param = resolver.project.touch(decl).params[position];
-  if (!param) return false;
-  return !param.type || isOpenType(resolver, resolver.paramTypeOf(decl, position), decl.unit);
+  if (!param?.type) return param !== undefined;
+  if (isPlain(param.type)) return false;
+  return resolver.remember(decl, `open ${position}`, false, () =>
+    isOpenType(resolver, resolver.paramTypeOf(decl, position), decl.unit),
+  );
 }

@@ -5,7 +5,7 @@ import type { Constraints, Description, PlaceAddress, Term } from '../facts/cons
 import type { SymbolAddress } from '../facts/graph.js';
 import type { Resolver } from '../resolve/api.js';
 import { Declarations, type Lowered } from './declarations.js';
-import { parameterFor, partsOfSlot, pathOf, slotOf, storesTo, VALUE } from './slots.js';
+import { isParameter, parameterFor, partsOfSlot, pathOf, slotOf, storesTo, VALUE } from './slots.js';
 import { NONE } from './term-list.js';
 import { type Origin, Propagation, Value, ValueSet } from './value-sets.js';
 
@@ -30,10 +30,33 @@ export interface Source extends Lowered {
 /** A list of terms, and what they have come to. */
 interface Scope {
   terms: readonly Term[];
-  sets: (ValueSet | undefined)[];
+  sets: Map<number, ValueSet>;
   /** Where a function's result is worked out for one call: the arguments of that call, by the slots that they fill. */
   given?: ReadonlyMap<string, ValueSet>;
+  /** There, the terms that depend on them. The others are the same for every call. */
+  relative?: ReadonlySet<number>;
   depth: number;
+}
+
+interface Returns {
+  returned: readonly Lowered[];
+  relative: ReadonlySet<number> | undefined;
+}
+
+/** The terms of a function's results that depend on its parameters; undefined if none does. */
+function relativeTerms(code: string, returned: readonly Lowered[]): Set<number> | undefined {
+  const relative = new Set<number>();
+  const seen = new Set<number>();
+  const visit = (terms: readonly Term[], position: number): void => {
+    if (seen.has(position)) return;
+    seen.add(position);
+    const [kind, text, operands] = terms[position] as Term;
+    for (const operand of operands) visit(terms, operand);
+    const isOwn = kind === 'slot' && text.startsWith(`${code} `) && isParameter(text);
+    if (isOwn || operands.some((operand) => relative.has(operand))) relative.add(position);
+  };
+  for (const { terms, term } of returned) visit(terms, term);
+  return relative.size > 0 ? relative : undefined;
 }
 
 function append<T>(lists: Map<string, T[]>, key: string, item: T): void {
@@ -51,6 +74,7 @@ export class Solver {
   private readonly locals = new Map<string, Description<number>>();
   private readonly slots = new Map<string, ValueSet>();
   private readonly scopes = new Map<readonly Term[], Scope>();
+  private readonly returns = new Map<string, Returns>();
   private readonly storedNames = new Set<string>();
   private readonly values = new Map<string, Value>();
 
@@ -75,8 +99,9 @@ export class Solver {
   }
 
   /** After `run`, for a term that it has met. */
-  valuesOf({ terms, term }: Lowered): ValueSet['values'] {
-    return this.scopes.get(terms)?.sets[term]?.values ?? new Map();
+  valuesOf({ terms, term }: Lowered): [Value, Origin | undefined][] {
+    const set = this.scopes.get(terms)?.sets.get(term);
+    return !set || set.hasOverflowed ? [] : set.values.map((value, at) => [value, set.origins[at]]);
   }
 
   sourcesOf(slot: string): readonly Source[] {
@@ -114,7 +139,7 @@ export class Solver {
   }
 
   private scopeOf(terms: readonly Term[]): Scope {
-    if (!this.scopes.has(terms)) this.scopes.set(terms, { terms, sets: [], depth: 0 });
+    if (!this.scopes.has(terms)) this.scopes.set(terms, { terms, sets: new Map(), depth: 0 });
     return this.scopes.get(terms) as Scope;
   }
 
@@ -217,17 +242,29 @@ export class Solver {
       work.add(into, this.value('instance', callee.text), origin);
       return;
     }
-    const result = slotOf(code, VALUE);
-    const own = this.declarations.content(code, VALUE);
-    const returned = own && own.term !== NONE ? own : this.sourcesOf(result)[0];
-    const isRelative = returned?.terms.some(([kind, slot]) => kind === 'slot' && slot.startsWith(`${code} `));
-    if (!returned || !isRelative || scope.depth >= DEEPEST_FRAME) {
-      work.include(this.slot(result), into, origin);
+    const { returned, relative } = this.returnsOf(code);
+    if (!relative || scope.depth >= DEEPEST_FRAME) {
+      work.include(this.slot(slotOf(code, VALUE)), into, origin);
       return;
     }
     const given = this.argumentsOf(code, scope, call);
-    for (const { terms, term } of returned === own ? [own] : this.sourcesOf(result))
-      work.include(this.evaluate({ terms, sets: [], given, depth: scope.depth + 1 }, term), into, origin);
+    const frame = { terms: (returned[0] as Lowered).terms, sets: new Map(), given, relative, depth: scope.depth + 1 };
+    for (const { term } of returned) work.include(this.evaluate(frame, term), into, origin);
+  }
+
+  private returnsOf(code: string): Returns {
+    let returns = this.returns.get(code);
+    if (!returns) {
+      const own = this.declarations.content(code, VALUE);
+      const returned =
+        own && own.term !== NONE ? [own] : this.sourcesOf(slotOf(code, VALUE)).filter(({ place }) => !place);
+      const [first] = returned;
+      const relative =
+        first && returned.every(({ terms }) => terms === first.terms) ? relativeTerms(code, returned) : undefined;
+      returns = { returned, relative };
+      this.returns.set(code, returns);
+    }
+    return returns;
   }
 
   private argumentsOf(code: string, scope: Scope, call: number): Map<string, ValueSet> {
@@ -245,13 +282,14 @@ export class Solver {
   private evaluate(scope: Scope, position: number): ValueSet {
     const term = scope.terms[position];
     if (!term) return new ValueSet();
-    let set = scope.sets[position];
+    if (scope.relative && !scope.relative.has(position)) return this.evaluate(this.scopeOf(scope.terms), position);
+    let set = scope.sets.get(position);
     if (!set) {
       const [kind, text] = term;
       const made = kind === 'slot' ? (scope.given?.get(text) ?? this.slot(text)) : new ValueSet();
       if (kind !== 'slot') this.work.later(() => this.connect(scope, position, made));
       set = made;
-      scope.sets[position] = set;
+      scope.sets.set(position, set);
     }
     return set;
   }

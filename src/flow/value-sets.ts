@@ -42,16 +42,17 @@ export interface Origin {
 export type Listener = (value: Value, origin: Origin | undefined) => void;
 
 export class ValueSet {
-  readonly values = new Map<Value, Origin | undefined>();
+  readonly values: Value[] = [];
+  readonly origins: (Origin | undefined)[] = [];
   hasOverflowed = false;
-  /** The values that the listeners have been given. */
-  readonly told: Value[] = [];
-  readonly listeners: Listener[] = [];
-  readonly dependants: ValueSet[] = [];
+  /** How many of the values the listeners have been given. */
+  told = 0;
+  /** Each with the set that it fills. */
+  readonly listeners: { hear: Listener; dependant: ValueSet | undefined }[] = [];
 }
 
 export class Propagation {
-  private tasks: (() => void)[] = [];
+  private tasks: (ValueSet | (() => void))[] = [];
 
   /** Nothing is done at once, so that a long chain of sets costs no stack. */
   later(task: () => void): void {
@@ -62,33 +63,33 @@ export class Propagation {
     while (this.tasks.length > 0) {
       const { tasks } = this;
       this.tasks = [];
-      for (const task of tasks) task();
+      for (const task of tasks) {
+        if (task instanceof ValueSet) this.tell(task);
+        else task();
+      }
     }
   }
 
   add(set: ValueSet, value: Value | undefined, origin: Origin | undefined): void {
-    if (!value || set.hasOverflowed || set.values.has(value)) return;
-    if (set.values.size >= MOST_VALUES) {
+    const { values } = set;
+    if (!value || set.hasOverflowed || values.includes(value)) return;
+    if (values.length >= MOST_VALUES) {
       this.overflow(set);
       return;
     }
-    set.values.set(value, origin);
-    this.later(() => {
-      if (set.hasOverflowed) return;
-      set.told.push(value);
-      for (let at = 0, end = set.listeners.length; at < end; at++) set.listeners[at]?.(value, origin);
-    });
+    if (set.told === values.length) this.tasks.push(set);
+    values.push(value);
+    set.origins.push(origin);
   }
 
-  /** Gives `listener` each value of `set`, now and later. `dependant` is the set that it fills. */
-  listen(set: ValueSet, dependant: ValueSet | undefined, listener: Listener): void {
+  /** Gives `hear` each value of `set`, now and later. `dependant` is the set that it fills. */
+  listen(set: ValueSet, dependant: ValueSet | undefined, hear: Listener): void {
     if (set.hasOverflowed) {
       if (dependant) this.overflow(dependant);
       return;
     }
-    set.listeners.push(listener);
-    if (dependant) set.dependants.push(dependant);
-    for (const value of set.told) listener(value, set.values.get(value));
+    set.listeners.push({ hear, dependant });
+    for (let at = 0; at < set.told; at++) hear(set.values[at] as Value, set.origins[at]);
   }
 
   /** `fallback` is the origin of the values that have none. */
@@ -96,12 +97,18 @@ export class Propagation {
     this.listen(from, into, (value, origin) => this.add(into, value, origin ?? fallback));
   }
 
+  private tell(set: ValueSet): void {
+    const { values, origins, listeners } = set;
+    while (set.told < values.length && !set.hasOverflowed) {
+      const [value, origin] = [values[set.told] as Value, origins[set.told]];
+      set.told++;
+      for (let at = 0, end = listeners.length; at < end; at++) listeners[at]?.hear(value, origin);
+    }
+    if (set.hasOverflowed) for (const { dependant } of listeners.splice(0)) if (dependant) this.overflow(dependant);
+  }
+
   private overflow(set: ValueSet): void {
-    if (set.hasOverflowed) return;
+    if (!set.hasOverflowed) this.tasks.push(set);
     set.hasOverflowed = true;
-    set.values.clear();
-    this.later(() => {
-      for (const dependant of set.dependants) this.overflow(dependant);
-    });
   }
 }

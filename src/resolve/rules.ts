@@ -124,8 +124,8 @@ interface FlowRules {
   operatorUses?: Readonly<Record<string, 'get' | 'same' | 'view' | 'collect'>>;
   /** The names of library types whose values are functions. */
   functionTypes?: RegExp;
-  /** A class may use members of `self` that only its heirs declare. */
-  openClasses?: boolean;
+  /** Whether the ancestors of this class may use members of `self` that only it declares. */
+  hasOpenSelf?(heir: Decl): boolean;
 }
 
 interface EdgeRules {

@@ -4,7 +4,7 @@ import type { Site } from '../../facts/builder.js';
 import { declared, lastName, param, self } from '../../facts/expressions.js';
 import { DeclFlag, type DeclKind, type Draft, type Expr, ParamFlag } from '../../facts/vocabulary.js';
 import { lowerAnnotation, lowerExpression } from './expressions.js';
-import { protocolKey } from './flags.js';
+import { PROTOCOLS_KEY, protocolKey } from './flags.js';
 import { lowerBlock } from './statements.js';
 import { lastWord, privacyOf, stringOf, type Walk } from './walk.js';
 
@@ -131,6 +131,11 @@ function adoptTypeVariables(walk: Walk, decl: Draft, base: Expr): void {
   }
 }
 
+function publishProtocol({ facts }: Walk, protocol: Draft): void {
+  facts.publish(PROTOCOLS_KEY);
+  for (const member of protocol.members) if (member.kind === 'method') facts.publish(protocolKey(member.name), member);
+}
+
 function lowerClass(walk: Walk, node: SyntaxNode, name: SyntaxNode, whole: SyntaxNode): Draft {
   const { facts, container } = walk;
   // A class may take the name of its own base.
@@ -152,8 +157,7 @@ function lowerClass(walk: Walk, node: SyntaxNode, name: SyntaxNode, whole: Synta
   walk.container = decl;
   facts.within(decl, () => lowerBlock(walk, node.get('body')));
   walk.container = container;
-  if (decl.has(DeclFlag.Structural))
-    for (const member of decl.members) if (member.kind === 'method') facts.publish(protocolKey(member.name), member);
+  if (decl.has(DeclFlag.Structural)) publishProtocol(walk, decl);
   return decl;
 }
 

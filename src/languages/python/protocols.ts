@@ -1,7 +1,7 @@
 // Protocols, which a class satisfies by having their members, and descriptors, which stand for what `__get__` gives.
 import { type Decl, DeclFlag, type Expr, isFunction, isPrelude, ParamFlag, Space } from '../../facts/vocabulary.js';
 import { Fit, type Instance, type Links, mapOptions, type Resolver, type Type } from '../../resolve/api.js';
-import { ASSIGNED, protocolKey } from './flags.js';
+import { ASSIGNED, PROTOCOLS_KEY, protocolKey } from './flags.js';
 
 const isProtocol = (resolver: Resolver, decl: Decl): boolean =>
   !isPrelude(decl.unit) && resolver.project.touch(decl).has(DeclFlag.Structural);
@@ -18,6 +18,7 @@ function satisfies(resolver: Resolver, type: Type, protocol: Decl): boolean {
 export function linkProtocols(resolver: Resolver, method: Decl, links: Links): void {
   const owner = method.parent;
   if (method.kind !== 'method' || owner?.kind !== 'class' || isProtocol(resolver, owner)) return;
+  if (resolver.project.publishers(method.unit, PROTOCOLS_KEY).length === 0) return;
   for (const wanted of resolver.publishedUnder(method.unit, protocolKey(method.name))) {
     const [self, protocol] = [resolver.selfOf(owner), wanted.parent as Decl];
     if (!resolver.upcast(self, protocol) && takesTheSame(method, wanted) && satisfies(resolver, self, protocol))

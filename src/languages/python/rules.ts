@@ -237,7 +237,7 @@ export const rules: Rules = {
   },
   operatorUses: { slice: 'view', collection: 'collect' },
   functionTypes: /\b(Callable|[tT]ype)$/,
-  openClasses: true,
+  hasOpenSelf: () => true,
   transparentOperators: ['annotated'],
   element: (resolver, expr) => eachOption(resolver, expr, (type) => elementOf(resolver, expr.unit, type)),
   await: (resolver, expr) => eachOption(resolver, expr, (type) => awaited(resolver, expr.unit, type)),

@@ -159,7 +159,7 @@ export const rules: Rules = {
     'all?': 'each',
     call: 'invoke',
   },
-  openClasses: true,
+  hasOpenSelf: () => true,
   iterables: ['Array'],
   operators,
 };

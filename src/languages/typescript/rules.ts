@@ -198,7 +198,7 @@ export const rules: Rules = {
     apply: 'invokeOn',
   },
   functionTypes: /^Function$/,
-  openClasses: true,
+  hasOpenSelf: ({ unit }) => unit.language === 'javascript',
   element: elementOf,
   await: (resolver, expr) => awaited(resolver, expr.unit, resolver.valueFrom(operand(expr))),
   binary(resolver, expr) {
