@@ -74,18 +74,32 @@ export interface FileFlow {
   places: FlowPlace[];
 }
 
+/** A file's constraints, as they are stored. */
+export interface StoredConstraints {
+  path: string;
+  constraints: Constraints<number>;
+}
+
+export interface Solution {
+  links: FlowLink[];
+  /** Sorted: those of all constraints and summaries that the links rest on. Absent if solving failed. */
+  keys?: Int32Array;
+}
+
 export interface PlaceAddress {
   path: string;
   key: number;
 }
 
-/** An edge by value flow. Symbols are given by their ids. */
+/** An edge by value flow. A symbol that the constraints named is given by its id. */
 export interface FlowLink {
   kind: EdgeKind;
   place: PlaceAddress;
   /** By default, the symbol around the place. */
-  from: number | undefined;
-  to: number;
+  from?: number;
+  to: number | SymbolAddress;
+  /** Targets to which the place leads already. */
+  except: readonly number[];
   /** How the value came, such as `passed a Cart`, and where. */
   cause: string;
   origin: PlaceAddress | undefined;

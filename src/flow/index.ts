@@ -6,18 +6,12 @@ import { Linker } from './links.js';
 import { type FlowProject, Solver } from './solver.js';
 
 export { findConstraints } from './constraints.js';
-export type { FlowProject } from './solver.js';
 
-export interface Solution {
-  links: FlowLink[];
-  /** The keys of the constraints that were read. See `digests.ts`. */
-  keys: number[];
-}
-
-export function solve(resolver: Resolver, project: FlowProject): Solution {
+/** The links, and the keys of the constraints that were read: see `digests.ts`. */
+export function solve(resolver: Resolver, project: FlowProject): { links: FlowLink[]; keys: number[] } {
   const solver = new Solver(resolver, project);
   solver.run();
-  const linker = new Linker(solver, project);
+  const linker = new Linker(solver);
   for (const { path, constraints } of project.files)
     for (const site of constraints.sites) linker.link(path, constraints.terms, site);
   return { links: linker.links, keys: [SITES_KEY, ...Array.from(solver.asked, (key) => hashText(key))] };

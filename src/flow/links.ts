@@ -1,9 +1,8 @@
 // From the values that reach a call to its edges.
 import type { FlowLink, FlowSite, PlaceAddress, Term } from '../facts/constraints.js';
-import type { EdgeKind } from '../facts/graph.js';
 import type { Lowered } from './declarations.js';
 import { HEIRS, isParameter, partsOfSlot } from './slots.js';
-import type { FlowProject, Solver, Source } from './solver.js';
+import type { Solver, Source } from './solver.js';
 import { NONE } from './term-list.js';
 import type { Origin, Value } from './value-sets.js';
 
@@ -21,10 +20,7 @@ export class Linker {
   readonly links: FlowLink[] = [];
   private readonly made = new Set<string>();
 
-  constructor(
-    private readonly solver: Solver,
-    private readonly project: FlowProject,
-  ) {}
+  constructor(private readonly solver: Solver) {}
 
   link(path: string, terms: readonly Term[], site: FlowSite<number>): void {
     // A decorator is only applied for the sake of its argument.
@@ -43,9 +39,9 @@ export class Linker {
     if (isShared && site.kind === 'calls' && terms[callee.term]?.[0] === 'slot') this.linkPassers(passers, place);
     for (const entry of values) {
       const [value, origin] = entry;
-      const to = isShared && callbacks.includes(entry) ? undefined : this.symbolOf(value);
-      if (to !== undefined && !site.linked.includes(to))
-        this.add(this.kindOf(value, site.kind), place, undefined, to, this.causeOf(origin), origin?.place);
+      const kind = value.kind === 'type' && site.kind === 'calls' ? 'instantiates' : site.kind;
+      if (!isShared || !callbacks.includes(entry))
+        this.add(value, { kind, place, except: site.linked, ...this.explain(origin) });
     }
   }
 
@@ -66,10 +62,10 @@ export class Linker {
   /** Links from `retry` itself would lead each of its callers to the others' callbacks, so each is linked to its own. */
   private linkPassers(passers: readonly Source[], call: PlaceAddress): void {
     for (const source of passers) {
-      for (const [value] of this.solver.valuesOf(source)) {
-        const to = value.kind === 'function' ? this.symbolOf(value) : undefined;
-        if (to !== undefined && source.place) this.add('calls', source.place, undefined, to, 'called back', call);
-      }
+      const { place } = source;
+      for (const [value] of this.solver.valuesOf(source))
+        if (place && value.kind === 'function')
+          this.add(value, { kind: 'calls', place, except: [], cause: 'called back', origin: call });
     }
   }
 
@@ -81,33 +77,22 @@ export class Linker {
     const values = this.solver.valuesOf(callee);
     const linked = values.length > 0 ? this.solver.linkedTo(slot) : undefined;
     for (const [value, origin] of values) {
-      const to = linked?.has(value.text) ? undefined : this.symbolOf(value);
-      if (to !== undefined && to !== holder)
-        this.add('dispatches', origin?.place ?? call, holder, to, this.causeOf(origin), origin?.place);
+      const place = origin?.place ?? call;
+      if (!linked?.has(value.text))
+        this.add(value, { kind: 'dispatches', place, from: holder, except: [holder], ...this.explain(origin) });
     }
   }
 
-  private add(
-    kind: EdgeKind,
-    place: PlaceAddress,
-    from: number | undefined,
-    to: number,
-    cause: string,
-    origin: PlaceAddress | undefined,
-  ): void {
-    const key = `${place.path} ${place.key} ${from} ${to}`;
-    if (!this.made.has(key)) this.links.push({ kind, place, from, to, cause, origin });
+  private add(callee: Value, link: Omit<FlowLink, 'to'>): void {
+    const target = this.solver.targetOf(callee);
+    const to = target === undefined ? undefined : this.solver.describe(target)?.symbol;
+    const key = `${link.place.path} ${link.place.key} ${link.from} ${target}`;
+    if (to !== undefined && !this.made.has(key)) this.links.push({ ...link, to });
     this.made.add(key);
   }
 
-  private kindOf(value: Value, written: EdgeKind): EdgeKind {
-    return value.kind === 'type' && written === 'calls' ? 'instantiates' : written;
-  }
-
-  private symbolOf(value: Value): number | undefined {
-    const target = this.solver.targetOf(value);
-    const symbol = target === undefined ? undefined : this.solver.describe(target)?.symbol;
-    return typeof symbol === 'object' ? this.project.symbolId(symbol) : symbol;
+  private explain(origin: Origin | undefined): Pick<FlowLink, 'cause' | 'origin'> {
+    return { cause: this.causeOf(origin), origin: origin?.place };
   }
 
   /** `passed a Cart`, `assigned onSave`, `a Cart from makeCart`. */

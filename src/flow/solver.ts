@@ -1,7 +1,7 @@
 // Finds the values that reach each open call. It starts from the calls, so a slot that none depends on is never read.
 //
 // It always starts from empty and takes files in order of path, so its answer depends on nothing but what it reads.
-import type { Constraints, Description, PlaceAddress, Term } from '../facts/constraints.js';
+import type { Description, PlaceAddress, StoredConstraints, Term } from '../facts/constraints.js';
 import type { SymbolAddress } from '../facts/graph.js';
 import type { Resolver } from '../resolve/api.js';
 import { Declarations, type Lowered } from './declarations.js';
@@ -14,9 +14,8 @@ const DEEPEST_FRAME = 2;
 
 export interface FlowProject {
   /** In order of path. */
-  files: readonly { path: string; constraints: Constraints<number> }[];
+  files: readonly StoredConstraints[];
   isTest(path: string): boolean;
-  symbolId(address: SymbolAddress): number;
 }
 
 /** A term that goes into a slot. */
@@ -220,7 +219,7 @@ export class Solver {
     if (kind !== 'instance' && kind !== 'type') return undefined;
     const declared = this.declarations.member(kind, text, name);
     if (declared) return declared;
-    this.work.later(() => this.findStores(name));
+    if (!this.storedNames.has(name)) this.work.later(() => this.findStores(name));
     const isAssigned = this.sourcesOf(storesTo(name)).length > 0;
     return isAssigned ? { terms: [['slot', `${text} .${encodeURIComponent(name)}`, []]], term: 0 } : undefined;
   }

@@ -3,6 +3,8 @@ import type { PlaceAddress } from '../facts/constraints.js';
 
 /** A set with more values than this stands for anything, and links nothing. */
 const MOST_VALUES = 64;
+/** A table may well hold many functions, but what gets objects of many classes is generic, and costly to follow. */
+const MOST_CLASSES = 12;
 /** Containers within containers. Without a bound, one that is put into itself would grow for ever. */
 const DEEPEST_CONTAINER = 3;
 
@@ -44,6 +46,7 @@ export type Listener = (value: Value, origin: Origin | undefined) => void;
 export class ValueSet {
   readonly values: Value[] = [];
   readonly origins: (Origin | undefined)[] = [];
+  classes = 0;
   hasOverflowed = false;
   /** How many of the values the listeners have been given. */
   told = 0;
@@ -73,7 +76,8 @@ export class Propagation {
   add(set: ValueSet, value: Value | undefined, origin: Origin | undefined): void {
     const { values } = set;
     if (!value || set.hasOverflowed || values.includes(value)) return;
-    if (values.length >= MOST_VALUES) {
+    if (value.core.kind === 'instance' && !values.some(({ core }) => core === value.core)) set.classes++;
+    if (values.length >= MOST_VALUES || set.classes > MOST_CLASSES) {
       this.overflow(set);
       return;
     }

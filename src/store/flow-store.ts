@@ -1,4 +1,4 @@
-import type { Constraints, FileFlow, FlowLink, FlowPlace } from '../facts/constraints.js';
+import type { Constraints, FileFlow, FlowPlace, Solution, StoredConstraints } from '../facts/constraints.js';
 import { CONFIDENCES, EDGE_KINDS } from '../facts/graph.js';
 import { Batch } from './batch.js';
 import { bytesOf, int32sOf } from './blobs.js';
@@ -58,7 +58,7 @@ export class FlowStore {
   }
 
   /** Every file's constraints, in order of path. */
-  load(): { path: string; constraints: Stored }[] {
+  load(): StoredConstraints[] {
     const { index, parsed } = this;
     const rows = index.statement('SELECT path FROM flow_constraints ORDER BY path').all() as { path: string }[];
     const select = index.statement('SELECT json FROM flow_constraints WHERE path = ?');
@@ -66,6 +66,14 @@ export class FlowStore {
       if (!parsed.has(path)) parsed.set(path, JSON.parse((select.get(path) as { json: string }).json));
       return { path, constraints: parsed.get(path) as Stored };
     });
+  }
+
+  /** The same as JSON, for another thread. */
+  texts(): { path: string; json: string }[] {
+    return this.index.statement('SELECT path, json FROM flow_constraints ORDER BY path').all() as {
+      path: string;
+      json: string;
+    }[];
   }
 
   /** Whether the links rest on any of these sorted keys. */
@@ -79,13 +87,15 @@ export class FlowStore {
   }
 
   /** Gives the files whose links have changed. Without `keys`, any change is taken to concern them. */
-  replaceLinks(links: readonly FlowLink[], keys: Int32Array | undefined): string[] {
+  replaceLinks({ links, keys }: Solution): string[] {
     const { index } = this;
     this.asked = keys;
     index.statement('DELETE FROM flow_dependencies').run();
     if (keys) index.statement('INSERT INTO flow_dependencies VALUES (?)').run(bytesOf(keys));
     const byFile = new Map<string, LinkRow[]>();
-    for (const { kind, place, from = null, to, cause, origin } of links) {
+    for (const { kind, place, from = null, to: target, except, cause, origin } of links) {
+      const to = typeof target === 'number' ? target : this.facts.symbolId(target);
+      if (except.includes(to)) continue;
       const rows = byFile.get(place.path) ?? [];
       const row: LinkRow = [EDGE_KINDS.indexOf(kind), place.key, from, to, cause];
       if (origin) row.push(origin.path, origin.key);

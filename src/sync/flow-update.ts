@@ -1,8 +1,6 @@
-import type { FileFlow } from '../facts/constraints.js';
+import type { FileFlow, Solution } from '../facts/constraints.js';
 import { changedKeys } from '../flow/digests.js';
-import type { FactStore } from '../store/fact-store.js';
 import type { FlowStore } from '../store/flow-store.js';
-import type { GuardedResolver } from './guarded-resolver.js';
 
 /** One update's part in value flow. The solver runs only if something that it last read has changed. */
 export class FlowUpdate {
@@ -25,18 +23,13 @@ export class FlowUpdate {
     this.isStale = this.store.dependsOn(Int32Array.from(changedKeys(before, after)).sort());
   }
 
+  /** To be called once all edges of the `resolved` files are stored. */
   async finish(
-    resolver: GuardedResolver,
-    facts: FactStore,
+    solve: () => Promise<Solution>,
     resolved: readonly string[],
     ruleId: (name: string) => number,
   ): Promise<void> {
-    const { store } = this;
-    let changed: string[] = [];
-    if (this.isStale) {
-      const { links, keys } = await resolver.solve(store.load(), (address) => facts.symbolId(address));
-      changed = store.replaceLinks(links, keys);
-    }
-    store.writeEdges(changed, resolved, ruleId);
+    const changed = this.isStale ? this.store.replaceLinks(await solve()) : [];
+    this.store.writeEdges(changed, resolved, ruleId);
   }
 }

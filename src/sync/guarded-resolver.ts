@@ -1,5 +1,4 @@
-import type { FlowLink } from '../facts/constraints.js';
-import type { FlowProject } from '../flow/index.js';
+import type { Solution, StoredConstraints } from '../facts/constraints.js';
 import type { ProjectResolver } from '../resolve/index.js';
 import type { ResolvedFile, Workspace } from '../resolve/workspace.js';
 import { troubleOf } from '../store/sqlite.js';
@@ -30,14 +29,11 @@ export class GuardedResolver {
   }
 
   /** A fault costs the links of value flow, and leaves no keys, so that the next change tries again. */
-  async solve(
-    files: FlowProject['files'],
-    symbolId: FlowProject['symbolId'],
-  ): Promise<{ links: FlowLink[]; keys?: Int32Array }> {
+  async solve(files: readonly StoredConstraints[]): Promise<Solution> {
     const { startResolver, solveFlow } = await import('./resolver-setup.js');
     this.resolver ??= await startResolver(this.workspace);
     try {
-      return solveFlow(this.resolver, { files, symbolId });
+      return solveFlow(this.resolver, files);
     } catch (error) {
       if (troubleOf(error)) throw error;
       this.resolver = undefined;

@@ -10,7 +10,9 @@ import {
 } from '../facts/graph.js';
 import type { ResolvedFile } from '../resolve/workspace.js';
 
-export interface PackedResolution extends Omit<ResolvedFile, 'edges' | 'unresolved'> {
+export interface PackedResolution extends Omit<ResolvedFile, 'edges' | 'unresolved' | 'flow'> {
+  /** As JSON. */
+  flow: string | undefined;
   texts: string[];
   edges: Int32Array;
   unresolved: Int32Array;
@@ -47,7 +49,7 @@ export function packResolution(resolved: ResolvedFile): PackedResolution {
       i * SITE_FIELDS,
     );
   });
-  return { ...resolved, texts: [...texts.keys()], edges, unresolved };
+  return { ...resolved, flow: JSON.stringify(resolved.flow), texts: [...texts.keys()], edges, unresolved };
 }
 
 function records<T>(numbers: Int32Array, read: (next: () => number) => T): T[] {
@@ -58,9 +60,10 @@ function records<T>(numbers: Int32Array, read: (next: () => number) => T): T[] {
   return list;
 }
 
-export function unpackResolution({ texts, edges, unresolved, ...rest }: PackedResolution): ResolvedFile {
+export function unpackResolution({ texts, edges, unresolved, flow, ...rest }: PackedResolution): ResolvedFile {
   return {
     ...rest,
+    flow: flow && JSON.parse(flow),
     edges: records(
       edges,
       (next): EdgeRecord => ({

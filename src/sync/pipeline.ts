@@ -1,4 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import type { Solution } from '../facts/constraints.js';
 import { compose } from '../frameworks/compose/index.js';
 import type { ResolvedFile } from '../resolve/workspace.js';
 import { EdgeWriter } from '../store/edge-writer.js';
@@ -163,18 +164,21 @@ export class Pipeline {
       flow.put(path, typeof result === 'string' ? undefined : result.flow);
       options.onProgress?.({ phase: 'resolving', current: ++current, total: paths.length });
     };
+    let solved: Solution | undefined;
     if (offered && paths.length > 0) {
       const workspace = packWorkspace(offered.splice(0), facts.languages());
-      await resolveOnThreads({
+      solved = await resolveOnThreads({
         workspace,
         paths,
         body: (path) => facts.body(path),
         accept,
+        constraints: () => this.flows.texts(),
         signal: options.signal,
       });
     } else await this.resolveHere(paths, accept, options.signal);
     writer.flush();
-    await flow.finish(this.resolver, facts, paths, (name) => writer.ruleId(name));
+    const solve = async (): Promise<Solution> => solved ?? this.resolver.solve(this.flows.load());
+    await flow.finish(solve, paths, (name) => writer.ruleId(name));
     const fragments = writer.routes.load();
     if (fragments) writer.routes.replace(compose(fragments));
     return paths;

@@ -1,7 +1,9 @@
 // For a first index of some size, other threads resolve while the calling one stores their edges.
+import { once } from 'node:events';
 import { availableParallelism } from 'node:os';
 import { Worker } from 'node:worker_threads';
 import { builtFile } from '../assets.js';
+import type { Solution } from '../facts/constraints.js';
 import type { ResolvedFile } from '../resolve/workspace.js';
 import { STACK_MB } from './extract-pool.js';
 import { type PackedResolution, unpackResolution } from './packed-resolution.js';
@@ -15,6 +17,8 @@ const FILES_PER_MESSAGE = 16;
 const MESSAGES_IN_FLIGHT = 4;
 
 export type ResolveTask = { path: string; body: Uint8Array }[];
+/** Answered with a `Solution`. */
+export type SolveTask = { constraints: { path: string; json: string }[] };
 export type ResolveReply = { path: string; result: PackedResolution | string }[];
 
 export interface ResolveJob {
@@ -22,10 +26,14 @@ export interface ResolveJob {
   paths: readonly string[];
   body(path: string): Uint8Array;
   accept(path: string, result: ResolvedFile | string): void;
+  /** Asked for when every file has been accepted. */
+  constraints(): SolveTask['constraints'];
   signal: AbortSignal | undefined;
 }
 
-export async function resolveOnThreads({ workspace, paths, body, accept, signal }: ResolveJob): Promise<void> {
+/** One of the threads then solves value flow too, since its resolver is warm. */
+export async function resolveOnThreads(job: ResolveJob): Promise<Solution> {
+  const { workspace, paths, body, accept, signal } = job;
   const count = Math.min(availableParallelism(), MOST_THREADS, Math.ceil(paths.length / FILES_PER_THREAD));
   // Twice what a resolver may keep. With a higher limit the engine lets far more garbage pile up.
   const resourceLimits = { maxOldGenerationSizeMb: 1536, maxYoungGenerationSizeMb: 48, stackSizeMb: STACK_MB };
@@ -63,6 +71,9 @@ export async function resolveOnThreads({ workspace, paths, body, accept, signal 
         for (let i = 0; i < MESSAGES_IN_FLIGHT; i++) feed(worker);
       }
     });
+    const solver = (workers[0] as Worker).removeAllListeners('message');
+    solver.postMessage({ constraints: job.constraints() } satisfies SolveTask);
+    return (await once(solver, 'message', { signal }))[0];
   } finally {
     // After a failure, a reply that is still on its way must not reach a transaction that has ended.
     await Promise.all(workers.map((worker) => worker.removeAllListeners('message').terminate()));

@@ -1,8 +1,8 @@
 // Hands the resolver what it must not import: the languages, their preludes, value flow and the frameworks.
 import { existsSync, readFileSync } from 'node:fs';
 import { builtFile } from '../assets.js';
-import type { FlowLink } from '../facts/constraints.js';
-import { type FlowProject, findConstraints, type Solution, solve } from '../flow/index.js';
+import type { Solution, StoredConstraints } from '../facts/constraints.js';
+import { findConstraints, solve } from '../flow/index.js';
 import { findFragments } from '../frameworks/index.js';
 import { LANGUAGES, languageNamed, languageOf } from '../languages/registry.js';
 import { createResolver, type ProjectResolver } from '../resolve/index.js';
@@ -25,19 +25,15 @@ export function startResolver(workspace: Workspace): Promise<ProjectResolver> {
   });
 }
 
-/** The links, and the sorted keys of all that they rest on: constraints and summaries alike. */
-export function solveFlow(
-  resolver: ProjectResolver,
-  project: Omit<FlowProject, 'isTest'>,
-): { links: FlowLink[]; keys: Int32Array } {
+export function solveFlow(resolver: ProjectResolver, files: readonly StoredConstraints[]): Solution {
   const tests = new Map<string, boolean>();
   const isTest = (path: string): boolean => {
     if (!tests.has(path)) tests.set(path, languageOf(path)?.testPaths.test(path) ?? false);
     return tests.get(path) as boolean;
   };
-  let solution: Solution = { links: [], keys: [] };
+  let solution: ReturnType<typeof solve> = { links: [], keys: [] };
   const summaryKeys = resolver.consult((engine) => {
-    solution = solve(engine, { ...project, isTest });
+    solution = solve(engine, { files, isTest });
   });
   return { links: solution.links, keys: Int32Array.from([...summaryKeys, ...solution.keys]).sort() };
 }
