@@ -50,6 +50,18 @@ app.get('/users/:id', showUser);
   expect(await ask('impact', { symbol: 'loadUser', depth: 1 })).toContain('Routes in app.ts: GET /users/:id (7)');
 });
 
+test('a request is not led to a route of which a part is unknown', async () => {
+  const { ask } = await project({
+    'app.js': `import express from 'express';
+function serve() {}
+for (const name of globalThis.names) express().get(\`/rest/\${name}\`, serve);
+export const ping = () => fetch('/rest/ping');
+`,
+  });
+  expect(await ask('routes')).toContain('GET /rest/{?}');
+  expect(await ask('callees', { symbol: 'ping' })).not.toContain('-> GET /rest');
+});
+
 test('routes and status name the declared web frameworks that are not read', async () => {
   const { ask } = await project({
     'package.json': '{\n"keywords": ["sails"],\n"dependencies": { "@hapi/hapi": "^21.0.0", "express": "^5.0.0" } }',

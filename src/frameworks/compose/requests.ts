@@ -94,10 +94,22 @@ class Requests {
     };
   }
 
+  /** Whether any caller passes a path, rather than one segment, for this parameter. */
+  private isGivenPath(callers: readonly Caller[], key: string, depth = 0): boolean {
+    return callers.some(({ args, from }) => {
+      const given = args[key] ?? '';
+      const passedOn = depth < 2 ? openKeys(given) : [];
+      return (
+        given.includes('/') ||
+        passedOn.some((own) => this.isGivenPath(this.index.find('wrapper-call', from), own, depth + 1))
+      );
+    });
+  }
+
   /** Whether the request means no route until a caller or an heir has had its say. */
   private isIncomplete(url: string, classes: readonly string[], callers: readonly Caller[]): boolean {
     return Array.from(url.matchAll(OPEN_PART)).some(({ 1: key = '', 2: fallback, index }) => {
-      if (!isField(key)) return callers.some(({ args }) => args[key]?.includes('/'));
+      if (!isField(key)) return this.isGivenPath(callers, key);
       const isSetByHeirs = this.setByHeirs.get(classes[0] ?? '')?.includes(key.slice(1));
       const isGiven = callers.some(
         ({ receiver }) => typeof receiver === 'object' && Object.values(receiver.args).some(isKnown),

@@ -21,6 +21,7 @@ const PARAMETER =
 const TAKES_THE_REST = /(\*\w*\}?|\.\.\.\w*[\]}]+|<path:\w+>|:path\}|\.[*+]\))\/?$/;
 /** `(/:page)`, `(:title)`, `/:page?` and `/{page?}`. */
 const OPTIONAL = /\((\/[^()]*|:\w+)\)|(\/:\w+)\?|(\/\{\w+\?\})(?<!\/\{\?\})/;
+const FORMAT = /\.(json|xml|rss|atom|csv|html)$/;
 const OWN_HOST = /^(https?:)?\/\/(localhost|127\.0\.0\.1|testserver|\0)[^/]*/;
 /** A sample application, near the root: further down, such a folder is part of a package's name. */
 const SAMPLES = /^((?!src\/)[^/]+\/)?(examples|samples|demos)\/[^/]*/;
@@ -78,7 +79,9 @@ export class RouteTable {
 
   constructor(all: readonly ComposedRoute[]) {
     const routes = all.filter(({ method }) => method !== 'PAGE');
-    this.patterns = routes.flatMap((route) => variantsOf(route.path).map((path) => patternOf(route, path)));
+    // Past its prefix, an unknown part of a route is no parameter: it fits one URL, and we cannot say which.
+    const known = routes.filter(({ path }) => path.lastIndexOf(UNKNOWN_PART) <= 1);
+    this.patterns = known.flatMap((route) => variantsOf(route.path).map((path) => patternOf(route, path)));
     for (const route of routes) {
       addTo(this.byPath, route.path, route);
       for (const name of route.names) addTo(this.byName, name, route);
@@ -117,13 +120,14 @@ export class RouteTable {
     const url = segmentsOf(path.replace(/^\0+/, ''));
     if (/^(\w+:)?\/\//.test(path) || (url.length === 0 && path !== '/')) return [];
     const patterns = this.patterns.filter(({ route }) => answers(route, method));
-    const withoutFormat = url.map((part, i) =>
-      i === url.length - 1 ? part.replace(/\.(json|xml|rss|atom|csv|html)$/, '') : part,
+    const plain = FORMAT.test(path) ? segmentsOf(path.replace(/^\0+/, '').replace(FORMAT, '')) : undefined;
+    const whole = best(
+      patterns,
+      (pattern) => agreement(pattern, url) || (plain ? agreement(pattern, plain) - 0.01 : 0),
     );
-    const whole = best(patterns, (pattern) =>
-      Math.max(agreement(pattern, url), agreement(pattern, withoutFormat) - 0.01),
-    );
-    if (whole.length > 0 || !hasBase) return whole.map(({ route }) => route);
+    // A route may be declared both with and without a slash at its end.
+    const alike = best(whole, ({ route }) => 1 + Number(route.path.endsWith('/') === path.endsWith('/')));
+    if (whole.length > 0 || !hasBase) return alike.map(({ route }) => route);
     const tails = best(patterns, (pattern) =>
       agreement({ ...pattern, segments: pattern.segments.slice(-url.length) }, url),
     );

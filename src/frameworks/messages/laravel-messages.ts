@@ -49,8 +49,15 @@ function dispatch(call: Call, file: FileView): void {
       file.isText(first) ? `${BUS} ${file.text(first)}` : channelsOfMessage(file, BUS, first),
       'laravel-event',
     );
-  else if (JOB_BUS.test(origin) || file.inherits(file.classOf(call.receiver), /\.DispatchesJobs$/))
-    queue(file, call, call.args);
+  else if (JOB_BUS.test(origin) || dispatchesJob(file, call)) queue(file, call, call.args);
+}
+
+/** A controller's own `dispatch`, or a project's wrapper that is given a job. */
+function dispatchesJob(file: FileView, { name, receiver, args }: Call): boolean {
+  if (!name.startsWith('dispatch')) return false;
+  return (
+    file.inherits(file.classOf(receiver), /\.DispatchesJobs$/) || file.inherits(file.classOf(args[0]), DISPATCHES_JOB)
+  );
 }
 
 /** `Listener::class`, `[Listener::class, 'method']`, `Listener::class . '@method'`, or a closure. */

@@ -28,9 +28,10 @@ function below(base: string, path: string): string {
 }
 
 function originOfClient(file: FileView, client: Expr | undefined): string {
-  const made = client && file.follow(client);
+  const made = client && file.followField(client);
   const isInjected = made && isCall(made) && new Call(made).name === 'inject';
-  return file.origin(isInjected ? new Call(made).args[0] : client);
+  const origins = [client, isInjected ? new Call(made).args[0] : made].map((value) => file.origin(value));
+  return origins.find((origin) => CLIENT.test(origin)) ?? origins[0] ?? '';
 }
 
 /** `fetch(url, options)`, `client(options)` and `client.request(method, url)`. */

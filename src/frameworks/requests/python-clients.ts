@@ -1,4 +1,5 @@
 // requests and httpx, and the test clients of Django, Django REST framework, FastAPI, Starlette and Flask.
+import { NAMED_PART } from '../../facts/fragments.js';
 import { type Call, nameOf } from '../core/call.js';
 import type { FileView } from '../core/file-view.js';
 import { each, type Framework, VERBS } from '../core/framework.js';
@@ -9,12 +10,16 @@ const TEST_CLIENT =
   /^(django|rest_framework)\.test\.(.*\.(async_)?client|(client\.)?\w*Client(\(\))?)$|^(fastapi|starlette)\.testclient\.TestClient|^(flask|quart)\..*(test_client\(\)|FlaskClient)$/;
 const OWN_ROUTE = /^(flask\.Flask|fastapi\.FastAPI|starlette\.applications\.Starlette)(\(\))?\.(route|get|post)$/;
 
-function isClient(file: FileView, { receiver, expr }: Call): boolean {
+function isClient(file: FileView, call: Call): boolean {
+  const { receiver, expr, args } = call;
   if (!receiver || file.calleeOf(expr)) return false;
   const origin = file.origin(receiver);
   if (LIBRARY.test(origin)) return true;
   // A fixture of a plugin has no type, and a mixin does not know its test case.
-  return file.isTest && (TEST_CLIENT.test(origin) || /(^|_)client$/.test(nameOf(receiver)));
+  if (!file.isTest) return false;
+  return (
+    TEST_CLIENT.test(origin) || /(^|_)client$/.test(nameOf(receiver)) || NAMED_PART.test(urlOf(file, call, args[0]))
+  );
 }
 
 /** A test that declares an application of its own does not mean the product's. */

@@ -1,5 +1,5 @@
 // The requests of tests in Rails, Laravel, Symfony, supertest, Fastify, Playwright, Spring, Go and ASP.NET.
-import { type Decl, enclosing, isClassLike, Space } from '../../facts/vocabulary.js';
+import { type Decl, DeclFlag, enclosing, isClassLike, Space } from '../../facts/vocabulary.js';
 import { type Call, nameOf } from '../core/call.js';
 import type { FileView } from '../core/file-view.js';
 import { capitalised, each, type Framework, VERBS } from '../core/framework.js';
@@ -64,7 +64,8 @@ export const railsTests: Framework = {
 
 /** A call on the test case, however many `actingAs` and `withHeaders` come between; or one of Pest's functions. */
 const inLaravel: Test = (call, file) => {
-  if (file.calleeOf(call.expr)) return false;
+  // A trait may declare the test case's method in order to call it.
+  if (file.calleeOf(call.expr)?.has(DeclFlag.Abstract) === false) return false;
   if (/^Pest\.Laravel\./.test(file.origin(call.callee))) return true;
   const chain = file.chainOf(call);
   const start = chain[0]?.receiver;

@@ -64,10 +64,11 @@ export class UrlReader {
 
   argumentsOf(call: Call, callee: Decl | undefined): Arguments {
     const positions = callee && this.file.resolver.matchArguments(callee, call.expr);
+    const options = this.file.family === 'javascript' ? OPTIONS : [];
     const entries = call.all.flatMap((arg, i) => {
       const position = positions?.[i] ?? i;
       const whole: [string, string] = [`${position}`, this.text(arg)];
-      return [whole, ...OPTIONS.map((name): [string, string] => [`${position}.${name}`, this.option(arg, name)])];
+      return [whole, ...options.map((name): [string, string] => [`${position}.${name}`, this.option(arg, name)])];
     });
     return Object.fromEntries(entries.filter(([key, text]) => text && (isKnown(text) || !key.includes('.'))));
   }

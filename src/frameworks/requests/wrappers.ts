@@ -3,7 +3,7 @@ import { operand } from '../../facts/expressions.js';
 import { NAMED_PART, OPEN_PART, UNKNOWN_PART, type WrapperCallFragment } from '../../facts/fragments.js';
 import type { SymbolAddress } from '../../facts/graph.js';
 import { type Decl, type Expr, isFunction, isVariable } from '../../facts/vocabulary.js';
-import { Call, isCall } from '../core/call.js';
+import { Call, isCall, nameOf } from '../core/call.js';
 import type { FileView } from '../core/file-view.js';
 import type { Framework } from '../core/framework.js';
 import { idOfDecl } from '../core/routers.js';
@@ -14,9 +14,10 @@ import { UrlReader } from './url-reader.js';
 type Receiver = WrapperCallFragment<SymbolAddress>['receiver'];
 
 const WRAPPER_NAME =
-  /^[$_]?(get|post|put|patch|del|delete|head|send|call|client|visit)(_?(json|data|url|page))?$|request|fetch|http|ajax|api/i;
+  /^[$_]?(get|post|put|patch|del|delete|head|json|send|call|client|visit)(_?(as|json|data|url|page))?$|request|fetch|http|ajax|api/i;
 const URL_NAME = /url|uri|path|endpoint|route/i;
 
+const isNamedUrl = (expr: Expr): boolean => /^\$?(url|uri|endpoint)$/i.test(nameOf(expr));
 const startsWithSlash = (expr: Expr): boolean =>
   expr.kind === 'concat' ? startsWithSlash(operand(expr)) : expr.kind === 'literal' && /^\/\w/.test(expr.text);
 
@@ -51,7 +52,9 @@ function isSpecialised(receiver: Receiver, callee: Decl): boolean {
 
 function readCall(file: FileView, call: Call): void {
   const receiver = file.family === 'javascript' && call.receiver ? receiverOf(file, call) : undefined;
-  const mayPassUrl = call.all.length > 0 && (WRAPPER_NAME.test(call.name) || call.args.some(startsWithSlash));
+  const mayPassUrl =
+    call.all.length > 0 &&
+    (WRAPPER_NAME.test(call.name) || call.args.some(startsWithSlash) || (file.isTest && call.args.some(isNamedUrl)));
   const code = receiver || mayPassUrl ? (file.calleeOf(call.expr) ?? file.declsOf(call.callee)[0]) : undefined;
   const callee = code && code.kind !== 'constructor' && file.links.addressOf(code);
   if (!code || !callee) return;

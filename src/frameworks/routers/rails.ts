@@ -37,6 +37,7 @@ const ACTIONS = [
   ['destroy', 'DELETE', true, ''],
 ] as const;
 const DEEPEST = 24;
+const MOST_SPELLINGS = 16;
 const ROUTES_FILE = /(^|\/)config\/routes(\/.+)?\.rb$/;
 
 const join = (...parts: string[]): string =>
@@ -81,10 +82,15 @@ class RoutesFile {
     const words = (name.startsWith('/') ? join(name) : join(scope.module, name)).split('/').map(camelised);
     const { resolver, unit } = this.file;
     // An inflection may make an acronym of any word, as in API.
-    const spellings = [
-      words,
-      words.map((word, i) => (i < words.length - 1 && word.length <= 3 ? word.toUpperCase() : word)),
-    ];
+    const spellings = words
+      .slice(0, -1)
+      .reduceRight<string[][]>(
+        (tails, word) =>
+          [...new Set([word, word.toUpperCase()])]
+            .flatMap((own) => tails.map((tail) => [own, ...tail]))
+            .slice(0, MOST_SPELLINGS),
+        [words.slice(-1)],
+      );
     const found = spellings.map((parts) =>
       resolver.packageMember(parts.slice(0, -1).join('.'), `${parts.at(-1)}Controller`, Space.Type, unit),
     );
@@ -138,8 +144,9 @@ class RoutesFile {
       '';
     const spelled = /^[\w/-]+$/.test(written) ? join(written).replace(/[/-]/g, '_') : '';
     const own = this.text(call, 'as') ?? (isRoot ? 'root' : spelled);
-    const name = own && (owner ? underscored(own, owner.name) : underscored(scope.name, own));
-    this.declare(call, scope, methods, join(base ?? scope.path, written), controller, meant, name);
+    const isNamed = own !== '' || call.option('as') !== undefined;
+    const name = owner ? underscored(own, owner.name) : underscored(scope.name, own);
+    this.declare(call, scope, methods, join(base ?? scope.path, written), controller, meant, isNamed ? name : '');
   }
 
   private readResource(call: Call, outer: Scope, name: string): void {
