@@ -3,6 +3,7 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
+import { MODEL_RULE } from '../src/facts/tables.js';
 import { askNow } from '../src/query/ask.js';
 import { allEdges, allSymbols } from '../src/query/whole-graph.js';
 import { createIndex } from '../src/sync/open.js';
@@ -55,7 +56,7 @@ test.each(loadCases().map((found) => [found.name, found] as const))('%s', async 
   const declaredAt = (mark: Mark) =>
     symbols
       .filter(at(mark))
-      .filter(({ kind }) => kind !== 'file' && kind !== 'route')
+      .filter(({ kind }) => kind !== 'file' && kind !== 'route' && kind !== 'table')
       .map(({ id }) => id);
   const labelled = ({ value }: Mark) => {
     const definition = marks.find((mark) => mark.kind === 'def' && mark.value === value);
@@ -70,6 +71,14 @@ test.each(loadCases().map((found) => [found.name, found] as const))('%s', async 
   };
   const isExpected = (mark: Mark, name: string) =>
     marks.filter(at(mark)).some(({ kind, value }) => kind === 'unresolved' && value === name);
+  const tableMarks = edges
+    .filter(({ to }) => to.kind === 'table')
+    .map(({ file, line, rule, access, to }) => {
+      const kind = rule === MODEL_RULE ? 'maps' : access ? 'writes' : 'reads';
+      return { file, line, kind, value: to.name };
+    });
+  const isAmong = (others: Mark[]) => (mark: Mark) =>
+    others.filter(at(mark)).some(({ kind, value }) => kind === mark.kind && value === mark.value);
   const holds: Record<string, (mark: Mark) => boolean> = {
     def: (mark) => declaredAt(mark).length > 0,
     calls: (mark) => calls(mark).some((edge) => edge.confidence === 'exact'),
@@ -82,6 +91,9 @@ test.each(loadCases().map((found) => [found.name, found] as const))('%s', async 
       !edges.filter(at(mark)).some((edge) => edge.to.name === mark.value) &&
       !unresolved.filter(at(mark)).some((site) => site.name === mark.value),
     unresolved: (mark) => unresolved.filter(at(mark)).some((site) => site.name === mark.value),
+    reads: isAmong(tableMarks),
+    writes: isAmong(tableMarks),
+    maps: isAmong(tableMarks),
     reaches(mark) {
       const seen = new Set(declaredAt(mark));
       for (let hop = 0; hop < 4; hop++) {
@@ -114,5 +126,8 @@ test.each(loadCases().map((found) => [found.name, found] as const))('%s', async 
       .filter((mark) => !holds[mark.kind](mark))
       .map(({ file, line, kind, value }) => `${file}:${line} @${kind}:${value}`),
   ).toEqual([]);
+  // A case that marks one use of a table marks them all.
+  if (marks.some(({ kind }) => kind === 'reads' || kind === 'writes'))
+    expect(tableMarks.filter((mark) => mark.kind !== 'maps' && !isAmong(marks)(mark))).toEqual([]);
   expect(await unrecordedReads(files)).toEqual([]);
 });

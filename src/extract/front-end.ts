@@ -49,6 +49,8 @@ export interface SourceLanguage {
   readonly manifests?: RegExp;
   /** Manifests that may bear any name, and are told from other text files by what they hold. */
   readonly looseManifests?: { paths: RegExp; text: RegExp };
+  /** Likewise, source files. */
+  readonly looseSources?: { paths: RegExp; text: RegExp };
   /** Matches the paths of tests and of their helpers. */
   readonly testPaths: RegExp;
   /** Matches the paths of files that are generated or only declare, and so rank last. */

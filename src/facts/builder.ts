@@ -5,6 +5,7 @@ import { type Layout, LayoutBuilder, localHash } from './layout.js';
 import { Locals } from './locals.js';
 import { extensionKey, memberKey, packageKey } from './published.js';
 import { SourceText, type Span, summarise } from './source-text.js';
+import { mentionExpr, type TableMention } from './tables.js';
 import {
   type Body,
   DeclFlag,
@@ -272,6 +273,13 @@ export class FactsBuilder {
     const isNamed =
       expr.kind === 'name' || expr.kind === 'member' || (expr.kind === 'decl' && (expr.decl?.symbol ?? -1) >= 0);
     return isNamed ? this.use('value', expr, at) : expr;
+  }
+
+  /** Records a table's name in SQL, at `start`. It belongs to the innermost symbol that has been declared around it. */
+  table(mention: TableMention, start: number, access: Access): void {
+    const isAround = ({ decl, site: { whole } }: { decl: Draft; site: Site }): boolean =>
+      whole.start <= start && start < whole.end && !(decl.parent && isFunction(decl.parent) && !isFunction(decl));
+    this.refer('table', mentionExpr(mention), { start, end: start }, this.drafts.findLastIndex(isAround) + 1, access);
   }
 
   /** Settles what was gathered on the way, and lists the symbols. */

@@ -108,6 +108,18 @@ export interface FieldsFragment {
   superArgs?: Arguments;
 }
 
+/** Reads or writes the table of this name, or that of the first of `models` that has one. */
+export interface TableUseFragment<Target> extends Place {
+  kind: 'table-use';
+  rule: string;
+  from: Target;
+  access: Access;
+  table?: string;
+  /** The table exists although nothing else names it. */
+  declares?: boolean;
+  models?: Target[];
+}
+
 export type Fragment<Target = SymbolAddress> =
   | RouteFragment<Target>
   | MountFragment<Target>
@@ -125,6 +137,11 @@ export type Fragment<Target = SymbolAddress> =
   | { kind: 'relay'; channel: string; onward: string }
   /** A sender that knows its receivers. */
   | ({ kind: 'link'; rule: string; from: Target; targets: Target[] } & Place)
+  /** A statement of a schema or a migration, in the file `source`, which runs on for `lines` more lines. */
+  | ({ kind: 'table'; name: string; how: 'create' | 'drop'; source: string; lines: number } & Place)
+  /** A class whose instances are the rows of a table. */
+  | ({ kind: 'model'; model: Target; name: string; table: string; isGuess: boolean } & Place)
+  | TableUseFragment<Target>
   | RequestFragment<Target>
   | WrapperCallFragment<Target>
   | FieldsFragment;
@@ -135,6 +152,7 @@ export interface ComposedSymbol extends Place {
   kind: SymbolKind;
   name: string;
   qualifiedName: string;
+  endLine?: number;
 }
 
 /** What all fragments come to. An end of an edge is a stored symbol's id, or one of the new symbols. */

@@ -19,6 +19,7 @@ export const SYMBOL_KINDS = [
   'macro',
   'component',
   'route',
+  'table',
 ] as const;
 export type SymbolKind = (typeof SYMBOL_KINDS)[number];
 

@@ -278,6 +278,8 @@ export const ROLES = [
   'implied',
   /** A key of a literal: a `labelled` around what the literal is expected to be. */
   'key',
+  /** A table's name in SQL: see `tables.ts`. */
+  'table',
 ] as const;
 export type Role = (typeof ROLES)[number];
 

@@ -6,6 +6,7 @@ import { Call, isCall } from './core/call.js';
 import { type FileKind, FileView } from './core/file-view.js';
 import type { Framework } from './core/framework.js';
 import { followRouters } from './core/routers.js';
+import { readSql } from './core/tables.js';
 import { FRAMEWORKS } from './registry.js';
 
 interface Family {
@@ -62,5 +63,6 @@ export function findFragments(kind: FileKind, resolver: Resolver, unit: Unit, bo
     // Only a file that names a framework, or calls into it, can pass its routers on.
     if (routers && file.uses(routers.module)) resolver.attempt(() => followRouters(file, routers));
   }
+  resolver.attempt(() => readSql(file));
   return file.fragments;
 }

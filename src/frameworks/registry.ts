@@ -38,6 +38,7 @@ import { actix, axum, rocket } from './routers/rust-routers.js';
 import { spring } from './routers/spring.js';
 import { symfony } from './routers/symfony.js';
 import { vapor } from './routers/vapor.js';
+import { mybatis } from './tables/mybatis.js';
 
 export const FRAMEWORKS: readonly Framework[] = [
   // One line a framework.
@@ -72,6 +73,7 @@ export const FRAMEWORKS: readonly Framework[] = [
   laravel,
   laravelMessages,
   mediatr,
+  mybatis,
   nativeCallers,
   nativeModules,
   nestjs,

@@ -8,6 +8,7 @@ import { kotlin } from './kotlin/index.js';
 import type { Language } from './language.js';
 import { lua } from './lua/index.js';
 import { luau } from './luau/index.js';
+import { mybatis } from './mybatis/index.js';
 import { objc, withObjcHeaders } from './objc/index.js';
 import { pascal } from './pascal/index.js';
 import { php } from './php/index.js';
@@ -16,6 +17,7 @@ import { python } from './python/index.js';
 import { ruby } from './ruby/index.js';
 import { rust } from './rust/index.js';
 import { scala } from './scala/index.js';
+import { sql } from './sql/index.js';
 import { svelte } from './svelte/index.js';
 import { swift } from './swift/index.js';
 import { javascript, typescript } from './typescript/index.js';
@@ -33,6 +35,7 @@ export const LANGUAGES: readonly Language[] = [
   kotlin,
   lua,
   luau,
+  mybatis,
   objc,
   pascal,
   php,
@@ -41,6 +44,7 @@ export const LANGUAGES: readonly Language[] = [
   ruby,
   rust,
   scala,
+  sql,
   svelte,
   swift,
   typescript,

@@ -15,7 +15,13 @@ import { outsideSupertypesOf } from './outside-callers.js';
 import { familyOf, groupBy, isMember, symbolAround } from './symbols.js';
 
 export type PossibleReason =
-  UnresolvedReason | 'unparsed-file' | 'syntax-error' | 'unresolved-import' | 'key' | 'not-understood';
+  | UnresolvedReason
+  | 'unparsed-file'
+  | 'syntax-error'
+  | 'unresolved-import'
+  | 'key'
+  | 'unknown-table'
+  | 'not-understood';
 
 export interface PossibleUse extends Site {
   text: string;
@@ -258,12 +264,15 @@ function unlikelihood({ reason, isTest }: PossibleUse, { before, after }: Occurr
   return (isTest ? 4 : 0) + kind;
 }
 
-export function accountOf(graph: Graph, subject: Subject): Account {
-  const notSearched = graph.reader
+export function notSearchedIn(graph: Graph): string[] {
+  return graph.reader
     .troubledFiles()
     .filter(({ lines, reason }) => lines === 0 && (saysTooLarge(reason) || reason?.startsWith('failed to read')))
     .map(({ path }) => path);
-  const account: Account = { bound: [], possible: [], namesakes: [], mentions: [], notSearched };
+}
+
+export function accountOf(graph: Graph, subject: Subject): Account {
+  const account: Account = { bound: [], possible: [], namesakes: [], mentions: [], notSearched: notSearchedIn(graph) };
   const word = wordOf(subject.name);
   if (!word) return account;
   const accountant = new Accountant(graph, subject, word);

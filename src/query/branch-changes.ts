@@ -90,7 +90,7 @@ function pairUp(before: readonly SymbolRecord[], after: readonly GraphSymbol[]):
 export function changesIn(graph: Graph, base: BaseFile, file: GraphFile | undefined): FileChanges {
   const { reader } = graph;
   const counts = (symbol: { flags: number; kind: string }): boolean =>
-    !(symbol.flags & SymbolFlag.Local) && symbol.kind !== 'route';
+    !(symbol.flags & SymbolFlag.Local) && symbol.kind !== 'route' && symbol.kind !== 'table';
   const before = base.symbols.filter(counts);
   const after = file ? reader.declarationsIn(file).filter(counts) : [];
   const pairs = pairUp(before, after);

@@ -1,10 +1,12 @@
 import type { Access } from '../facts/graph.js';
+import { MODEL_RULE } from '../facts/tables.js';
 import { compareEdges, type GraphEdge, type GraphSymbol } from '../store/rows.js';
 import { type Account, accountOf, isComplete, NO_ACCOUNT, subjectOf } from './account.js';
 import type { Graph } from './ask.js';
 import { type OutsideCaller, outsideCallersOf } from './outside-callers.js';
 import { type Counted, counted, type Selection } from './select.js';
 import { constructorsOf, dispatchesFrom, dispatchesInto, isCall, isHolding, productFirst } from './symbols.js';
+import { accountOfTable } from './tables.js';
 import { quoted, type Use } from './uses.js';
 
 export interface Relative {
@@ -69,6 +71,7 @@ const hasWord = ({ kind }: GraphSymbol): boolean => kind !== 'file' && kind !== 
 function accountFor(graph: Graph, symbols: Selection['symbols']): Account {
   const [symbol] = symbols;
   if (!hasWord(symbol)) return NO_ACCOUNT;
+  if (symbol.kind === 'table') return accountOfTable(graph, symbol);
   const relatives = relativesOf(graph, symbols).filter(({ relation }) => relation !== 'held by');
   const own = [...symbols, ...relatives.map((relative) => relative.symbol), ...constructorsOf(graph, symbol)];
   // A constructor is called by the name of its class.
@@ -99,9 +102,9 @@ export function usesThrough(graph: Graph, relatives: readonly Relative[]): Graph
   });
 }
 
-function hasAccess({ kind, access }: GraphEdge, wanted: Access | undefined): boolean {
+function hasAccess({ kind, access, rule }: GraphEdge, wanted: Access | undefined): boolean {
   if (wanted === undefined) return true;
-  return wanted === 'read' ? kind !== 'imports' && access !== 'write' : access !== undefined;
+  return wanted === 'read' ? kind !== 'imports' && rule !== MODEL_RULE && access !== 'write' : access !== undefined;
 }
 
 export function callers(graph: Graph, { symbols }: Selection, access?: Access): CallersResult {

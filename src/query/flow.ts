@@ -1,4 +1,5 @@
 // How control passes from one symbol to the next: by call, dispatch, route, bridge or callback.
+import { MODEL_RULE } from '../facts/tables.js';
 import type { GraphEdge, GraphSymbol } from '../store/rows.js';
 import type { Graph } from './ask.js';
 import type { Condition } from './sources.js';
@@ -20,7 +21,7 @@ export function runs(graph: Graph, symbol: GraphSymbol): boolean {
 }
 
 function passesControl(graph: Graph, edge: GraphEdge): boolean {
-  if (edge.kind === 'references') return runs(graph, edge.to);
+  if (edge.kind === 'references') return edge.to.kind === 'table' ? edge.rule !== MODEL_RULE : runs(graph, edge.to);
   return isCall(edge) || edge.kind === 'dispatches' || edge.kind === 'handles' || edge.kind === 'bridges';
 }
 

@@ -122,7 +122,8 @@ function standingOf({ flags, path }: GraphFile): number {
 /** The innermost function, or else the innermost member or type, that holds the line. */
 function holderOf(symbols: readonly GraphSymbol[], line: number): GraphSymbol | undefined {
   const around = symbols.filter(
-    ({ kind, startLine, endLine }) => kind !== 'file' && kind !== 'route' && startLine <= line && line <= endLine,
+    ({ kind, startLine, endLine }) =>
+      kind !== 'file' && kind !== 'route' && kind !== 'table' && startLine <= line && line <= endLine,
   );
   const isOwn = (symbol: GraphSymbol): boolean =>
     !symbol.isLocal || ((isCallable(symbol) || isType(symbol)) && symbol.endLine > symbol.startLine);

@@ -1,12 +1,14 @@
 import { isAbsolute, posix, relative } from 'node:path';
 import { UserError } from '../errors.js';
 import { FileFlag } from '../facts/graph.js';
+import { TABLE_PREFIX } from '../facts/tables.js';
 import type { GraphFile, GraphSymbol } from '../store/rows.js';
 import { allNames, namesContaining } from '../store/search-reader.js';
 import type { Graph } from './ask.js';
 import { LONGEST_NAME, refuseIfLonger } from './lengths.js';
 import { looksLikeRoute, routesAmong } from './routes.js';
 import { productFirst, standing, symbolAround } from './symbols.js';
+import { tablesCalled } from './tables.js';
 
 const SEPARATOR = /::|->|[.#:\\/]/g;
 const SUGGESTIONS = 5;
@@ -79,7 +81,9 @@ export function symbolsCalled({ reader }: Graph, text: string, anyCase = false):
       .symbolsNamed(name)
       .filter((symbol) => (anyCase || symbol.name === name) && fitsQualifiers(symbol, qualifiers));
     const whole = qualifiers.length > 0 ? found.filter((symbol) => symbol.qualifiedName === text) : [];
-    if (found.length > 0) return whole.length > 0 ? whole : found;
+    // A table's plain name means it only where no code bears that name.
+    const code = found.filter(({ kind }) => kind !== 'table');
+    if (found.length > 0) return whole.length > 0 ? whole : code.length > 0 ? code : found;
   }
   return [];
 }
@@ -90,7 +94,7 @@ function symbolsAtLine(graph: Graph, file: GraphFile, line: number): GraphSymbol
     .symbolsAround(file, line)
     .filter((symbol) => symbol.line === line && symbol.kind !== 'file');
   const outermost = declared.filter((symbol) => !declared.some((other) => other.row === symbol.parentRow));
-  const named = outermost.filter((symbol) => symbol.kind !== 'route');
+  const named = outermost.filter((symbol) => symbol.kind !== 'route' && symbol.kind !== 'table');
   if (outermost.length > 0) return named.length > 0 ? named : outermost;
   const around = symbolAround(graph, file, line);
   return around ? [around] : [];
@@ -101,6 +105,10 @@ export function candidatesFor(graph: Graph, selector: string): GraphSymbol[] {
   const { reader } = graph;
   const text = selector.trim().replace(/ @ [0-9a-f]{7,40}(\+dirty)?$|\(\)$/, '');
   if (text.length > LONGEST_NAME) return [];
+  if (text.toLowerCase().startsWith(TABLE_PREFIX)) {
+    const tables = tablesCalled(graph, text.slice(TABLE_PREFIX.length));
+    if (tables.length > 0 || !text.includes('::')) return tables;
+  }
   const ownSymbol = (file: GraphFile): GraphSymbol[] => reader.symbolsIn(file).filter((s) => s.kind === 'file');
   const files = filesMatching(graph, text).flatMap(ownSymbol);
   if (files.length > 0) return files;

@@ -32,7 +32,12 @@ export function weaker(a: Confidence, b: Confidence): Confidence {
 /** Whether, by its name alone, an unresolved site could mean the symbol. */
 export function couldMean(site: UnresolvedSite, symbol: GraphSymbol): boolean {
   if (site.name !== symbol.name || site.reason === 'function-value' || site.reason === 'computed') return false;
-  if (symbol.kind === 'file' || symbol.kind === 'route' || familyOf(site.from.home) !== familyOf(symbol.home))
+  if (
+    symbol.kind === 'file' ||
+    symbol.kind === 'route' ||
+    symbol.kind === 'table' ||
+    familyOf(site.from.home) !== familyOf(symbol.home)
+  )
     return false;
   if (symbol.isTest && !site.from.isTest) return false;
   return isMember(symbol) || !symbol.isLocal || site.file === symbol.file;

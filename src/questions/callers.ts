@@ -1,3 +1,4 @@
+import { MODEL_RULE } from '../facts/tables.js';
 import { distinctLines } from '../query/account.js';
 import { type CallersResult, callers } from '../query/callers.js';
 import { type OutsideUse, type OutsideUses, outsideUses } from '../query/outside-uses.js';
@@ -82,7 +83,11 @@ function useRow(view: View, use: Use, { symbols }: CallersResult, isThrough: boo
   const { file, line, from, to, kind } = use;
   const show = (): string => {
     const how = [
-      isData(to) && (kind === 'references' || use.access) ? (use.access ?? 'read') : manner(use),
+      use.rule === MODEL_RULE
+        ? 'its model'
+        : (isData(to) || to.kind === 'table') && (kind === 'references' || use.access)
+          ? (use.access ?? 'read')
+          : manner(use),
       isThrough && `through ${to.qualifiedName}`,
       symbols.length > 1 && symbols.includes(to) && `the overload at ${to.line}`,
       use.confidence !== 'exact' && sureness(use),

@@ -12,6 +12,7 @@ const POSSIBLE_REASONS: Record<PossibleReason, string> = {
   'syntax-error': 'in a region that did not parse',
   'unresolved-import': 'its import did not resolve',
   key: 'a key or a label',
+  'unknown-table': 'its table is not known',
   'not-understood': 'not bound',
 };
 const STRINGS_SHOWN = 4;

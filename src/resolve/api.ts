@@ -141,6 +141,8 @@ export interface Links {
   add(kind: EdgeKind, target: Decl, rule: string, source?: Decl, isInferred?: boolean): boolean;
   /** Says that the call at `place`, if it was left unresolved, goes to a library: `origin`. */
   settleOutside(place: Place, origin: string): void;
+  /** Records that `place`, inside the symbol `from`, uses something computed that goes by `name`. */
+  missAt(place: Place, from: number, name: string): void;
   /** The declaration that stands for `decl` in the graph. */
   canonical(decl: Decl): Decl;
   /** Undefined for what is no symbol of the project. */

@@ -122,6 +122,10 @@ export class FileLinks implements Links {
     this.unresolved.push({ kind, from: this.from, name, line: this.place.line, column: this.place.column, reason });
   }
 
+  missAt({ line, column }: Place, from: number, name: string): void {
+    this.unresolved.push({ kind: 'references', from, name, line, column, reason: 'computed' });
+  }
+
   /** Leaves the current site, which is `call`, for the flow of values to decide. */
   leaveOpen(call: Reference): void {
     this.undecided.set(

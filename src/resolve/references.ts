@@ -35,6 +35,7 @@ const KINDS: Record<Role, EdgeKind> = {
   label: 'references',
   implied: 'calls',
   key: 'references',
+  table: 'references',
 };
 
 function ruleFor(expr: Expr, target: Decl): string {
@@ -181,6 +182,8 @@ function linkUse(resolver: Engine, { role, expr }: Reference, links: FileLinks):
 
 export function linkReference(resolver: Engine, reference: Reference, links: FileLinks): void {
   const { role, expr } = reference;
+  // Tables are known only when all files' fragments are joined.
+  if (role === 'table') return;
   const isCall = role === 'call' || role === 'render';
   const isDone = links.at(reference, reference.from, () => {
     if (isCall) linkCall(resolver, reference, KINDS[role], links);

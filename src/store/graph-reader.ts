@@ -240,6 +240,10 @@ export class GraphReader {
     return this.memo('routes', () => this.readSymbols('kind = ?', SYMBOL_KINDS.indexOf('route')));
   }
 
+  tables(): GraphSymbol[] {
+    return this.memo('tables', () => this.readSymbols('kind = ?', SYMBOL_KINDS.indexOf('table')));
+  }
+
   incoming(symbol: GraphSymbol): GraphEdge[] {
     return this.edgesOf(this.#incoming, 'target = ?', symbol.row);
   }

@@ -68,11 +68,11 @@ export class RouteWriter {
     const ids = new Map<ComposedSymbol, number>();
     const symbols = new Batch(index, 'symbols', 14);
     for (const symbol of made) {
-      const { file, kind, name, qualifiedName, line, column } = symbol;
+      const { file, kind, name, qualifiedName, line, column, endLine = line } = symbol;
       const id = newId('symbols', file);
       if (id === undefined) continue;
       // A function's key must differ from that of a method with its name.
-      const base = kind === 'route' ? name : `${qualifiedName}()`;
+      const base = kind === 'function' ? `${qualifiedName}()` : kind === 'route' ? name : qualifiedName;
       const count = next(`${file} ${base}`);
       const key = count > 1 ? `${base}~${count}` : base;
       ids.set(symbol, id);
@@ -86,7 +86,7 @@ export class RouteWriter {
         line,
         column,
         line,
-        line,
+        endLine,
         name,
         '',
         SymbolFlag.Public,

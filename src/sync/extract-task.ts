@@ -61,16 +61,22 @@ async function asLooseManifest({ root, maxFileSize }: Project, path: string): Pr
   };
 }
 
+function looseLanguageOf({ root, maxFileSize }: Project, path: string): Language | undefined {
+  const language = LANGUAGES.find(({ looseSources }) => looseSources?.paths.test(path));
+  const source = language && readSource(root, path, maxFileSize);
+  return source && 'text' in source && language.looseSources?.text.test(source.text) ? language : undefined;
+}
+
 /** Reads one file and takes all that the index keeps of it. If it throws, this thread's parser is not to be used again. */
 export async function runTask(project: Project, { path, language }: Task): Promise<Outcome> {
-  if (language === TEXT) return (await asLooseManifest(project, path)) ?? unparsed(project, path);
+  const reader = language === TEXT ? looseLanguageOf(project, path) : (languageNamed(language) as Language);
+  if (!reader) return (await asLooseManifest(project, path)) ?? unparsed(project, path);
   const source = readSource(project.root, path, project.maxFileSize);
   if (!source) return { kind: 'gone' };
   if ('reason' in source) return unparsed(project, path, source.reason);
   const { hash, size } = source;
   const whole = redactSecrets(source.text, path);
   const text = withoutConflictMarkers(whole);
-  const reader = languageNamed(language) as Language;
   const file = await extractFile(path, text, reader, project.notes?.get(reader.family));
   if (file.symbols.length > FIRST_COMPOSED_SLOT)
     return unparsed(project, path, `more than ${FIRST_COMPOSED_SLOT} symbols, which is the limit`);

@@ -4,7 +4,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
-const MARKER = /@(def|calls|refs|never|reaches|route|external|inferred|unresolved):("[^"]*"|\w+)/g;
+const MARKER = /@(def|calls|refs|never|reaches|route|external|inferred|unresolved|reads|writes|maps):("[^"]*"|\w+)/g;
 const CASES = fileURLToPath(new URL('../cases', import.meta.url));
 
 export interface Mark {

@@ -4,6 +4,7 @@ import { composeChannels } from './channels.js';
 import { FragmentIndex } from './fragment-index.js';
 import { composeRequests } from './requests.js';
 import { composeRoutes } from './routes.js';
+import { composeTables } from './tables.js';
 
 export function compose(files: readonly (readonly Fragment<number>[])[]): Composition {
   const index = new FragmentIndex(files);
@@ -12,5 +13,6 @@ export function compose(files: readonly (readonly Fragment<number>[])[]): Compos
   made.symbols = [...routes];
   composeChannels(index, made);
   composeRequests(index, routes, made);
+  composeTables(index, made);
   return made;
 }

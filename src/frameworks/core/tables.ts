@@ -1,0 +1,101 @@
+// How a file says that it declares a table, maps a class to one, or uses one.
+import { type Place, UNKNOWN_PART } from '../../facts/fragments.js';
+import type { Access } from '../../facts/graph.js';
+import { ANY_TABLE, mentionIn } from '../../facts/tables.js';
+import { type Decl, isVariable, type Reference } from '../../facts/vocabulary.js';
+import type { Call } from './call.js';
+import type { FileView } from './file-view.js';
+
+/** Where a use stands. A `Call` is one. */
+export type TableSite = Pick<Call, 'place' | 'from'>;
+
+const SQL_RULE = 'sql';
+/** Without its schema or its alias. */
+const plainName = (text: string): string | undefined =>
+  text.includes(UNKNOWN_PART) ? undefined : /^(?:\w+\.)*([\p{L}\p{N}_-]+)(\s+(as\s+)?\w+)?$/iu.exec(text)?.[1];
+
+/** A schema or a migration makes the table, or drops it. */
+export function declareTable(
+  file: FileView,
+  text: string,
+  { line, column }: Place,
+  how: 'create' | 'drop',
+  lines = 0,
+): void {
+  const name = plainName(text);
+  if (name && !file.isTest) file.emit({ kind: 'table', name, how, source: file.path, line, column, lines });
+}
+
+/** `isGuess` says that a convention gave the name, so that a spelling which the schema has is better. */
+export function mapModel(file: FileView, model: Decl, text: string, isGuess = false): void {
+  const [table, address] = [plainName(text), file.links.addressOf(model)];
+  const { line, column } = file.placeOf(model);
+  if (table && address && !file.isTest)
+    file.emit({ kind: 'model', model: address, name: model.name, table, isGuess, line, column });
+}
+
+/** Leaves it on record that some table is used here. */
+export function useUnknownTable(file: FileView, { place, from }: TableSite): void {
+  file.links.missAt(place, from, ANY_TABLE);
+}
+
+/** Uses a table by its name, or that of the nearest of a model and its ancestors that has one. */
+export function useTable(
+  file: FileView,
+  site: TableSite,
+  target: string | Decl,
+  access: Access,
+  rule: string,
+  isCertain = true,
+): void {
+  const { line, column } = site.place;
+  const common = { kind: 'table-use', from: file.links.symbolAt(site.from), access, rule, line, column } as const;
+  if (typeof target !== 'string') {
+    const { layers } = file.resolver.hierarchyOf(target);
+    file.emit({ ...common, models: layers.flatMap(({ type }) => file.links.addressOf(type.decl) ?? []) });
+    return;
+  }
+  const table = plainName(target);
+  if (table) file.emit({ ...common, table, declares: isCertain && !file.isTest });
+  else useUnknownTable(file, site);
+}
+
+/** The constant that stands in the hole of a statement, as in `"DELETE FROM " + ORDERS`. */
+function textInHole(file: FileView, { line, column }: Place): string {
+  const next = file.body.references
+    .filter((use) => use.role === 'value' && use.line === line && use.column >= column)
+    .sort((a, b) => a.column - b.column);
+  // The constant itself, or the class or module before it.
+  const named = (next[0]?.column ?? Number.POSITIVE_INFINITY) - column <= '" + this.'.length ? next.slice(0, 2) : [];
+  const constant = named.find(({ expr }, i) => (i === 0 ? file.isText(expr) : expr.operands[0] === named[0]?.expr));
+  return constant ? file.text(constant.expr) : UNKNOWN_PART;
+}
+
+/** Reads what the file's SQL says. */
+export function readSql(file: FileView): void {
+  const mentions = file.body.references.filter(({ role }) => role === 'table');
+  if (mentions.length === 0) return;
+  const constants = new Set(file.body.declared.flatMap(({ decl }) => (isVariable(decl) ? [decl.symbol] : [])));
+  const byConstant = new Map<number, Reference[]>();
+  // Whoever names a constant that holds SQL runs it.
+  for (const use of mentions.some(({ from }) => constants.has(from)) ? file.body.references : []) {
+    const [decl] = use.role === 'value' && use.access === 'read' ? file.declsOf(use.expr) : [];
+    if (decl?.unit === file.unit && constants.has(decl.symbol))
+      byConstant.set(decl.symbol, [...(byConstant.get(decl.symbol) ?? []), use]);
+  }
+  let previous = '';
+  for (const mention of mentions) {
+    const { from, access } = mention;
+    const { kind, name, lines } = mentionIn(mention.expr);
+    // A dump inserts row after row.
+    const key = `${kind} ${name} ${access}`;
+    if (from === 0 && key === previous && file.body.declared.length === 0 && file.calls.length === 0) continue;
+    previous = key;
+    if (kind === 'create' || kind === 'drop') declareTable(file, name, mention, kind, lines);
+    else {
+      const table = kind !== 'computed' ? name : /^[¤{$#]/.test(name) ? textInHole(file, mention) : UNKNOWN_PART;
+      for (const site of [mention, ...(byConstant.get(from) ?? [])])
+        useTable(file, { place: site, from: site.from }, table, access, SQL_RULE, kind === 'use');
+    }
+  }
+}
