@@ -28,27 +28,29 @@ export interface Parsed {
   tree: SyntaxTree;
 }
 
-export function mended(first: Parsed, mends: readonly Mend[], parse: (text: string) => SyntaxTree | undefined): Parsed {
-  let best = first;
-  /** With the mends that have not helped yet: one error may hide two faults. */
-  let pending = first.text;
-  for (const [pattern, respell] of mends) {
-    const { errors } = best.tree;
-    if (errors.length === 0) break;
-    const isNear = nearErrors(best.text, errors);
-    const mend = (text: string): string =>
-      text.replace(pattern, (found: string, ...rest: unknown[]) => {
-        const start = rest.find((part) => typeof part === 'number') as number;
-        return isNear({ start, end: start + found.length }) ? respell(found) : found;
-      });
-    const alone = mend(best.text);
-    if (alone === best.text) continue;
-    pending = mend(pending);
-    for (const text of new Set([alone, pending])) {
-      const tree = parse(text);
-      if (tree && sizeOf(tree.errors) < sizeOf(best.tree.errors)) best = { text, tree };
-    }
-    if (best.tree.errors !== errors) pending = best.text;
-  }
-  return best;
+type TryParse = (text: string) => SyntaxTree | undefined;
+
+function improved(before: Parsed, mends: readonly Mend[], parse: TryParse): Parsed {
+  const { errors } = before.tree;
+  if (errors.length === 0) return before;
+  const isNear = nearErrors(before.text, errors);
+  let { text } = before;
+  for (const [pattern, respell] of mends)
+    text = text.replace(pattern, (found: string, ...rest: unknown[]) => {
+      const start = rest.find((part) => typeof part === 'number') as number;
+      return isNear({ start, end: start + found.length }) ? respell(found) : found;
+    });
+  const tree = text === before.text ? undefined : parse(text);
+  return tree && sizeOf(tree.errors) < sizeOf(errors) ? { text, tree } : before;
+}
+
+/** All at once, which takes one parse and mends two faults under one error; then one by one, in case one does harm. */
+export function mended(first: Parsed, mends: readonly Mend[], parse: TryParse): Parsed {
+  const trees = new Map<string, SyntaxTree | undefined>();
+  const parseOnce: TryParse = (text) => {
+    if (!trees.has(text)) trees.set(text, parse(text));
+    return trees.get(text);
+  };
+  const together = improved(first, mends, parseOnce);
+  return together !== first ? together : mends.reduce((best, mend) => improved(best, [mend], parseOnce), first);
 }

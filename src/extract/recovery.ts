@@ -22,6 +22,8 @@ const NEIGHBOURS: readonly (readonly [before: number, after: number])[] = [
 ];
 /** What a heading may do without: what stands in a pair of brackets, or a word with its arguments. */
 const DISPENSABLE = [/(?<=\()(?:[^()]|\([^()]*\))+(?=\))/g, /@?\w+(?:\([^()]*\))?/g];
+/** So little damage, short of the file's end, is not worth a search through all of a file this long. */
+const SLIGHT = { damage: 300, inLength: 15_000 };
 const LONGEST_HEADING = 600;
 
 /** The lines that enclose a block. */
@@ -227,6 +229,7 @@ export function parseAroundFaults(parse: Parse, written: string, reading: Readin
   const finder = new FaultFinder(parse, text);
   const holdsPreamble = ({ start, end }: Span): boolean =>
     preamble !== '' && text.slice(start, end).includes(preamble.trim());
+  const lastLine = text.trimEnd().lastIndexOf('\n');
   let best: { sound: SyntaxTree; faults: Fault[] } | undefined;
   // A bracket that is left open is noticed only far from its line, so at a second attempt every block is suspected.
   for (const suspects of [tree.errors, [{ start: 0, end: text.length }]]) {
@@ -235,11 +238,13 @@ export function parseAroundFaults(parse: Parse, written: string, reading: Readin
       .filter((fault) => !holdsPreamble(fault));
     const spilled = damage(tree.errors, faults);
     if (spilled === 0) break;
+    const isSlight =
+      spilled < SLIGHT.damage && text.length > SLIGHT.inLength && !tree.errors.some(({ end }) => end >= lastLine);
     const edits = new Respelling(text);
     for (const { start, end } of faults) edits.replace(start, end);
     const sound = faults.length > 0 ? tried(parse, edits.toString(), original) : undefined;
     if (sound && sizeOf(sound.errors) < (best ? sizeOf(best.sound.errors) : spilled)) best = { sound, faults };
-    if (best?.sound.errors.length === 0) break;
+    if (best?.sound.errors.length === 0 || isSlight) break;
   }
   if (!best) return tree;
   const { sound, faults } = best;

@@ -1,9 +1,10 @@
 // From a file's text to its tree: directives, then the project's macros, then those that it does not define.
 import type { Surroundings } from '../../extract/front-end.js';
-import { type Mend, sizeOf } from '../../extract/mending.js';
+import { type Mend, plainName, sizeOf } from '../../extract/mending.js';
+import { byStart } from '../../extract/moving.js';
 import { adoptTree, parserFor } from '../../extract/parser.js';
-import { parseAroundFaults } from '../../extract/recovery.js';
-import { blank } from '../../extract/respelling.js';
+import { contains, parseAroundFaults } from '../../extract/recovery.js';
+import { blank, Respelling } from '../../extract/respelling.js';
 import { Rewriting } from '../../extract/rewriting.js';
 import type { Parse, SyntaxNode, SyntaxTree } from '../../extract/syntax.js';
 import type { FactsBuilder } from '../../facts/builder.js';
@@ -24,6 +25,11 @@ const ENCLOSURES = [
   ['{', '\n}'],
   ['{(int[]){', '\n};}'],
 ] as const;
+
+/** The commonest type among a macro's arguments. Repairing it after a first parse would cost a second. */
+const ARGUMENT_TYPE = /\bva_arg\(\w+, ?(?:const )?\w+ ?\*+\)/g;
+const withoutStars = (call: string): string =>
+  call.replace(/\*|\bconst /g, blank).replace(/\b(char|void|int)\b/, plainName);
 
 /** Forms of C++ that its grammar lacks. */
 const MENDS: readonly Mend[] = [
@@ -70,6 +76,29 @@ function repaired(parse: Parse, code: string, tree: SyntaxTree, rounds: number):
   return parseAroundFaults(parse, code, { tree, mends: MENDS, sections: CLASS_SECTIONS });
 }
 
+/** Where every error lies inside a function that ends where it should, the rest of the file needs no second parse. */
+function repairedInPlace(parse: Parse, code: string, tree: SyntaxTree): SyntaxTree {
+  const { root, errors } = tree;
+  const damaged = root.children.filter((node) => errors.some((error) => contains(node, error)));
+  const isWhole = ({ type, end }: SyntaxNode): boolean => type === 'function_definition' && code.endsWith('\n}', end);
+  const isDamaged = (span: Span): boolean => damaged.some((node) => contains(node, span));
+  if (errors.length === 0 || !damaged.every(isWhole) || !errors.every(isDamaged))
+    return repaired(parse, code, tree, ROUNDS_OF_REPAIR);
+  const edits = new Respelling(code);
+  for (const [at, { end }] of [{ end: 0 }, ...damaged].entries()) edits.replace(end, damaged[at]?.start ?? code.length);
+  const part = repaired(
+    parse,
+    edits.toString(),
+    { ...tree, comments: tree.comments.filter(isDamaged), marked: tree.marked.filter(isDamaged) },
+    ROUNDS_OF_REPAIR,
+  );
+  const merged = <T extends Span>(old: readonly T[], fresh: readonly T[]): T[] =>
+    [...old.filter((span) => !isDamaged(span)), ...fresh].sort(byStart);
+  if (part.root === root) return tree;
+  root.children = merged(root.children, part.root.children);
+  return { ...part, root, comments: tree.comments, marked: merged(tree.marked, part.marked) };
+}
+
 export async function parseUnit<T extends Span>(
   facts: FactsBuilder,
   surroundings: Surroundings | undefined,
@@ -92,10 +121,10 @@ export async function parseUnit<T extends Span>(
   );
   const read = ({ code: plain, directives }: Preprocessed): { tree: SyntaxTree; found: T[] } => {
     const expansion = expandMacros(text, plain, directives, outside);
-    const { code, found } = respell(expansion.toString());
+    const { code, found } = respell(expansion.toString().replace(ARGUMENT_TYPE, withoutStars));
     const first = parse(code);
     const isFragment = first.errors.length > 0 && hasOtherExtension(path);
-    const tree = (isFragment && enclosed(parse, code)) || repaired(parse, code, first, ROUNDS_OF_REPAIR);
+    const tree = (isFragment && enclosed(parse, code)) || repairedInPlace(parse, code, first);
     return { tree: expansion.restore(tree), found: found.map((macro) => ({ ...macro, ...expansion.place(macro) })) };
   };
   const preprocessed = preprocess(text);

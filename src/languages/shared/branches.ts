@@ -2,6 +2,7 @@
 // branches is added to the first turn's tree.
 import { byStart, moved } from '../../extract/moving.js';
 import { contains, nodesWithin } from '../../extract/recovery.js';
+import { Respelling } from '../../extract/respelling.js';
 import type { SyntaxNode, SyntaxTree } from '../../extract/syntax.js';
 import type { Span } from '../../facts/source-text.js';
 import { type Preprocessed, preprocess } from './preprocess.js';
@@ -54,6 +55,16 @@ function addBranch(shapes: Shapes, tree: SyntaxTree, other: SyntaxTree, branch: 
   tree.marked.sort(byStart);
 }
 
+/** `code` without the top-level declarations that lie apart from the branches, which need no second parse. */
+function onlyAround(branches: readonly Span[], code: string, { root }: SyntaxTree): string {
+  const edits = new Respelling(code);
+  for (const [at, { start, end }] of root.children.entries()) {
+    const reach = { start: root.children[at - 1]?.end ?? 0, end: root.children[at + 1]?.start ?? code.length };
+    if (!branches.some((branch) => branch.start < reach.end && reach.start < branch.end)) edits.replace(start, end);
+  }
+  return edits.toString();
+}
+
 /** `tree` is what the `first` turn gave. */
 export function addOtherTurns(
   shapes: Shapes,
@@ -64,11 +75,13 @@ export function addOtherTurns(
 ): void {
   for (let turn = 1; turn < MOST_TURNS; turn++) {
     // Without a bracket, a branch neither calls nor defines a function.
-    const branches = first.turns
-      .flatMap((rivals) => rivals[turn] ?? [])
-      .filter(({ start, end }) => text.slice(start, end).includes('('));
-    if (branches.length === 0) continue;
-    const other = parse(preprocess(text, turn));
+    const conditionals = first.turns.filter(
+      ({ [turn]: branch }) => branch && text.slice(branch.start, branch.end).includes('('),
+    );
+    if (conditionals.length === 0) continue;
+    const branches = conditionals.flatMap((rivals) => rivals[turn] ?? []);
+    const { code, ...rest } = preprocess(text, turn);
+    const other = parse({ ...rest, code: onlyAround(conditionals.flat(), code, tree) });
     for (const branch of branches)
       if (!branches.some((outer) => outer !== branch && contains(outer, branch)))
         addBranch(shapes, tree, other, branch);
