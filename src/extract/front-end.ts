@@ -23,7 +23,7 @@ export interface NoteTaker {
   notesOf(path: string, text: string): string;
   surroundings(notes: Notes): Surroundings;
   /** The files whose digests a change of notes may have changed: by their paths, or by words that they hold. */
-  doubts(
+  suspects(
     before: Notes,
     after: Notes,
     changed: readonly string[],

@@ -4,7 +4,7 @@ import type { PlaceAddress } from '../facts/constraints.js';
 /** A set with more values than this stands for anything, and links nothing. */
 const MOST_VALUES = 64;
 /** A table may well hold many functions, but what gets objects of many classes is generic, and costly to follow. */
-const MOST_CLASSES = 12;
+const MOST_CLASSES = 32;
 /** Containers within containers. Without a bound, one that is put into itself would grow for ever. */
 const DEEPEST_CONTAINER = 3;
 

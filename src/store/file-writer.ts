@@ -9,7 +9,7 @@ import { SearchWriter } from './search-index.js';
 type FileWords = Parameters<SearchWriter['add']>[1];
 
 /** What other files can learn of one file. */
-export type Offer = Pick<ExtractedFile, 'contributions' | 'provides'>;
+export type FileKeys = Pick<ExtractedFile, 'contributions' | 'provides'>;
 
 export interface FileRow {
   path: string;
@@ -19,7 +19,7 @@ export interface FileRow {
   hash: string;
 }
 
-export const NO_OFFER: Offer = { contributions: new Int32Array(0), provides: new Float64Array(0) };
+export const NO_KEYS: FileKeys = { contributions: new Int32Array(0), provides: new Float64Array(0) };
 
 export interface Unparsed {
   state: 'indexed' | 'skipped' | 'ignored';
@@ -35,7 +35,7 @@ const KIND_NUMBERS = new Map(SYMBOL_KINDS.map((kind, number) => [kind, number]))
 /** Stores what is taken from single files, for the length of one transaction. Each path is written at most once. */
 export class FileWriter {
   /** Ids of the files that hold an edge to, or a declaration of, a symbol that has gone. */
-  readonly bereft = new Set<number>();
+  readonly dangling = new Set<number>();
   private readonly symbols: Batch;
   private readonly providers: Batch;
   private readonly search: SearchWriter;
@@ -49,11 +49,11 @@ export class FileWriter {
     this.lastId = (index.statement('SELECT coalesce(max(id), 0) AS id FROM files').get() as { id: number }).id;
   }
 
-  /** Stores a parsed file. Like `putUnparsed` and `remove`, returns what it offered before. */
-  put(row: FileRow, file: ExtractedFile, words: FileWords | string): Offer {
+  /** Stores a parsed file. Like `putUnparsed` and `remove`, returns its former keys. */
+  put(row: FileRow, file: ExtractedFile, words: FileWords | string): FileKeys {
     const oldId = this.idOf(row.path);
     const id = oldId ?? ++this.lastId;
-    const { offer, slots } = oldId === undefined ? { offer: NO_OFFER, slots: undefined } : this.clear(id, file);
+    const { keys, slots } = oldId === undefined ? { keys: NO_KEYS, slots: undefined } : this.clear(id, file);
     this.writeRow(id, row, file.flags, file.problem ? 'partial' : 'indexed', file.problem ?? null, file.lines);
     this.index
       .statement('INSERT INTO facts VALUES (?, ?, ?, ?, ?, ?, ?)')
@@ -66,31 +66,31 @@ export class FileWriter {
         file.summary,
         file.body,
       );
-    const provided = new Set(offer.provides);
+    const provided = new Set(keys.provides);
     for (const hash of file.provides) if (!provided.has(hash)) this.providers.add(hash, id);
     const allSlots = slots ?? Int32Array.from(file.symbols.keys());
     this.writeSymbols(id, row.path, file.symbols, allSlots);
     if (file.layout) this.index.statement('INSERT INTO layouts VALUES (?, ?)').run(id, file.layout);
     if (typeof words === 'string') this.search.addVocabulary(id, words);
     else this.search.add(id, words, allSlots);
-    return offer;
+    return keys;
   }
 
   /** Stores a file that has no facts. */
-  putUnparsed(row: FileRow, { flags = 0, state, reason, lines = 0, vocabulary }: Unparsed): Offer {
+  putUnparsed(row: FileRow, { flags = 0, state, reason, lines = 0, vocabulary }: Unparsed): FileKeys {
     const id = this.idOf(row.path);
-    const offer = id === undefined ? NO_OFFER : this.clear(id).offer;
+    const keys = id === undefined ? NO_KEYS : this.clear(id).keys;
     const rowId = id ?? ++this.lastId;
     this.writeRow(rowId, row, flags, state, reason ?? null, lines);
     if (vocabulary) this.search.addVocabulary(rowId, vocabulary);
-    return offer;
+    return keys;
   }
 
-  remove(path: string): Offer {
+  remove(path: string): FileKeys {
     const id = this.idOf(path);
-    if (id === undefined) return NO_OFFER;
+    if (id === undefined) return NO_KEYS;
     this.index.statement('DELETE FROM files WHERE id = ?').run(id);
-    return this.clear(id).offer;
+    return this.clear(id).keys;
   }
 
   flush(): void {
@@ -135,16 +135,16 @@ export class FileWriter {
   }
 
   /** Deletes all that a file owns, but for the providers that its `next` edition keeps. Gives that edition's slots. */
-  private clear(id: number, next?: ExtractedFile): { offer: Offer; slots: Int32Array | undefined } {
+  private clear(id: number, next?: ExtractedFile): { keys: FileKeys; slots: Int32Array | undefined } {
     const { index } = this;
     const old = index.statement('SELECT provides, contributions FROM facts WHERE id = ?').get(id) as
       | { provides: Uint8Array; contributions: Uint8Array }
       | undefined;
     this.search.remove(id);
-    if (!old) return { offer: NO_OFFER, slots: undefined };
-    const offer = { provides: float64sOf(old.provides), contributions: int32sOf(old.contributions) };
+    if (!old) return { keys: NO_KEYS, slots: undefined };
+    const keys = { provides: float64sOf(old.provides), contributions: int32sOf(old.contributions) };
     const kept = new Set(next?.provides);
-    for (const hash of offer.provides) {
+    for (const hash of keys.provides) {
       if (!kept.has(hash)) index.statement('DELETE FROM providers WHERE hash = ? AND file = ?').run(hash, id);
     }
     const first = id * ROWS_PER_FILE;
@@ -162,7 +162,7 @@ export class FileWriter {
     for (const table of ['facts', 'dependencies', 'layouts', 'outside_sites'])
       index.statement(`DELETE FROM ${table} WHERE id = ?`).run(id);
     for (const slot of oldSlots.values()) this.noteLoss(first + slot);
-    return { offer, slots };
+    return { keys, slots };
   }
 
   private noteLoss(symbol: number): void {
@@ -173,7 +173,7 @@ export class FileWriter {
          UNION SELECT id / ${ROWS_PER_FILE} FROM symbols WHERE merged_into = ?`,
       )
       .all(symbol, symbol, symbol) as { file: number }[];
-    for (const { file } of holders) this.bereft.add(file);
+    for (const { file } of holders) this.dangling.add(file);
   }
 }
 

@@ -1,6 +1,6 @@
 import { contributionKey, hashText, presenceKey, providersKey } from '../facts/keys.js';
 import type { FactStore } from '../store/fact-store.js';
-import type { Offer } from '../store/file-writer.js';
+import type { FileKeys } from '../store/file-writer.js';
 
 /** Collects the keys whose answers an update changes. See `facts/keys.ts`. */
 export class ChangedKeys {
@@ -8,7 +8,7 @@ export class ChangedKeys {
   /** For each hash whose providers changed, how many more of them there are. */
   private readonly gains = new Map<number, number>();
 
-  compare(path: string, before: Offer, after: Offer): void {
+  compare(path: string, before: FileKeys, after: FileKeys): void {
     const pathHash = hashText(path);
     const [old, fresh] = [byName(before.contributions), byName(after.contributions)];
     for (const name of [...old.keys(), ...fresh.keys()]) {

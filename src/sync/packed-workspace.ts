@@ -2,7 +2,7 @@
 import type { ExtractedFile } from '../facts/extracted.js';
 import type { Workspace } from '../resolve/workspace.js';
 
-export type Offered = Pick<ExtractedFile, 'summary' | 'provides'> & { path: string };
+export type FileSummary = Pick<ExtractedFile, 'summary' | 'provides'> & { path: string };
 
 export interface PackedWorkspace {
   languages: string[];
@@ -19,13 +19,13 @@ export interface PackedWorkspace {
 
 const shared = (bytes: number): SharedArrayBuffer => new SharedArrayBuffer(bytes);
 
-export function packWorkspace(offered: readonly Offered[], languages: string[]): PackedWorkspace {
-  const entries = offered.reduce((sum, { provides }) => sum + provides.length, 1);
+export function packWorkspace(summaries: readonly FileSummary[], languages: string[]): PackedWorkspace {
+  const entries = summaries.reduce((sum, { provides }) => sum + provides.length, 1);
   const packed: PackedWorkspace = {
     languages,
-    paths: offered.map(({ path }) => path),
-    summaries: new Uint8Array(shared(offered.reduce((sum, { summary }) => sum + summary.length, 0))),
-    starts: new Float64Array(shared(8 * (offered.length + 1))),
+    paths: summaries.map(({ path }) => path),
+    summaries: new Uint8Array(shared(summaries.reduce((sum, { summary }) => sum + summary.length, 0))),
+    starts: new Float64Array(shared(8 * (summaries.length + 1))),
     buckets: new Int32Array(shared(4 * 2 ** Math.ceil(Math.log2(entries)))),
     next: new Int32Array(shared(4 * entries)),
     hashes: new Float64Array(shared(8 * entries)),
@@ -33,7 +33,7 @@ export function packWorkspace(offered: readonly Offered[], languages: string[]):
   };
   const { buckets, starts } = packed;
   let entry = 0;
-  for (const [file, { summary, provides }] of offered.entries()) {
+  for (const [file, { summary, provides }] of summaries.entries()) {
     packed.summaries.set(summary, starts[file]);
     starts[file + 1] = (starts[file] as number) + summary.length;
     for (const hash of provides) {

@@ -4,7 +4,7 @@ import { compose } from '../frameworks/compose/index.js';
 import type { ResolvedFile } from '../resolve/workspace.js';
 import { EdgeWriter } from '../store/edge-writer.js';
 import { FactStore } from '../store/fact-store.js';
-import { FileWriter, NO_OFFER } from '../store/file-writer.js';
+import { FileWriter, NO_KEYS } from '../store/file-writer.js';
 import { FlowStore } from '../store/flow-store.js';
 import type { IndexFile } from '../store/index-file.js';
 import { INDEXES, TABLES, UPDATE_TABLES } from '../store/schema.js';
@@ -13,7 +13,7 @@ import { ChangedKeys } from './changed-keys.js';
 import { extractAll } from './extract-pool.js';
 import { FlowUpdate } from './flow-update.js';
 import { GuardedResolver } from './guarded-resolver.js';
-import { type Offered, packWorkspace } from './packed-workspace.js';
+import { type FileSummary, packWorkspace } from './packed-workspace.js';
 import type { Plan } from './plan.js';
 import type { SyncReport, WorkOptions } from './project-index.js';
 import { type ResolveJob, resolveOnThreads } from './resolve-pool.js';
@@ -31,9 +31,9 @@ interface Stored extends Changes {
   /** The files that have new facts. */
   parsed: string[];
   /** Every file's summary, if other threads are to resolve. */
-  offered: Offered[] | undefined;
+  summaries: FileSummary[] | undefined;
   keys: ChangedKeys;
-  bereft: ReadonlySet<number>;
+  dangling: ReadonlySet<number>;
 }
 
 /**
@@ -79,10 +79,18 @@ export class Pipeline {
     const writer = new FileWriter(this.index);
     const keys = new ChangedKeys();
     const isLarge = (workers ?? 1) > 1 || plan.toParse.reduce((bytes, { size }) => bytes + size, 0) > THREADED_BYTES;
-    const offered = plan.isWhole && isLarge ? [] : undefined;
-    const stored: Stored = { added: [], changed: [], removed: [], parsed: [], offered, keys, bereft: writer.bereft };
+    const summaries = plan.isWhole && isLarge ? [] : undefined;
+    const stored: Stored = {
+      added: [],
+      changed: [],
+      removed: [],
+      parsed: [],
+      summaries,
+      keys,
+      dangling: writer.dangling,
+    };
     const remove = (path: string): void => {
-      keys.compare(path, writer.remove(path), NO_OFFER);
+      keys.compare(path, writer.remove(path), NO_KEYS);
       stored.removed.push(path);
     };
     for (const path of plan.removed) remove(path);
@@ -90,7 +98,7 @@ export class Pipeline {
       keys.compare(
         path,
         writer.putUnparsed({ path, language: '', size: 0, stamp: '', hash: '' }, { state: 'skipped', reason }),
-        NO_OFFER,
+        NO_KEYS,
       );
       stored[isNew ? 'added' : 'changed'].push(path);
     }
@@ -113,11 +121,11 @@ export class Pipeline {
         const isNoted = (prepared.hashes.get(path) ?? outcome.hash) === outcome.hash;
         const row = { path, language, stamp, size: isNoted ? outcome.size : -1, hash: outcome.hash };
         if (outcome.kind === 'unparsed') {
-          keys.compare(path, writer.putUnparsed(row, outcome), NO_OFFER);
+          keys.compare(path, writer.putUnparsed(row, outcome), NO_KEYS);
           return;
         }
         const before = writer.put(row, outcome.file, outcome.words);
-        stored.offered?.push({ path, summary: outcome.file.summary, provides: outcome.file.provides });
+        stored.summaries?.push({ path, summary: outcome.file.summary, provides: outcome.file.provides });
         if (!plan.isWhole) keys.compare(path, before, outcome.file);
         if (outcome.file.symbols.length > 0) stored.parsed.push(path);
       },
@@ -129,7 +137,7 @@ export class Pipeline {
 
   /** Forgets what was known of the changed files, and gives the unchanged ones that must be resolved again, and why. */
   private invalidate(
-    { added, changed, removed, parsed, keys, bereft }: Stored,
+    { added, changed, removed, parsed, keys, dangling }: Stored,
     { toParse }: Plan,
   ): { dependants: string[]; keys: Int32Array } {
     const { facts } = this;
@@ -140,14 +148,14 @@ export class Pipeline {
       toParse.map(({ language }) => language),
     );
     const settled = keys.settle(facts);
-    const ids = new Set([...facts.dependants(settled), ...bereft]);
+    const ids = new Set([...facts.dependants(settled), ...dangling]);
     const fresh = new Set(parsed);
     return { dependants: facts.pathsOf(ids).filter((path) => !fresh.has(path)), keys: settled };
   }
 
   /** Resolves one body at a time, and stores its edges. */
   private async resolveFiles(
-    { parsed, offered }: Stored,
+    { parsed, summaries }: Stored,
     dependants: string[],
     flow: FlowUpdate,
     options: WorkOptions,
@@ -165,8 +173,8 @@ export class Pipeline {
       options.onProgress?.({ phase: 'resolving', current: ++current, total: paths.length });
     };
     let solved: Solution | undefined;
-    if (offered && paths.length > 0) {
-      const workspace = packWorkspace(offered.splice(0), facts.languages());
+    if (summaries && paths.length > 0) {
+      const workspace = packWorkspace(summaries.splice(0), facts.languages());
       solved = await resolveOnThreads({
         workspace,
         paths,

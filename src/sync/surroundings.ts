@@ -76,14 +76,14 @@ class FamilyUpdate {
   async outdatedAmong(files: readonly KnownFile[], changed: readonly string[]): Promise<KnownFile[]> {
     if (files.length === 0) return [];
     const [old, fresh] = [this.taker.surroundings(this.before), this.taker.surroundings(this.notes)];
-    const doubt = this.taker.doubts(this.before, this.notes, changed);
+    const suspected = this.taker.suspects(this.before, this.notes, changed);
     const outdated: KnownFile[] = [];
     for (const file of files) {
       const { path } = file;
       if (this.before.has(path) !== this.notes.has(path)) outdated.push(file);
-      else if (this.notes.has(path) && (doubt.paths.has(path) || doubt.words)) {
+      else if (this.notes.has(path) && (suspected.paths.has(path) || suspected.words)) {
         const { text = '', hash } = (await this.read(path)) ?? {};
-        const mayDiffer = doubt.paths.has(path) || doubt.words?.test(text);
+        const mayDiffer = suspected.paths.has(path) || suspected.words?.test(text);
         // A file that has changed unnoticed no longer shows what the index was made from.
         if (hash !== file.hash || (mayDiffer && old.digest(path, text) !== fresh.digest(path, text)))
           outdated.push(file);

@@ -175,7 +175,7 @@ function changedNames(all: readonly (readonly [string, FileNotes])[], pairs: rea
   return names;
 }
 
-function doubts(before: Notes, after: Notes, changed: readonly string[]): ReturnType<NoteTaker['doubts']> {
+function suspects(before: Notes, after: Notes, changed: readonly string[]): ReturnType<NoteTaker['suspects']> {
   const pairs = changed.map((path) => [decoded(before.get(path)), decoded(after.get(path))]);
   const all = [...after, ...changed.map((path) => [path, before.get(path)] as const)].map(
     ([path, notes]) => [path, decoded(notes)] as const,
@@ -197,7 +197,7 @@ const made = new WeakMap<Notes, ProjectMacros>();
 
 export const noteTaker: NoteTaker = {
   notesOf,
-  doubts,
+  suspects,
   surroundings(notes) {
     const macros = made.get(notes) ?? new ProjectMacros(notes);
     made.set(notes, macros);
