@@ -1,5 +1,6 @@
 // How control passes from one symbol to the next: by call, dispatch, route, bridge or callback.
 import { MODEL_RULE } from '../facts/tables.js';
+import { SymbolFlag } from '../facts/graph.js';
 import type { GraphEdge, GraphSymbol } from '../store/rows.js';
 import type { Graph } from './ask.js';
 import type { Condition } from './sources.js';
@@ -40,8 +41,23 @@ function asFlow(edge: GraphEdge): GraphEdge {
   return edge.kind === 'dispatches' ? { ...edge, confidence: 'inferred' } : edge;
 }
 
+/** A getter or a setter. */
+export function isAccessor(graph: Graph, symbol: GraphSymbol): boolean {
+  const isShort = symbol.endLine - symbol.line <= 3 && !(symbol.flags & SymbolFlag.Abstract);
+  return isShort && /^([gs]et|is|[GS]et)[A-Z_]/.test(symbol.name) && flowsFrom(graph, symbol).length === 0;
+}
+
+/** An implementation that stands in for the real one, and lies outside the tests. */
+export function isFake({ qualifiedName, file }: GraphSymbol): boolean {
+  return (
+    /(^|\.)([Ff]ake|[Mm]ock|[Ss]tub|[Dd]ummy|[Nn]o[Oo]?p|Unimplemented)[A-Z]|[a-z](Fake|Mock)\./.test(qualifiedName) ||
+    /(^|\/)(fakes?|mocks?|testing|testdoubles?)\/|[._-](fake|mock)s?\.\w+$/.test(file)
+  );
+}
+
 /** How much a hop lengthens a path. */
 export function costOf(edge: GraphEdge): number {
+  if (edge.kind === 'dispatches' && isFake(edge.to)) return 12;
   return edge.kind === 'references' ? 5 : edge.confidence === 'exact' || edge.kind === 'dispatches' ? 2 : 3;
 }
 

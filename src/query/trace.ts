@@ -1,19 +1,16 @@
 import type { Confidence } from '../facts/graph.js';
 import type { GraphEdge, GraphSymbol } from '../store/rows.js';
 import type { Graph } from './ask.js';
-import { costOf, flowsFrom, flowsInto, type Hop, hopOf } from './flow.js';
+import { flowsFrom, flowsInto, type Hop, hopOf, isAccessor } from './flow.js';
 import { partsOf } from './impact.js';
+import { edgesTo, MOST_VISITED, type Search, searchFrom } from './paths.js';
 import { type Ambiguity, isAmbiguous, type Selection } from './select.js';
 import { standing } from './symbols.js';
 import { couldMean, quoted, type UnknownCall, type UnknownUse, unknownCallsIn, weaker } from './uses.js';
 
-/** A search stops after visiting this many symbols, and says so. */
-const MOST_VISITED = 20_000;
 const MOST_PATHS = 4;
 /** Another path is of interest only if it is at most this much longer, about three calls. */
 const DETOUR = 6;
-const FLOW_DEPTH = 5;
-const FLOW_STEPS = 24;
 
 export interface Path {
   hops: Hop[];
@@ -33,65 +30,14 @@ export interface TraceResult {
     isCut: boolean;
     /** Unresolved calls that would join the two ends if their names mean what they seem to. */
     gaps: { site: UnknownUse; guess: GraphSymbol; path: GraphSymbol[] }[];
-    /** Calls of values and computed callees, nearest to the start first. */
+    /** Calls whose target is unknown: those of values first, and then the nearest to the start. */
     stops: UnknownCall[];
+    /** What the start reaches last, and calls nothing more in the repository. */
+    deadEnds: GraphSymbol[];
     /** Where the ways into the target begin. */
     entries: GraphSymbol[];
     hasReversePath: boolean;
   };
-}
-
-interface Search {
-  /** The edge by which each symbol was reached, cheapest first; none for a start. */
-  reached: Map<GraphSymbol, GraphEdge | undefined>;
-  found?: GraphSymbol;
-  cost: number;
-}
-
-interface Bounds {
-  backward?: boolean;
-  tests: boolean;
-  limit?: number;
-  without?: GraphEdge;
-}
-
-/** Dijkstra's search. Costs are small integers, so the queue is a list for each. */
-function searchFrom(
-  graph: Graph,
-  starts: readonly GraphSymbol[],
-  goals: ReadonlySet<GraphSymbol>,
-  bounds: Bounds,
-): Search {
-  const reached: Search['reached'] = new Map();
-  const queue: [GraphSymbol, GraphEdge | undefined][][] = [starts.map((symbol) => [symbol, undefined])];
-  for (let cost = 0; cost < queue.length && cost <= (bounds.limit ?? Infinity); cost++) {
-    for (const [symbol, by] of queue[cost] ?? []) {
-      if (by && goals.has(symbol) && !reached.has(symbol))
-        return { reached: reached.set(symbol, by), found: symbol, cost };
-      if (reached.has(symbol) || reached.size >= MOST_VISITED) continue;
-      reached.set(symbol, by);
-      for (const edge of bounds.backward ? flowsInto(graph, symbol) : flowsFrom(graph, symbol)) {
-        const next = bounds.backward ? edge.from : edge.to;
-        if (edge === bounds.without || reached.has(next) || (next.isTest && !bounds.tests)) continue;
-        const at = cost + costOf(edge);
-        queue[at] ??= [];
-        queue[at].push([next, edge]);
-      }
-    }
-  }
-  return { reached, cost: Infinity };
-}
-
-function edgesTo({ reached }: Search, symbol: GraphSymbol | undefined): GraphEdge[] {
-  const edges: GraphEdge[] = [];
-  for (let edge = symbol && reached.get(symbol); edge; edge = reached.get(edge.from)) edges.unshift(edge);
-  return edges;
-}
-
-/** The edges from a symbol to the nearest of `goals`, if that is within about six calls. */
-export function shortestPath(graph: Graph, from: GraphSymbol, goals: readonly GraphSymbol[]): GraphEdge[] {
-  const search = searchFrom(graph, [from], new Set(goals), { tests: from.isTest, limit: 2 * DETOUR + 2 });
-  return edgesTo(search, search.found);
 }
 
 function pathOf(graph: Graph, edges: readonly GraphEdge[]): Path {
@@ -118,16 +64,23 @@ function whereItBroke(
         path: [...edgesTo(forward, site.from).map((edge) => edge.from), site.from],
       })),
   );
-  const stops = [...forward.reached.keys()]
-    .slice(0, 200)
-    .flatMap((symbol) => unknownCallsIn(graph, [symbol]))
-    .filter(({ reason }) => reason === 'computed' || reason === 'function-value');
+  const reached = [...forward.reached.keys()];
+  const unknown = reached.slice(0, 200).flatMap((symbol) => unknownCallsIn(graph, [symbol]));
+  const isOfValue = ({ reason }: UnknownCall): boolean => reason === 'computed' || reason === 'function-value';
+  const stops = [
+    ...unknown.filter(isOfValue),
+    ...unknown.filter((call) => !isOfValue(call) && call.guesses.length > 0),
+  ];
   return {
     reached: forward.reached.size - starts.length,
     reaching: reaching.length - ends.length,
     isCut: forward.reached.size >= MOST_VISITED,
     gaps: gaps.slice(0, 20),
     stops: stops.slice(0, 20),
+    deadEnds: reached
+      .filter((symbol) => flowsFrom(graph, symbol).length === 0 && !isAccessor(graph, symbol))
+      .slice(-20)
+      .reverse(),
     entries: reaching
       .filter((symbol) => !flowsInto(graph, symbol).some((edge) => tests || !edge.from.isTest))
       .slice(0, 20),
@@ -181,75 +134,4 @@ export function traceBetween(
   const ends = { from: joined(result.from, hops[0]?.from), to: joined(result.to, hops.at(-1)?.to) };
   const others = [...result.from, ...result.to].filter((symbol) => symbol !== ends.from[0] && symbol !== ends.to[0]);
   return { ...result, ...ends, passedOver: [...others, ...result.passedOver] };
-}
-
-export interface FlowStep {
-  hop: Hop;
-  depth: number;
-  /** Its callees that are not shown. */
-  more: number;
-}
-
-export interface FlowsResult {
-  from: Selection['symbols'];
-  passedOver: GraphSymbol[];
-  /** A tree, in the order of the source. */
-  steps: FlowStep[];
-  /** Direct callees that are not shown. */
-  more: number;
-  unresolved: UnknownCall[];
-}
-
-/** High for a callee that does much of the work, low for a helper that everybody calls. */
-function substanceOf(graph: Graph, symbol: GraphSymbol): number {
-  const onward = flowsFrom(graph, symbol);
-  const further = onward.slice(0, 12).reduce((sum, edge) => sum + flowsFrom(graph, edge.to).length, 0);
-  const size = Math.log2(2 + symbol.endLine - symbol.startLine) / 2 + Math.log2(1 + onward.length + further);
-  return size / Math.sqrt(1 + Math.max(0, graph.reader.useCount(symbol) - 3) / 4);
-}
-
-/** The main flows from a symbol: the tree of its most substantial callees. */
-export function mainFlows(graph: Graph, { symbols, passedOver }: Selection): FlowsResult {
-  const starts = [...new Set(symbols.flatMap((symbol) => partsOf(graph, symbol)))];
-  const onward = (symbol: GraphSymbol): GraphEdge[] =>
-    flowsFrom(graph, symbol).filter(({ to }) => symbols[0].isTest || !to.isTest);
-  const seen = new Set(starts);
-  const chosen = new Set<GraphEdge>();
-  const open: { edge: GraphEdge; depth: number; share: number; worth: number }[] = [];
-  const enqueue = (symbol: GraphSymbol, depth: number, above = 1): void => {
-    const edges = onward(symbol);
-    for (const edge of edges.slice(0, 60)) {
-      const spread = edge.kind === 'dispatches' ? Math.sqrt(edges.length) : edge.kind === 'references' ? 1.3 : 1;
-      // A route is about its handler: middleware is shown, but what it calls counts for much less.
-      const share = edge.rule === 'middleware' ? above / 3 : above;
-      open.push({
-        edge,
-        depth,
-        share,
-        worth: (substanceOf(graph, edge.to) * (edge.kind === 'handles' ? 100 : above)) / spread / 1.5 ** depth,
-      });
-    }
-  };
-  for (const symbol of starts) enqueue(symbol, 0);
-  while (chosen.size < FLOW_STEPS) {
-    const next = open.sort((a, b) => b.worth - a.worth).shift();
-    if (!next) break;
-    if (seen.has(next.edge.to)) continue;
-    seen.add(next.edge.to);
-    chosen.add(next.edge);
-    if (next.depth + 1 < FLOW_DEPTH) enqueue(next.edge.to, next.depth + 1, next.share);
-  }
-  const unseen = (symbol: GraphSymbol): number => onward(symbol).filter((edge) => !seen.has(edge.to)).length;
-  const below = (symbol: GraphSymbol, depth: number): FlowStep[] =>
-    onward(symbol)
-      .filter((edge) => chosen.has(edge))
-      .sort((a, b) => Number(b.kind === 'handles') - Number(a.kind === 'handles'))
-      .flatMap((edge) => [{ hop: hopOf(graph, edge), depth, more: unseen(edge.to) }, ...below(edge.to, depth + 1)]);
-  return {
-    from: symbols,
-    passedOver,
-    steps: starts.flatMap((symbol) => below(symbol, 0)),
-    more: starts.reduce((sum, symbol) => sum + unseen(symbol), 0),
-    unresolved: [...seen].flatMap((symbol) => unknownCallsIn(graph, [symbol])),
-  };
 }

@@ -1,16 +1,11 @@
 import type { Hop } from '../query/flow.js';
+import { type FlowsResult, mainFlows } from '../query/main-flows.js';
 import { type Ambiguity, select } from '../query/select.js';
 import { isHolding } from '../query/symbols.js';
-import {
-  type FlowStep,
-  type FlowsResult,
-  mainFlows,
-  type Path,
-  type TraceResult,
-  traceBetween,
-} from '../query/trace.js';
+import { type Path, type TraceResult, traceBetween } from '../query/trace.js';
+import { renderFlows } from '../render/main-flows.js';
 import { traceChart } from '../render/mermaid.js';
-import { codeOf, hopSureness, passedOverNote, subject, symbolsNote, unknownCallsNote } from '../render/rows.js';
+import { codeOf, hopSureness, passedOverNote, subject, symbolsNote } from '../render/rows.js';
 import { clip, count, join, some } from '../render/text.js';
 import type { View } from '../render/view.js';
 import { required, SYMBOL_FORMS, text } from './arguments.js';
@@ -67,42 +62,21 @@ function renderTrace(result: TraceResult, view: View): string {
       ...stops
         .slice(0, gaps.length > 0 ? 2 : 5)
         .map((site) => `Stops at ${view.at(site)} ${codeOf(site, site.name)}, target unknown`),
+      stops.length + gaps.length === 0 &&
+        symbolsNote(view, 'Stops at what calls nothing more in this repository', broken.deadEnds),
       symbolsNote(view, 'The ways to the target begin at', broken.entries),
       passedOverNote(view, result.passedOver),
     ],
   });
 }
 
-function renderFlows({ from, steps, more, unresolved, passedOver }: FlowsResult, view: View): string {
-  const stepRow = ({ hop, depth, more: hidden }: FlowStep): string =>
-    ' '.repeat(depth) +
-    join(
-      [
-        view.at(hop),
-        `-> ${hop.to.qualifiedName}${hidden > 0 ? ` (+${hidden})` : ''}`,
-        hopSureness(hop),
-        hop.guard && `[${clip(hop.guard.text, 60)}]`,
-      ],
-      '  ',
-    );
-  const isCut = more > 0 || steps.some((step) => step.more > 0);
-  return view.list({
-    head: `trace ${subject(view, from)}: ${steps.length > 0 ? `its main flows, ${count(steps.length, 'step')}` : 'no known call into this repository'}`,
-    rows: steps,
-    show: stepRow,
-    noun: 'step',
-    notes: [
-      isCut &&
-        `Left out: ${count(more, 'lesser direct callee')}, and those counted in brackets${view.callHint('callees', `${from[0].file}:${from[0].line}`)}`,
-      unknownCallsNote(view, unresolved),
-      passedOverNote(view, passedOver),
-    ],
-  });
-}
-
 export default question({
-  about: 'how one symbol or route reaches another, or its main flows',
-  tool: { description: 'The call path from a symbol or route to another, or its main flows.', listed: ['from', 'to'] },
+  about: 'how one symbol or route reaches another, or its effects',
+  tool: {
+    description:
+      'The call path from a symbol or route to another, or to table:NAME. Without `to`: its way to tables, jobs, mail and requests.',
+    listed: ['from', 'to'],
+  },
   arguments: { from: required(text('<from>', SYMBOL_FORMS)), to: text('[to]', 'a symbol') },
   answer: (graph, { from, to }): TraceResult | FlowsResult | Ambiguity =>
     to === undefined

@@ -4,8 +4,9 @@ import type { BranchResult } from '../query/branch.js';
 import type { CalleesResult } from '../query/callees.js';
 import type { CallersResult } from '../query/callers.js';
 import type { Dependent, ImpactResult } from '../query/impact.js';
+import type { FlowsResult } from '../query/main-flows.js';
 import type { OutsideUses } from '../query/outside-uses.js';
-import type { FlowsResult, TraceResult } from '../query/trace.js';
+import type { TraceResult } from '../query/trace.js';
 import type { GraphEdge, GraphSymbol } from '../store/rows.js';
 import type { Arrow, Box, Chart } from './flowchart.js';
 import { count, join, some } from './text.js';
@@ -176,7 +177,10 @@ export function traceChart(result: TraceResult | FlowsResult): Chart {
     return {
       title: `trace ${from.qualifiedName}: its main flows`,
       boxes: [boxOf(from, true)],
-      arrows: result.steps.map(({ hop }) => arrowOf(hop)),
+      arrows: [
+        ...result.steps.map(({ hop }) => hop),
+        ...result.effects.flatMap(({ edge }) => (edge?.to.kind === 'table' ? [edge] : [])),
+      ].map(arrowOf),
       notes: [
         lesser > 0 && `Not drawn: ${count(lesser, 'lesser callee')}`,
         result.unresolved.length > 0 && `${count(result.unresolved.length, 'call')} with an unknown target`,
