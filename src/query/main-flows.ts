@@ -15,6 +15,8 @@ const STEPS_BESIDE_EFFECTS = 12;
 const STEPS_TO_EFFECTS = 44;
 /** About fifteen calls: from a click through a client, a route and a service to a repository, and on through a job. */
 const FARTHEST = 36;
+/** Beside changes, a read is worth no more steps of its own. */
+const LONGEST_WAY_TO_READ = 2;
 /** An effect this much further than the nearest write is only named. */
 const FURTHER = 16;
 
@@ -116,12 +118,12 @@ function growToEffects(graph: Graph, tree: Tree, tests: boolean): Pick<FlowsResu
   const changes = all.filter(({ kind }) => kind !== 'read');
   const [first] = [...changes, ...all];
   const isNear = (effect: Effect): boolean => distanceOf(effect) <= distanceOf(first ?? effect) + FURTHER;
-  // A read gives way to a change that is a few calls further off.
-  const rankOf = (effect: Effect): number => distanceOf(effect) + (effect.kind === 'read' ? FURTHER / 2 : 0);
+  const rankOf = (effect: Effect): number => distanceOf(effect) + (effect.kind === 'read' ? 2 * FARTHEST : 0);
   const shown = new Set<Effect>();
   for (const effect of all.filter(isNear).sort((a, b) => rankOf(a) - rankOf(b))) {
     const isHandedOn = effect.edge?.kind === 'bridges';
     const way = edgesTo(search, isHandedOn ? effect.edge?.to : effect.from).filter((edge) => !tree.edges.has(edge));
+    if (effect.kind === 'read' && changes.some(isNear) && way.length > LONGEST_WAY_TO_READ) continue;
     if (shown.size > 0 && way.length > 0 && tree.edges.size + way.length > STEPS_TO_EFFECTS) continue;
     for (const edge of way) tree.add(edge);
     shown.add(effect);

@@ -48,13 +48,17 @@ function rowsOf({ steps, effects }: FlowsResult): Row[] {
     const chain = through(step);
     const { hop, more } = chain.at(-1) ?? step;
     const isLast = (chain.length > 1 || hop.to.flags & SymbolFlag.Abstract) && !stepsFrom.has(hop.to);
-    const names = new Set(chain.map((one) => one.hop.to.qualifiedName));
-    const inferences = chain.filter((one) => one.hop.confidence !== 'exact').map((one) => hopSureness(one.hop));
+    // A mapper's statement bears its method's name and no more.
+    const names = chain
+      .map((one) => one.hop.to.qualifiedName)
+      .filter((name, at) => at === 0 || name !== step.hop.to.name);
+    const weakest = chain.find((one) => one.hop.confidence !== 'exact')?.hop;
+    const isSole = weakest?.kind === 'dispatches' && weakest.alternatives.length === 0 && chain.length > 1;
     const text = join(
       [
-        `-> ${[...names].join(' -> ')}${more > 0 ? ` (+${more})` : ''}`,
+        `-> ${names.join(' -> ')}${more > 0 ? ` (+${more})` : ''}`,
         isLast && summary(effectsIn.get(hop.to) ?? [], 200),
-        inferences[0] ?? 'exact',
+        isSole ? 'inferred' : hopSureness(weakest ?? hop),
         step.hop.guard && `[${clip(step.hop.guard.text, 60)}]`,
       ],
       '  ',
@@ -72,18 +76,27 @@ function rowsOf({ steps, effects }: FlowsResult): Row[] {
   return [...starts].flatMap((symbol) => within(symbol, 0));
 }
 
+/** A path is given whole once. After that its last part will do, or nothing if the row above has it. */
+function anchorOf(row: Row, rows: readonly Row[], view: View): string {
+  const { file, line } = row.site;
+  const above = rows.slice(0, rows.indexOf(row)).map(({ site }) => site.file);
+  if (view.options.anchors || !above.includes(file)) return view.at(row.site);
+  if (above.at(-1) === file) return `:${line}`;
+  const name = file.slice(file.lastIndexOf('/') + 1);
+  const isShared = rows.some(({ site }) => site.file !== file && `/${site.file}`.endsWith(`/${name}`));
+  return isShared ? view.at(row.site) : `${name}:${line}`;
+}
+
 export function renderFlows(result: FlowsResult, view: View): string {
   const { from, steps, effects, furtherEffects, more, unresolved, passedOver } = result;
   const rows = rowsOf(result);
-  const show = (row: Row): string => {
-    const isAbove = !view.options.anchors && rows[rows.indexOf(row) - 1]?.site.file === row.site.file;
-    return `${' '.repeat(row.depth)}${isAbove ? `:${row.site.line}` : view.at(row.site)}  ${row.text}`;
-  };
+  const show = (row: Row): string => `${' '.repeat(row.depth)}${anchorOf(row, rows, view)}  ${row.text}`;
+  const changes = effects.filter(({ kind }) => kind !== 'read');
   const plain =
     steps.length > 0 ? `its main flows, ${count(steps.length, 'step')}` : 'no known call into this repository';
   const isCut = more > 0 || steps.some((step) => step.more > 0);
   return view.list({
-    head: `trace ${subject(view, from)}: ${summary(effects, 240) || plain}`,
+    head: `trace ${subject(view, from)}: ${summary(changes.length > 0 ? changes : effects, 240) || plain}`,
     rows,
     show,
     noun: 'step',
@@ -94,7 +107,7 @@ export function renderFlows(result: FlowsResult, view: View): string {
         `Further off, traced if named as the end: ${summary(furtherEffects, view.room(160))}`,
       isCut &&
         `Left out: getters, setters, and lesser callees (counted in brackets${more > 0 ? `; ${more} direct` : ''})`,
-      unknownCallsNote(view, unresolved),
+      unknownCallsNote(view, unresolved, 250),
       passedOverNote(view, passedOver),
     ],
   });
