@@ -28,6 +28,8 @@ export interface Language extends SourceLanguage {
   readonly calledByConvention?: RegExp;
   /** Every name can be imported, so a library's interface is what its entry modules hand on or its manual names. */
   readonly publishesByEntry?: boolean;
+  /** Where exporting is an assignment: matches the text up to the end of a line that only exports names. */
+  readonly exportsByAssignment?: RegExp;
   /** A type fits a library's interface without saying so, so any public method may be called from outside. */
   readonly implementsImplicitly?: boolean;
   /** A method that overrides another says so, and one that does not is no library's to call. */

@@ -225,7 +225,7 @@ class Accountant {
   }
 
   private withoutFact(occurrence: Occurrence): Verdict {
-    const { home, line, offset, region, before } = occurrence;
+    const { home, line, offset, region, before, after } = occurrence;
     if (region === 'unparsed') {
       if (!(home.flags & (FileFlag.Text | FileFlag.Manifest))) return possible('syntax-error');
       return isInLongerName(occurrence) ? namesake('part of a longer name') : possible('unparsed-file');
@@ -239,6 +239,8 @@ class Accountant {
     const binds = ({ lines: [first, last], names }: (typeof locals)[number]): boolean =>
       first <= line && line <= last && hashes.some((hash) => names.includes(hash));
     if (!isAccess && locals.some(binds)) return namesake('a local');
+    // As in `exports.total = total`, where the value has the fact.
+    if (isAccess && !this.subject.isMember && after.replace(/[\s;]/g, '') === `=${this.word}`) return namesake('a key');
     // A key that is its own value, as in `{ total }`, yields a fact.
     return isKey ? namesake('a key') : possible('not-understood');
   }

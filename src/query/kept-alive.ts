@@ -6,7 +6,7 @@ import { partsOf } from '../facts/word-parts.js';
 import { languageNamed } from '../languages/registry.js';
 import { isProse } from '../project/text-files.js';
 import { filesWithOrigin, outsideSitesIn } from '../store/file-blobs.js';
-import type { GraphFile, GraphSymbol } from '../store/rows.js';
+import type { GraphEdge, GraphFile, GraphSymbol } from '../store/rows.js';
 import { accountOf, subjectOf } from './account.js';
 import type { Graph } from './ask.js';
 import { isFolderModule, withoutExtension } from './lost-imports.js';
@@ -14,6 +14,8 @@ import { occurrencesOf } from './occurrences.js';
 import { outsideCallersOf, outsideSupertypesOf } from './outside-callers.js';
 import { isMember, isPublic, isSample, isType, membersOf } from './symbols.js';
 
+/** In lines. */
+const LONGEST_EXPORT = 100;
 const INTERPOLATION_AFTER = /^([#$]?\{|%[s(]|["'`]\s*[+.])/;
 const INTERPOLATION_BEFORE = /(\}|%s|[+.]\s*["'`])$/;
 
@@ -28,7 +30,7 @@ function isEntryModule(graph: Graph, file: GraphFile): boolean {
   const isHandedOn = ({ from, line }: { from: GraphSymbol; line: number }): boolean =>
     /\bexport\s+\*|\bimport\s+\*\s*($|#)|\bexports\b/.test(graph.sources.line(from.file, line));
   const { reader } = graph;
-  return reader.incoming(reader.symbolAt(file, 0)).some(isHandedOn) || isNamedAsFile(graph, file);
+  return reader.incoming(reader.symbolAt(file, 0)).some(isHandedOn) || isNamedWhole(graph, file);
 }
 
 function isPublicApi(graph: Graph, symbol: GraphSymbol): boolean {
@@ -123,35 +125,69 @@ function isNamedElsewhere(graph: Graph, symbol: GraphSymbol, family: ReadonlySet
   return counts || possible.length + notSearched.length > 0;
 }
 
-/** Whether a string or a configuration file spells the file's name, as a path or a module. */
-export function isNamedAsFile(graph: Graph, file: GraphFile): boolean {
+/** How strings and configuration spell the file's name: whole, as a path or a module, or on the way to a member. */
+function spellingsOf(graph: Graph, file: GraphFile): ('whole' | 'member' | 'in a test')[] {
   const stem = posix.basename(withoutExtension(file.path));
   const longest = stem.split(/[^\p{L}\p{N}_]+/u).reduce((a, b) => (b.length > a.length ? b : a));
   const imports = new Set(
     graph.reader.incoming(graph.reader.symbolAt(file, 0)).map((edge) => `${edge.file}:${edge.line}`),
   );
   const folder = posix.basename(posix.dirname(file.path));
+  const base = posix.basename(file.path);
+  const isOnlyOne = graph.reader.symbolsNamed(base).length <= 1;
   return occurrencesOf(graph, longest, (other) => other !== file && !isProse(other.path))
     .flat()
     .filter(
       ({ region, home, line }) => region !== 'code' && region !== 'comment' && !imports.has(`${home.path}:${line}`),
     )
-    .some(({ before, after }) => {
+    .flatMap(({ before, after, home }) => {
       const text = `${before}${longest}${after}`;
-      const spellings = [posix.basename(file.path), `${folder}/${stem}`, `${folder}.${stem}`, `./${stem}`];
-      return spellings.some((spelling) => text.includes(spelling));
+      const isSpelled = (spelling: string): boolean =>
+        text.includes(spelling) && !/[\w-]/.test(text[text.indexOf(spelling) - 1] ?? '');
+      const bare = posix.dirname(home.path) === posix.dirname(file.path) || isOnlyOne ? [base] : [];
+      if (![...bare, `${folder}/${stem}`, `${folder}.${stem}`, `./${stem}`].some(isSpelled)) return [];
+      if (home.flags & FileFlag.Test) return 'in a test';
+      return text.includes(`${folder}.${stem}`) && /^(\.| import )\w/.test(after) && !text.includes(base)
+        ? 'member'
+        : 'whole';
     });
+}
+
+export const isNamedAsFile = (graph: Graph, file: GraphFile): boolean => spellingsOf(graph, file).length > 0;
+const isNamedWhole = (graph: Graph, file: GraphFile): boolean => spellingsOf(graph, file).includes('whole');
+
+/** Whether some importer names nothing in the file, and so may hand all its exports to a library. */
+function isTakenWhole({ reader }: Graph, file: GraphFile): boolean {
+  return reader.memo(`taken whole ${file.row}`, () => {
+    const [self, ...symbols] = reader.symbolsIn(file);
+    const naming = new Set(symbols.flatMap((symbol) => reader.incoming(symbol).map((edge) => edge.file)));
+    return reader.incoming(self as GraphSymbol).some((edge) => !naming.has(edge.file));
+  });
+}
+
+/** Exporting is no use in itself. */
+export function isIdleExport(graph: Graph, { kind, from, to, file, line }: GraphEdge): boolean {
+  if (from.kind !== 'file' || from.home !== to.home) return false;
+  const pattern = kind === 'references' ? languageNamed(to.home.language)?.exportsByAssignment : undefined;
+  const above = (): string =>
+    graph.sources
+      .lines(file)
+      .slice(Math.max(0, line - LONGEST_EXPORT), line)
+      .join('\n');
+  if (kind !== 'imports' && !pattern?.test(above())) return false;
+  return !isTakenWhole(graph, to.home);
 }
 
 /** Where the other files of a folder are not imported either, something loads them by their place. */
 function isLoadedByPlace(graph: Graph, file: GraphFile): boolean {
   const { reader } = graph;
   if (!languageNamed(file.language)?.publishesByEntry || reader.filesUsing(file).length > 0) return false;
+  if (spellingsOf(graph, file).includes('member')) return false;
   const folder = posix.dirname(file.path);
   const siblings = reader.files().filter((other) => other !== file && posix.dirname(other.path) === folder);
   const imported = siblings.filter((other) => reader.filesUsing(other).length > 0);
   const isPlainName = /^[A-Za-z][\w-]*\.\w+$/.test(posix.basename(file.path)) && !isFolderModule(file.path);
-  return folder === '.' || !isPlainName || imported.length * 2 <= siblings.length || isNamedAsFile(graph, file);
+  return folder === '.' || !isPlainName || imported.length * 2 <= siblings.length || isNamedWhole(graph, file);
 }
 
 /** `family` is the symbol with its declarations, and what it overrides or is overridden by. */

@@ -3,7 +3,7 @@ import { FileFlag, type SymbolKind } from '../facts/graph.js';
 import { compareSymbols, type GraphFile, type GraphSymbol } from '../store/rows.js';
 import type { Graph } from './ask.js';
 import { relativesOf } from './callers.js';
-import { isKeptAlive, isNamedAsFile } from './kept-alive.js';
+import { isIdleExport, isKeptAlive, isNamedAsFile } from './kept-alive.js';
 import { isConfiguration } from './packages.js';
 import { pathFilter } from './path-filter.js';
 import { isSample, isType, isVendored } from './symbols.js';
@@ -47,9 +47,10 @@ class Usage {
         const around = this.unitOf(reader.parentOf(symbol));
         if (around >= 0) this.add(symbol.row, around);
       }
-      for (const { kind, from, to } of reader.edgesIn(file)) {
+      for (const edge of reader.edgesIn(file)) {
+        const { kind, from, to } = edge;
         const [user, used] = [this.unitOf(from), this.unitOf(to)];
-        if (used < 0 || user === used) continue;
+        if (used < 0 || user === used || isIdleExport(graph, edge)) continue;
         if (kind === 'dispatches') this.addOverride(user, used);
         else {
           this.add(kind === 'imports' && user === PRODUCT ? IMPORTS : user, used);

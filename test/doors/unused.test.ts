@@ -75,3 +75,36 @@ test('lists a method and its overrides together, and only if none is called', as
   });
   expect(unused).toEqual(['Store.dropAll', 'Disk.dropAll']);
 });
+
+test('an export is no use, unless an importer takes the module whole', async () => {
+  const [unused, usedByDeadCode] = await unusedIn({
+    'index.js': lines(
+      "const { liveOne } = require('./lib/a');",
+      "import { liveTwo } from './lib/b.mjs';",
+      "require('some-library').register(require('./lib/c'), liveOne(), liveTwo());",
+    ),
+    'lib/a.js': lines(
+      'function liveOne() {}',
+      'function inObject() {}',
+      'function assignedLater() {}',
+      'module.exports = {',
+      '  liveOne,',
+      '  inObject,',
+      '};',
+      'module.exports.assignedLater = assignedLater;',
+    ),
+    'lib/b.mjs': lines('function liveTwo() {}', 'function inList() {}', 'export { liveTwo, inList };'),
+    'lib/c.js': lines('function onStart() {}', 'module.exports = { onStart };'),
+  });
+  expect([unused, usedByDeadCode]).toEqual([['inObject', 'assignedLater', 'inList'], []]);
+});
+
+test("a string that names one member does not keep the module's others", async () => {
+  const [unused] = await unusedIn({
+    'shop/app.py': `${APP}app.load("shop.auth.TokenBackend")\n`,
+    'shop/a.py': 'def used_here(): pass\n',
+    'shop/b.py': '',
+    'shop/auth.py': lines('class TokenBackend: pass', 'def old_login(): pass'),
+  });
+  expect(unused).toEqual(['old_login']);
+});

@@ -16,6 +16,7 @@ export const typescript: Language = {
   generatedPaths: /\.(d|gen|generated)\.[cm]?[jt]sx?$/i,
   calledByConvention: /^(toJSON|toString|valueOf|then|\[Symbol\.\w+\])$/,
   publishesByEntry: true,
+  exportsByAssignment: /(^|\n)((module\.)?exports\.\w+ = \w+|module\.exports = \{[\w\s,:]*\}?);?$/,
   frontEnd: async () => (await import('./front-end.js')).frontEnd,
   rules: async () => (await import('./rules.js')).rules,
 };
