@@ -187,6 +187,16 @@ export class FactsBuilder {
     else this.returned.set(owner, [value]);
   }
 
+  /** What `owner` has been seen to return. */
+  returnedBy(owner: Draft): readonly Expr[] {
+    return this.returned.get(owner) ?? [];
+  }
+
+  /** The declarations that are symbols so far. */
+  symbolDecls(): Draft[] {
+    return this.drafts.map(({ decl }) => decl);
+  }
+
   /** A local, if one of this name is in sight; otherwise a free name. */
   lookUp(name: string, space: number = Space.Any): Expr {
     return this.locals.find(name) ?? this.name(name, space);

@@ -20,6 +20,7 @@ export const SYMBOL_KINDS = [
   'component',
   'route',
   'table',
+  'template',
 ] as const;
 export type SymbolKind = (typeof SYMBOL_KINDS)[number];
 

@@ -37,6 +37,11 @@ export class Locals {
     return undefined;
   }
 
+  /** Every name with its value, innermost last. */
+  inSight(): [string, Expr][] {
+    return this.frames.flatMap((frame) => [...(frame ?? [])]);
+  }
+
   /**
    * For languages in which an assignment rebinds: walks each branch from the same bindings, after which a name
    * holds what any branch left in it. A branch returns false if control never leaves it at its end.

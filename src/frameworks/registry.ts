@@ -1,3 +1,6 @@
+import { pythonTemplates } from './templates/python-templates.js';
+import { laravelViews } from './templates/laravel-views.js';
+import { railsViews } from './templates/rails-views.js';
 import { components } from './components.js';
 import type { Framework } from './core/framework.js';
 import { bull } from './messages/bull.js';
@@ -72,6 +75,7 @@ export const FRAMEWORKS: readonly Framework[] = [
   ktor,
   laravel,
   laravelMessages,
+  laravelViews,
   mediatr,
   mybatis,
   nativeCallers,
@@ -83,8 +87,10 @@ export const FRAMEWORKS: readonly Framework[] = [
   phpTests,
   protocolFiles,
   pythonClients,
+  pythonTemplates,
   rails,
   railsTests,
+  railsViews,
   rocket,
   rubyJobs,
   spring,

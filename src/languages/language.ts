@@ -21,6 +21,10 @@ export interface Language extends SourceLanguage {
   readonly configuration?: RegExp;
   /** Matches, among `testPaths`, the files that a test runner takes as an argument. By default, all of them. */
   readonly runnableTests?: RegExp;
+  /** Templates that bear a common extension. They are plain text, unless a file in a folder above declares the framework. */
+  readonly claims?: { paths: RegExp; declaredIn: readonly string[]; declaration: RegExp };
+  /** Its files hold markup, in which a name of any language may be used. */
+  readonly hasMarkup?: boolean;
   readonly ignoresCase?: boolean;
   /** Matches the decorators that hand their symbol to nobody. Any other may register it with a library. */
   readonly inertDecorators?: RegExp;

@@ -1,3 +1,7 @@
+import { angular } from './angular/index.js';
+import { jinja } from './jinja/index.js';
+import { blade } from './blade/index.js';
+import { erb } from './erb/index.js';
 import { c } from './c/index.js';
 import { cpp } from './cpp/index.js';
 import { csharp } from './csharp/index.js';
@@ -25,13 +29,17 @@ import { vue } from './vue/index.js';
 
 export const LANGUAGES: readonly Language[] = [
   // One line a language.
+  angular,
+  blade,
   withObjcHeaders(c),
   withObjcHeaders(cpp),
   csharp,
   dart,
+  erb,
   go,
   java,
   javascript,
+  jinja,
   kotlin,
   lua,
   luau,
@@ -69,6 +77,7 @@ export function languageOf(path: string, extensions: Readonly<Record<string, str
   const extension = dot > path.lastIndexOf('/') ? path.slice(dot).toLowerCase() : '';
   const chosen = Object.hasOwn(extensions, extension) ? byName.get(extensions[extension] ?? '') : undefined;
   return (
+    byExtension.get(path.slice(path.lastIndexOf('.', dot - 1)).toLowerCase()) ??
     chosen ??
     byExtension.get(extension) ??
     manifestLanguageOf(path) ??

@@ -3,7 +3,8 @@ import { decodeLayout, NO_LAYOUT } from '../facts/layout.js';
 import { type Change, changesSince } from '../git/changes.js';
 import { openRepository } from '../git/repository.js';
 import type { Language } from '../languages/language.js';
-import { languageOf } from '../languages/registry.js';
+import { readText } from '../files/read.js';
+import { languagesIn } from '../languages/claims.js';
 import { loadConfig } from '../project/config.js';
 import { redactSecrets } from '../project/redact.js';
 import { decodeText, isBinary, isMinified } from '../project/text.js';
@@ -48,6 +49,7 @@ export async function readBranchBase(root: string, since: string): Promise<Branc
   const repository = openRepository(root);
   const { extensions, maxFileSize } = loadConfig(root);
   const read: BaseFile[] = [];
+  const languageOf = languagesIn((path) => readText(`${root}/${path}`, false));
   for (const change of files) {
     const language = languageOf(change.path, extensions);
     const bytes = language && change.baseBlob ? repository?.readBlob(change.baseBlob) : undefined;

@@ -5,7 +5,7 @@ import { compareSymbols, type GraphEdge, type GraphFile, type GraphSymbol } from
 import type { Graph } from './ask.js';
 
 const TYPE_KINDS: ReadonlySet<SymbolKind> = new Set(['class', 'struct', 'interface', 'trait', 'enum', 'type']);
-const CALLABLE_KINDS: ReadonlySet<SymbolKind> = new Set(['function', 'method', 'constructor', 'component', 'macro']);
+const CALLABLE_KINDS: ReadonlySet<SymbolKind> = new Set(['function', 'method', 'constructor', 'component', 'template', 'macro']);
 const DATA_KINDS: ReadonlySet<SymbolKind> = new Set(['property', 'variable']);
 /** How far overrides of overrides are followed. Real hierarchies end long before. */
 const MOST_RELATIVES = 500;

@@ -281,11 +281,13 @@ function inheritedMember(resolver: Engine, inside: Expr, expr: Expr): Type {
 export function evaluateMember(resolver: Engine, expr: Expr): Type {
   const object = operand(expr);
   if (object.kind === 'super') return inheritedMember(resolver, object, expr);
-  return memberOf(
+  const found = memberOf(
     resolver,
     mapOptions(evaluate(resolver, object), (option) => asReceiver(resolver, option, expr)),
     expr,
   );
+  if (!resolver.rules(expr).callsOnAccess?.(expr)) return found;
+  return mapOptions(found, (option) => (option.tag === 'named' ? { ...option, isCalled: true } : option));
 }
 
 /** A variable stands for its value, unless a namespace shares its name or members were declared on it. */

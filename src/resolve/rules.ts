@@ -53,6 +53,8 @@ interface TypeRules {
   preferMembers?(resolver: Resolver, decls: readonly Decl[], owner: Instance, from: Unit): readonly Decl[];
   /** A member that the receiver does not have: an extension in sight, a member behind a smart pointer. */
   missingMember?(resolver: Resolver, receiver: Type, member: Expr): Type | undefined;
+  /** Whether naming this member calls it, if it is a function. */
+  callsOnAccess?(member: Expr): boolean;
   /** What reading a field of an instance gives, where that is not what the field holds. */
   fieldValue?(resolver: Resolver, field: Decl, held: Type): Type;
   /** The members that make an instance callable, and indexable. */

@@ -1,4 +1,5 @@
-import { languageOf } from '../languages/registry.js';
+import { readText } from '../files/read.js';
+import { languagesIn } from '../languages/claims.js';
 import { type Scan, type ScannedFile, type Skipped, scanProject } from '../project/scan.js';
 import { readSource, saysTooLarge } from '../project/source.js';
 import type { IndexFile } from '../store/index-file.js';
@@ -26,6 +27,7 @@ export interface Plan {
 }
 
 export function scan(root: string): Scan {
+  const languageOf = languagesIn((path) => readText(`${root}/${path}`, false));
   return scanProject(root, (path, extensions) => languageOf(path, extensions)?.name);
 }
 

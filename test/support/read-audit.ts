@@ -2,7 +2,7 @@
 // It wraps the resolver from outside, so the product carries nothing for it.
 import { extractFile } from '../../src/extract/extract-file.js';
 import { contributionKey } from '../../src/facts/keys.js';
-import { languageOf } from '../../src/languages/registry.js';
+import { languagesIn } from '../../src/languages/claims.js';
 import { RecordingProject } from '../../src/resolve/project.js';
 import { startResolver } from '../../src/sync/resolver-setup.js';
 
@@ -54,6 +54,7 @@ function isRecorded({ decl, field }, keys: Set<number>) {
 /** Resolves each file with no memos, so that it reads all that it needs, and compares that with a warm resolver's keys. */
 export async function unrecordedReads(files: Record<string, string>, start = startResolver) {
   const extracted = new Map();
+  const languageOf = languagesIn((path) => files[path]);
   for (const [path, text] of Object.entries(files)) {
     const language = languageOf(path);
     const file = language && (await extractFile(path, text, language).catch(() => undefined));

@@ -38,5 +38,5 @@ export function composeChannels(index: FragmentIndex, { symbols, edges }: Compos
       if (to !== from) edges.push({ file, kind, from, to, line, column, rule });
   };
   for (const sender of index.all('send')) link(sender, sender.edge ?? 'bridges', sender.channels.flatMap(receiversOf));
-  for (const sender of index.all('link')) link(sender, 'bridges', sender.targets);
+  for (const sender of index.all('link')) link(sender, sender.edge ?? 'bridges', sender.targets);
 }

@@ -1,9 +1,11 @@
 // From requests to routes. A request whose URL has open parts is made anew by each caller that supplies them.
+import { ROUTE_LINK } from '../../facts/templates.js';
 import {
   type Arguments,
   CHOICE_PART,
   CHOICE_SEPARATOR,
   type Composition,
+  namedPart,
   OPEN_PART,
   UNKNOWN_PART,
 } from '../../facts/fragments.js';
@@ -118,6 +120,17 @@ class Requests {
     });
   }
 
+  /** A link names a handler, and does not run it. */
+  linkNamed({ file, name, methods, from, source, line, column }: Located<'route-link'>): void {
+    const serving = (method: string): ComposedRoute[] => this.table.serving(method.toUpperCase(), namedPart(name), source);
+    const any = serving('ANY');
+    const chosen = methods.map(serving).find((routes) => routes.length > 0);
+    const routes = chosen ?? (methods.length === 0 || any.length === 1 ? any : []);
+    const targets = routes.flatMap((route): (number | ComposedRoute)[] => (route.handlers.length > 0 ? route.handlers : [route]));
+    for (const to of new Set(targets))
+      if (to !== from) this.made.edges.push({ file, kind: 'references', from, to, line, column, rule: ROUTE_LINK });
+  }
+
   /** `linked` are the routes that the functions below this one lead to already. */
   link(request: Request, linked: readonly ComposedRoute[] = [], depth = 0): void {
     const { file, from, line, column, rule, source, classes = [] } = request;
@@ -142,4 +155,5 @@ export function composeRequests(index: FragmentIndex, routes: readonly ComposedR
   if (routes.length === 0) return;
   const requests = new Requests(index, routes, made);
   for (const request of index.all('request')) requests.link(request);
+  for (const link of index.all('route-link')) requests.linkNamed(link);
 }

@@ -14,6 +14,7 @@ export interface ComposedRoute extends ComposedSymbol {
   path: string;
   /** With their namespaces. */
   names: string[];
+  handlers: number[];
   source: string;
 }
 
@@ -96,7 +97,7 @@ export function composeRoutes(index: FragmentIndex, route: Located<'route'>, { e
       const name = `${method} ${path}`;
       const names = namespaces.flatMap((namespace) => route.names?.map((own) => wholeName(namespace, own)) ?? []);
       const symbol: ComposedSymbol = { file, kind: 'route', name, qualifiedName: name, line, column };
-      const from: ComposedRoute = { ...symbol, method, path, names, source };
+      const from: ComposedRoute = { ...symbol, method, path, names, source, handlers: route.handlers };
       const link = (kind: EdgeKind, targets: readonly number[], why: string): void => {
         for (const to of new Set(targets)) edges.push({ file, kind, from, to, line, column, rule: why });
       };

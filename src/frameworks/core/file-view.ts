@@ -1,5 +1,5 @@
 import { bare, lastName, operand } from '../../facts/expressions.js';
-import { type Fragment, namedPart, type Place, type Router } from '../../facts/fragments.js';
+import { type Fragment, type Place, type Router } from '../../facts/fragments.js';
 import type { SymbolAddress } from '../../facts/graph.js';
 import { folderOf, foldersUp, joinPath } from '../../facts/published.js';
 import {
@@ -290,11 +290,11 @@ export class FileView extends Values {
     this.emit({ kind: 'link', rule, from: this.callerOf(call), targets, line, column });
   }
 
-  /** Leads to the route with this name, whatever its method: for a link in a page, or a redirect. */
-  linkRouteNamed(call: Call, name: string, rule: string): void {
+  /** Leads to the route with this name: for a link in a page, or a redirect. `methods` choose among several. */
+  linkRouteNamed(call: Call, name: string, methods: string[] = []): void {
     const { line, column } = call.place;
     const site = { from: this.callerOf(call), source: this.path, line, column };
-    this.emit({ kind: 'request', rule, method: 'ANY', url: namedPart(name), ...site });
+    this.emit({ kind: 'route-link', name, methods, ...site });
   }
 
   /** Whether the file imports something with such an origin: for libraries whose first word says little. */

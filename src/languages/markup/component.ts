@@ -1,4 +1,5 @@
 // What Vue and Svelte share: scripts read in place, a symbol for the component, and expressions in markup.
+import { makeFileSymbol } from '../embedded/template.js';
 import { parserFor } from '../../extract/parser.js';
 import type { SyntaxNode } from '../../extract/syntax.js';
 import type { FactsBuilder } from '../../facts/builder.js';
@@ -53,7 +54,7 @@ export class Component {
         : 'javascript';
     const decl = facts.anonymous('function');
     decl.name = baseNameOf(facts.path).replace(/\.\w+$/, '');
-    facts.makeSymbol(decl, { name: { start: 0, end: 0 }, whole: { start: 0, end: text.length }, doc: '' }, 'component');
+    makeFileSymbol(facts, decl, 'component');
     const walk = await lowerScript(
       facts,
       dialect,

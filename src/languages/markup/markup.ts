@@ -1,8 +1,16 @@
-// The elements of a single-file component. It is as forgiving as a browser, and never looks inside an expression.
+// The elements of a component's markup. It is as forgiving as a browser, and never looks inside an expression.
 import type { Span } from '../../facts/source-text.js';
+import { closingBracket, indexOrEnd, matchAt } from '../embedded/scanning.js';
+
+/**
+ * `single`: one brace opens an expression, in attributes too. `double`: two do, in text only.
+ * `blocks`: like `double`, with blocks such as `@if (…) { … }`.
+ */
+export type Braces = 'single' | 'double' | 'blocks';
 
 export interface Attribute {
   name: string;
+  start: number;
   /** Without its quotes or braces. */
   value: Span | undefined;
 }
@@ -22,12 +30,8 @@ const VOID = new Set('area base br col embed hr img input link meta source track
 /** Deeper elements are taken as siblings, which only widens what their variables are in scope for. */
 const DEEPEST = 200;
 const TAG = /<(\/?)([A-Za-z][\w:.-]*)/y;
+const BLOCK = /@(let(?=\s)|else if|[a-z]+(?=\s*[({]))\s*/y;
 const NAME = /[^\s=>/"'{]+/y;
-
-function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | null {
-  pattern.lastIndex = at;
-  return pattern.exec(text);
-}
 
 function after(text: string, mark: string, from: number): number {
   const at = text.indexOf(mark, from);
@@ -53,15 +57,19 @@ class MarkupReader {
   readonly root: Element = { tag: '', start: 0, attributes: [], children: [] };
   private readonly open: Element[] = [];
 
+  private readonly singleBraces: boolean;
+
   constructor(
     private readonly text: string,
-    /** One brace opens an expression, in attributes too; otherwise two do, in text only. */
-    private readonly singleBraces: boolean,
+    braces: Braces,
+    start: number,
   ) {
-    const next = /[<{]/g;
-    for (let mark = next.exec(text); mark; mark = matchAt(next, text, this.at)) {
+    this.singleBraces = braces === 'single';
+    const next = braces === 'blocks' ? /[<{}@]/g : /[<{]/g;
+    for (let mark = matchAt(next, text, start); mark; mark = matchAt(next, text, this.at)) {
       this.at = mark.index;
-      if (mark[0] === '{') this.readBraces();
+      if (braces === 'blocks' && mark[0] !== '<' && !text.startsWith('{{', this.at)) this.readBlock();
+      else if (mark[0] === '{') this.readBraces();
       else if (text.startsWith('<!--', this.at)) this.at = after(text, '-->', this.at);
       else this.readTag();
     }
@@ -101,6 +109,32 @@ class MarkupReader {
       );
   }
 
+  /** A brace of its own, as in a plural, opens a block without a name. */
+  private readBlock(): void {
+    const { text, at: start } = this;
+    const [written = text[start] ?? '', name = ''] = matchAt(BLOCK, text, start) ?? [];
+    const element: Element = { tag: `@${name}`, start, attributes: [], children: [] };
+    this.at += written.length;
+    if (written === '}') this.open.length = this.innermostBlock() ?? this.open.length;
+    else if (written === '{') this.add(element, true);
+    else if (name === 'let') {
+      element.text = { start: this.at, end: indexOrEnd(text, ';', this.at) };
+      this.at = element.text.end;
+      this.add(element);
+    } else if (name) {
+      if (text[this.at] === '(') element.text = { start: this.at + 1, end: closingBracket(text, this.at) };
+      const brace = matchAt(/\)?\s*\{/y, text, element.text?.end ?? this.at);
+      if (!brace) return;
+      this.at = brace.index + brace[0].length;
+      this.add(element, true);
+    }
+  }
+
+  private innermostBlock(): number | undefined {
+    const at = this.open.findLastIndex(({ tag }) => tag.startsWith('@'));
+    return at < 0 ? undefined : at;
+  }
+
   private readValue(element: Element): Span | undefined {
     const { text } = this;
     const quote = text[this.at] ?? '';
@@ -134,10 +168,11 @@ class MarkupReader {
     while (this.at < text.length && text[this.at] !== '>') {
       const name = matchAt(NAME, text, this.at)?.[0];
       if (name) {
+        const nameStart = this.at;
         this.at += name.length;
         const equals = matchAt(/\s*=\s*/y, text, this.at)?.[0];
         this.at += equals?.length ?? 0;
-        element.attributes.push({ name, value: equals ? this.readValue(element) : undefined });
+        element.attributes.push({ name, start: nameStart, value: equals ? this.readValue(element) : undefined });
       } else if (text[this.at] === '{' && this.singleBraces) element.children.push(this.braced());
       else this.at++;
     }
@@ -152,6 +187,6 @@ class MarkupReader {
   }
 }
 
-export function readMarkup(text: string, singleBraces: boolean): Element {
-  return new MarkupReader(text, singleBraces).root;
+export function readMarkup(text: string, braces: Braces, { start, end } = { start: 0, end: text.length }): Element {
+  return new MarkupReader(text.slice(0, end), braces, start).root;
 }

@@ -1,5 +1,6 @@
 // Statements and expressions.
 
+import { noteView } from './libraries/views.js';
 import type { SyntaxNode } from '../../extract/syntax.js';
 import { draftOf } from '../../facts/builder.js';
 import {
@@ -73,7 +74,9 @@ function lowerCall(walk: Walk, node: SyntaxNode): Expr {
       };
   // `f(...)` makes a closure of f.
   if (node.get('arguments')?.first?.type === 'variadic_placeholder') return facts.read(expr, name ?? node);
-  return facts.use('call', lowerArguments(walk, facts.call(expr), node.get('arguments')), name ?? node);
+  const call = lowerArguments(walk, facts.call(expr), node.get('arguments'));
+  noteView(walk, call);
+  return facts.use('call', call, name ?? node);
 }
 
 function lowerConstruction(walk: Walk, node: SyntaxNode): Expr {
@@ -200,7 +203,7 @@ export function lowerExpression(walk: Walk, node: SyntaxNode | undefined): Expr 
   switch (node.type) {
     case 'variable_name':
       return (
-        facts.locals.find(node.text, walk.depth) ??
+        walk.variable(node.text) ??
         (node.text === '$this' && walk.type ? self(walk.type) : UNKNOWN_EXPR)
       );
     case 'name':

@@ -20,7 +20,14 @@ export class Walk {
   /** Properties without a type, which have that of what is assigned to them. */
   readonly untyped = new Map<Draft, Map<string, Draft>>();
 
+  /** What a variable holds that nothing has assigned: in a view, what is passed to it. */
+  freeVariable: ((name: string) => Expr) | undefined;
+
   constructor(readonly facts: FactsBuilder) {}
+
+  variable(name: string): Expr | undefined {
+    return this.facts.locals.find(name, this.depth) ?? this.freeVariable?.(name);
+  }
 
   private expand(written: string): string {
     if (written.startsWith('\\')) return written;

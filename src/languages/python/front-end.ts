@@ -1,3 +1,4 @@
+import { publishForTemplates } from './libraries/templates.js';
 import type { FrontEnd } from '../../extract/front-end.js';
 import { parseFile } from '../../extract/parser.js';
 import { readManifest, readSetupScript } from './manifests.js';
@@ -8,6 +9,7 @@ export const frontEnd: FrontEnd = {
   async lower(facts) {
     const root = await parseFile(facts, 'python');
     lowerModule(new Walk(facts), root);
+    publishForTemplates(facts);
     if (/(^|\/)setup\.py$/.test(facts.path)) facts.data ??= readSetupScript(root);
   },
   readManifest,

@@ -294,9 +294,8 @@ export function lowerExpression(walk: Walk, node: SyntaxNode | undefined): Expr 
       return walk.self;
     case 'instance_variable':
     case 'class_variable':
-      return walk.type
-        ? member(node.type === 'class_variable' ? self(walk.type, true) : walk.self, node.text)
-        : UNKNOWN_EXPR;
+      if (!walk.type) return walk.isTemplate ? member(walk.self, node.text) : UNKNOWN_EXPR;
+      return member(node.type === 'class_variable' ? self(walk.type, true) : walk.self, node.text);
     case 'class':
     case 'module':
       return lowerType(walk, node);

@@ -1,3 +1,4 @@
+import { publishForViews } from './libraries/action-view.js';
 import type { FrontEnd } from '../../extract/front-end.js';
 import { parseFile } from '../../extract/parser.js';
 import { lowerExpression } from './expressions.js';
@@ -8,5 +9,6 @@ export const frontEnd: FrontEnd = {
     const root = await parseFile(facts, 'ruby');
     const walk = new Walk(facts);
     facts.within(walk.package(''), () => lowerExpression(walk, root));
+    publishForViews(facts);
   },
 };

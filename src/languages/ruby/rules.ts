@@ -1,3 +1,4 @@
+import { isHelperFile, viewHelper } from './libraries/view-helpers.js';
 import { operand } from '../../facts/expressions.js';
 import { baseNameOf, folderOf, joinPath, sharedFolders } from '../../facts/published.js';
 import { type Decl, type Expr, enclosing, isClassLike, isPrelude, Space, type Unit } from '../../facts/vocabulary.js';
@@ -75,6 +76,8 @@ function missingMember(resolver: Resolver, receiver: Type, member: Expr): Type |
   if (inType) return inType;
   // What the top level defines, every object has, privately.
   const isImplicit = operand(member).kind === 'self' || operand(member).text === 'main';
+  const helper = isImplicit && isHelperFile(unit.path) ? viewHelper(resolver, member) : undefined;
+  if (helper) return helper;
   const global = isImplicit ? resolver.packageMember('', text, Space.Callable, unit) : undefined;
   return global ?? (type && resolver.findMember(resolver.builtin(unit, 'Object'), text, Space.Callable, unit));
 }

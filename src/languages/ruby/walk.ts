@@ -26,7 +26,11 @@ export class Walk {
   readonly variables = new Map<Draft, Map<string, Draft>>();
   private readonly packages = new Map<Draft, Map<string, Draft>>();
 
-  constructor(readonly facts: FactsBuilder) {}
+  constructor(
+    readonly facts: FactsBuilder,
+    /** The top level of a template runs on an object, which has instance variables. */
+    readonly isTemplate = false,
+  ) {}
 
   get self(): Expr {
     return this.type ? self(this.type, this.isStatic) : this.facts.operator<Operator>('main');

@@ -59,7 +59,7 @@ function lowerElement(component: Component, element: Element): void {
 }
 
 async function lower(facts: FactsBuilder): Promise<void> {
-  const root = readMarkup(facts.source.text, true);
+  const root = readMarkup(facts.source.text, 'single');
   const component = await Component.of(facts, root);
   await component.parse(spansIn(component, root));
   facts.within(component.decl, () => lowerElement(component, root));

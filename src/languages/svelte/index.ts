@@ -5,5 +5,6 @@ export const svelte: Language = {
   ...javascript,
   name: 'svelte',
   extensions: ['.svelte'],
+  hasMarkup: true,
   frontEnd: async () => (await import('./front-end.js')).frontEnd,
 };

@@ -149,10 +149,9 @@ export function lowerClass(walk: Walk, decl: Draft, node: SyntaxNode): void {
   facts.within(decl, () => {
     const ownName = node.type === 'class' ? node.get('name') : undefined;
     if (ownName) facts.locals.bind(ownName.text, declared(decl));
-    decl.decorators = lowerDecorators(walk, [
-      ...outermost(node).filter('decorator'),
-      ...(outermost(node) === node ? [] : node.children),
-    ]);
+    const decorators = [...new Set([outermost(node), node])].flatMap((holder) => holder.filter('decorator'));
+    decl.decorators = lowerDecorators(walk, decorators);
+    for (const decorator of decorators) walk.classDecorators.push([decl, decorator]);
     lowerTypeParameters(walk, decl, node);
     for (const clause of node.find('class_heritage')?.children ?? []) {
       if (clause.type !== 'implements_clause') lowerBaseClass(walk, decl, clause);

@@ -53,7 +53,10 @@ export async function lowerScript(facts: FactsBuilder, dialect: Dialect, text: s
 
 export const frontEnd: FrontEnd = {
   async lower(facts) {
-    await lowerScript(facts, dialectOf(facts.path, facts.source.text), facts.source.text);
+    const { path, source } = facts;
+    const walk = await lowerScript(facts, dialectOf(path, source.text), source.text);
+    if (walk.classDecorators.length > 0 && source.text.includes('@angular/core'))
+      await (await import('../angular/components.js')).lowerComponents(walk);
   },
   readManifest,
 };

@@ -1,3 +1,4 @@
+import { declaredUnder, ownerOfTemplate, signalValue } from './libraries/angular.js';
 import { operand } from '../../facts/expressions.js';
 import { nearest } from '../../facts/published.js';
 import { type Decl, DeclFlag, type Expr, isFunction, isPrelude, Space, type Unit } from '../../facts/vocabulary.js';
@@ -105,7 +106,7 @@ function callResult(resolver: Resolver, call: Expr, { callee }: Choice): Type | 
     if (target.tag === 'named' && target.decls.some(isFunction))
       return written.text === 'bind' ? target : resolver.resultOfNamed(target);
   }
-  return locatedService(resolver, call, callee);
+  return locatedService(resolver, call, callee) ?? signalValue(resolver, call, callee);
 }
 
 function fit(resolver: Resolver, argument: Type, parameter: Type, expr: Expr): number | undefined {
@@ -131,6 +132,8 @@ const operators = {
   promise: (resolver, expr) => resolver.builtin(expr.unit, 'Promise', resolver.valueFrom(operand(expr))),
   unref: (resolver, expr) =>
     mapOptions(resolver.valueFrom(operand(expr)), (type) => resolver.argumentAs(expr.unit, type, 'VueRef') ?? type),
+  declared: declaredUnder,
+  owner: ownerOfTemplate,
   jsx: () => external('JSX.Element'),
   function(resolver, expr) {
     const target = resolver.evaluate(operand(expr));

@@ -25,6 +25,8 @@ export class Walk {
   readonly untyped = new Set<Expr | Draft>();
   /** Top-level names that a later statement exports. */
   readonly exportedNames = new Set<string>();
+  /** For a framework whose decorators hold code, which is lowered afterwards. */
+  readonly classDecorators: [type: Draft, decorator: SyntaxNode][] = [];
   private readonly indexes = new Map<Draft, { seen: number; byName: Map<string, Draft[]> }>();
 
   constructor(

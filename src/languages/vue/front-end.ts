@@ -94,7 +94,7 @@ function publishForAutoImport({ facts, decl }: Component): void {
 }
 
 async function lower(facts: FactsBuilder): Promise<void> {
-  const root = readMarkup(facts.source.text, false);
+  const root = readMarkup(facts.source.text, 'double');
   const component = await Component.of(facts, root);
   const templates = root.children.filter((child): child is Element => 'tag' in child && child.tag === 'template');
   await component.parse(templates.flatMap((template) => spansIn(component, template)));

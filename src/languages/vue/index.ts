@@ -5,5 +5,6 @@ export const vue: Language = {
   ...javascript,
   name: 'vue',
   extensions: ['.vue'],
+  hasMarkup: true,
   frontEnd: async () => (await import('./front-end.js')).frontEnd,
 };
