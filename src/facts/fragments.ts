@@ -136,7 +136,7 @@ export type Fragment<Target = SymbolAddress> =
   /** Whatever is sent on `channel` is sent on `onward` too: a queue that is bound to an exchange. */
   | { kind: 'relay'; channel: string; onward: string }
   /** A sender that knows its receivers. */
-  | ({ kind: 'link'; rule: string; from: Target; targets: Target[]; edge?: 'renders' } & Place)
+  | ({ kind: 'link'; rule: string; from: Target; targets: Target[]; edge?: 'renders' | 'references' } & Place)
   /** A link to the route with this name, by the first of `methods` that it answers; with none, by any. */
   | ({ kind: 'route-link'; name: string; methods: string[]; from: Target; source: string } & Place)
   /** A statement of a schema or a migration, in the file `source`, which runs on for `lines` more lines. */

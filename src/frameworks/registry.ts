@@ -1,6 +1,3 @@
-import { pythonTemplates } from './templates/python-templates.js';
-import { laravelViews } from './templates/laravel-views.js';
-import { railsViews } from './templates/rails-views.js';
 import { components } from './components.js';
 import type { Framework } from './core/framework.js';
 import { bull } from './messages/bull.js';
@@ -42,6 +39,10 @@ import { spring } from './routers/spring.js';
 import { symfony } from './routers/symfony.js';
 import { vapor } from './routers/vapor.js';
 import { mybatis } from './tables/mybatis.js';
+import { laravelViews } from './templates/laravel-views.js';
+import { pythonTemplates } from './templates/python-templates.js';
+import { railsViews } from './templates/rails-views.js';
+import { razorViews } from './templates/razor-views.js';
 
 export const FRAMEWORKS: readonly Framework[] = [
   // One line a framework.
@@ -91,6 +92,7 @@ export const FRAMEWORKS: readonly Framework[] = [
   rails,
   railsTests,
   railsViews,
+  razorViews,
   rocket,
   rubyJobs,
   spring,

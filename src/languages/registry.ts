@@ -1,23 +1,26 @@
 import { angular } from './angular/index.js';
-import { jinja } from './jinja/index.js';
+import { astro } from './astro/index.js';
 import { blade } from './blade/index.js';
-import { erb } from './erb/index.js';
 import { c } from './c/index.js';
 import { cpp } from './cpp/index.js';
 import { csharp } from './csharp/index.js';
 import { dart } from './dart/index.js';
+import { erb } from './erb/index.js';
 import { go } from './go/index.js';
 import { java } from './java/index.js';
+import { jinja } from './jinja/index.js';
 import { kotlin } from './kotlin/index.js';
 import type { Language } from './language.js';
 import { lua } from './lua/index.js';
 import { luau } from './luau/index.js';
 import { mybatis } from './mybatis/index.js';
+import { notebook } from './notebook/index.js';
 import { objc, withObjcHeaders } from './objc/index.js';
 import { pascal } from './pascal/index.js';
 import { php } from './php/index.js';
 import { protobuf } from './protobuf/index.js';
 import { python } from './python/index.js';
+import { razor } from './razor/index.js';
 import { ruby } from './ruby/index.js';
 import { rust } from './rust/index.js';
 import { scala } from './scala/index.js';
@@ -30,6 +33,7 @@ import { vue } from './vue/index.js';
 export const LANGUAGES: readonly Language[] = [
   // One line a language.
   angular,
+  astro,
   blade,
   withObjcHeaders(c),
   withObjcHeaders(cpp),
@@ -44,11 +48,13 @@ export const LANGUAGES: readonly Language[] = [
   lua,
   luau,
   mybatis,
+  notebook,
   objc,
   pascal,
   php,
   protobuf,
   python,
+  razor,
   ruby,
   rust,
   scala,

@@ -12,7 +12,7 @@ import type { GraphFile, GraphSymbol, Site, UnresolvedSite } from '../store/rows
 import type { Graph } from './ask.js';
 import { isInLongerName, mayBeLookedUp, type Occurrence, occurrencesOf, textAround, wordOf } from './occurrences.js';
 import { outsideSupertypesOf } from './outside-callers.js';
-import { familyOf, groupBy, isMember, symbolAround } from './symbols.js';
+import { familyOf, groupBy, hasMarkup, isMember, symbolAround } from './symbols.js';
 
 export type PossibleReason =
   | UnresolvedReason
@@ -231,9 +231,11 @@ class Accountant {
       return isInLongerName(occurrence) ? namesake('part of a longer name') : possible('unparsed-file');
     }
     if (region !== 'code') return { is: 'mention' };
+    if (hasMarkup(home) && isInLongerName(occurrence)) return namesake('part of a longer name');
+    if (hasMarkup(home) && familyOf(home) !== this.subject.family) return possible('not-understood');
     const { keys, locals } = this.graph.sources.layout(home.path);
     const isKey = keys.includes(offset);
-    if (isKey && this.subject.isMember) return possible('key');
+    if (isKey && (this.subject.isMember || hasMarkup(home))) return possible('key');
     const isAccess = /(\w|[)\]?!]|^\s*)(\.|->|::)\s*$/.test(before);
     const hashes = [this.word, `$${this.word}`, this.word.toLowerCase()].map(localHash);
     const binds = ({ lines: [first, last], names }: (typeof locals)[number]): boolean =>
@@ -250,6 +252,7 @@ class Accountant {
     const { onlyIn, family, isTest, name } = this.subject;
     if (onlyIn !== undefined && onlyIn !== home.path) return namesake('out of its scope');
     if (region === 'unparsed' && home.flags & (FileFlag.Text | FileFlag.Manifest)) return undefined;
+    if (hasMarkup(home) && !isTest) return undefined;
     if (isTest && !(home.flags & FileFlag.Test) && home.path !== this.subject.path)
       return namesake('outside the tests');
     // Languages do bind each other's names, but a plain word that two of them share is chance.

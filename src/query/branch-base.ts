@@ -1,10 +1,10 @@
 import type { SymbolRecord } from '../facts/graph.js';
 import { decodeLayout, NO_LAYOUT } from '../facts/layout.js';
+import { readText } from '../files/read.js';
 import { type Change, changesSince } from '../git/changes.js';
 import { openRepository } from '../git/repository.js';
-import type { Language } from '../languages/language.js';
-import { readText } from '../files/read.js';
 import { languagesIn } from '../languages/claims.js';
+import type { Language } from '../languages/language.js';
 import { loadConfig } from '../project/config.js';
 import { redactSecrets } from '../project/redact.js';
 import { decodeText, isBinary, isMinified } from '../project/text.js';

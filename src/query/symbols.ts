@@ -5,7 +5,14 @@ import { compareSymbols, type GraphEdge, type GraphFile, type GraphSymbol } from
 import type { Graph } from './ask.js';
 
 const TYPE_KINDS: ReadonlySet<SymbolKind> = new Set(['class', 'struct', 'interface', 'trait', 'enum', 'type']);
-const CALLABLE_KINDS: ReadonlySet<SymbolKind> = new Set(['function', 'method', 'constructor', 'component', 'template', 'macro']);
+const CALLABLE_KINDS: ReadonlySet<SymbolKind> = new Set([
+  'function',
+  'method',
+  'constructor',
+  'component',
+  'template',
+  'macro',
+]);
 const DATA_KINDS: ReadonlySet<SymbolKind> = new Set(['property', 'variable']);
 /** How far overrides of overrides are followed. Real hierarchies end long before. */
 const MOST_RELATIVES = 500;
@@ -33,6 +40,10 @@ export function isCall({ kind }: { kind: string }): boolean {
 
 export function familyOf(file: GraphFile): string {
   return languageNamed(file.language)?.family ?? file.language;
+}
+
+export function hasMarkup(file: GraphFile): boolean {
+  return languageNamed(file.language)?.hasMarkup ?? false;
 }
 
 /** Whether a test runner would run the file, as against a helper or a fixture. */

@@ -1,5 +1,6 @@
 import { statSync } from 'node:fs';
 import { statOf } from '../files/read.js';
+import { mayDeclareTemplates } from '../languages/claims.js';
 import { dataFolderOf } from '../project/data-folder.js';
 import { changesRules, type Scan } from '../project/scan.js';
 import type { ThreadJob } from './index-thread.js';
@@ -64,7 +65,9 @@ export class Keeper {
 
   /** Whether these hints are all about single files, under the same rules as before. */
   private stillHolds(stamps: string, hints: ReadonlySet<string>): boolean {
-    for (const path of hints) if (changesRules(path) || statOf(`${this.root}/${path}`)?.isDirectory()) return false;
+    for (const path of hints)
+      if (changesRules(path) || mayDeclareTemplates(path) || statOf(`${this.root}/${path}`)?.isDirectory())
+        return false;
     return stampsOf(this.ruleFiles) === stamps;
   }
 

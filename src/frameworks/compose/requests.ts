@@ -1,5 +1,5 @@
 // From requests to routes. A request whose URL has open parts is made anew by each caller that supplies them.
-import { ROUTE_LINK } from '../../facts/templates.js';
+
 import {
   type Arguments,
   CHOICE_PART,
@@ -9,6 +9,7 @@ import {
   OPEN_PART,
   UNKNOWN_PART,
 } from '../../facts/fragments.js';
+import { ROUTE_LINK } from '../../facts/templates.js';
 import { addTo, type FragmentIndex, type Located } from './fragment-index.js';
 import { RouteTable } from './route-table.js';
 import type { ComposedRoute } from './routes.js';
@@ -122,11 +123,14 @@ class Requests {
 
   /** A link names a handler, and does not run it. */
   linkNamed({ file, name, methods, from, source, line, column }: Located<'route-link'>): void {
-    const serving = (method: string): ComposedRoute[] => this.table.serving(method.toUpperCase(), namedPart(name), source);
+    const serving = (method: string): ComposedRoute[] =>
+      this.table.serving(method.toUpperCase(), namedPart(name), source);
     const any = serving('ANY');
     const chosen = methods.map(serving).find((routes) => routes.length > 0);
     const routes = chosen ?? (methods.length === 0 || any.length === 1 ? any : []);
-    const targets = routes.flatMap((route): (number | ComposedRoute)[] => (route.handlers.length > 0 ? route.handlers : [route]));
+    const targets = routes.flatMap((route): (number | ComposedRoute)[] =>
+      route.handlers.length > 0 ? route.handlers : [route],
+    );
     for (const to of new Set(targets))
       if (to !== from) this.made.edges.push({ file, kind: 'references', from, to, line, column, rule: ROUTE_LINK });
   }

@@ -1,5 +1,5 @@
 import { bare, lastName, operand } from '../../facts/expressions.js';
-import { type Fragment, type Place, type Router } from '../../facts/fragments.js';
+import type { Fragment, Place, Router } from '../../facts/fragments.js';
 import type { SymbolAddress } from '../../facts/graph.js';
 import { folderOf, foldersUp, joinPath } from '../../facts/published.js';
 import {

@@ -9,7 +9,12 @@ import { linkRendered, namesIn, templatesNamed } from './linking.js';
 function render(file: FileView, call: Call, ...names: (Expr | undefined)[]): void {
   if (call.expr.kind === 'call' && file.calleeOf(call.expr)) return;
   const written = names.flatMap((name) => namesIn(file, name));
-  linkRendered(file, call, 'blade-view', written.flatMap((name) => templatesNamed(file, bladeViewName(name))));
+  linkRendered(
+    file,
+    call,
+    'blade-view',
+    written.flatMap((name) => templatesNamed(file, bladeViewName(name))),
+  );
 }
 
 /** `<x-forms.date-field>` is the class `Forms\DateField`, or else a view below `components`. */

@@ -21,7 +21,12 @@ const SUFFIXES: Record<string, string> = { List: 'list', Detail: 'detail', Delet
 
 function render(file: FileView, site: Site, names: readonly (Expr | undefined)[]): void {
   const written = names.flatMap((name) => namesIn(file, name));
-  linkRendered(file, site, 'python-template', written.flatMap((name) => templatesNamed(file, name)));
+  linkRendered(
+    file,
+    site,
+    'python-template',
+    written.flatMap((name) => templatesNamed(file, name)),
+  );
 }
 
 function readRenderer(call: Call, file: FileView): void {
@@ -35,15 +40,24 @@ function readWrapper(call: Call, file: FileView): void {
   const mayName = (arg: Expr): boolean => /\.(html?|txt|j2|jinja2?)$/.test((arg.operands[0] ?? arg).text);
   const callee = call.all.some(mayName) ? file.calleeOf(call.expr) : undefined;
   const positions = (callee && file.resolver.matchArguments(callee, call.expr)) ?? [];
-  render(file, call, call.all.filter((_, i) => /template/.test(callee?.params[positions[i] ?? -1]?.name ?? '')));
+  render(
+    file,
+    call,
+    call.all.filter((_, i) => /template/.test(callee?.params[positions[i] ?? -1]?.name ?? '')),
+  );
 }
 
 /** Without a `template_name`, a generic view has the template of its model. */
 function readGenericView(file: FileView, view: Decl, site: Site): void {
-  const kind = file.basesOf(view).map((base) => GENERIC_VIEW.exec(base)?.[1]).find(Boolean);
+  const kind = file
+    .basesOf(view)
+    .map((base) => GENERIC_VIEW.exec(base)?.[1])
+    .find(Boolean);
   const model = kind && !file.memberOf(view, 'template_name') && file.classNamedBy(file.memberOf(view, 'model')?.value);
   if (!kind || !model) return;
-  const app = folderOf(model.unit.path).replace(/\/models$/, '').replace(/.*\//, '');
+  const app = folderOf(model.unit.path)
+    .replace(/\/models$/, '')
+    .replace(/.*\//, '');
   const name = `${app}/${model.name.toLowerCase()}_${SUFFIXES[kind] ?? 'form'}.html`;
   linkRendered(file, site, 'python-template', templatesNamed(file, name));
 }

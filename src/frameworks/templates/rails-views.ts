@@ -28,10 +28,11 @@ function viewsNamed(file: FileView, type: Decl | undefined, written: string, isP
   return found.find((views) => views.length > 0) ?? [];
 }
 
-/** Those in the first of these formats that any has, or else all. */
+/** Those in the first of these formats that any has. A view that names no format serves all. */
 function inFormat(views: readonly Decl[], formats: readonly (string | undefined)[]): readonly Decl[] {
-  const choices = formats.map((format) => views.filter(({ unit }) => formatOf(unit.path) === format));
-  return choices.find((some) => some.length > 0) ?? views;
+  if (formats.length === 0) return views;
+  const choices = [...formats, undefined].map((format) => views.filter(({ unit }) => formatOf(unit.path) === format));
+  return choices.find((some) => some.length > 0) ?? [];
 }
 
 /** The format that is asked for, that of a surrounding `format.json { … }`, or that of the view itself. */
@@ -40,7 +41,12 @@ function formatsAt(file: FileView, call: Call): (string | undefined)[] {
   if (asked) return file.texts(asked);
   const block = call.expr.decl?.context?.operands[0];
   const responder = block && isCall(block) ? new Call(block) : undefined;
-  if (responder && nameOf(responder.receiver) === 'format') return [responder.name];
+  if (responder && nameOf(responder.receiver) === 'format')
+    return /^(js|turbo_stream)$/.test(responder.name)
+      ? [responder.name, 'html']
+      : responder.name === 'any'
+        ? []
+        : [responder.name];
   if (/^(broadcast|turbo_stream)/.test(call.name + nameOf(call.receiver?.operands[0]))) return ['html'];
   return formatOf(file.path) ? [formatOf(file.path), 'html'] : [];
 }

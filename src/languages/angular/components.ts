@@ -1,9 +1,9 @@
 // What the decorators of a module's classes tell templates, and the templates that stand in them.
 import type { SyntaxNode } from '../../extract/syntax.js';
-import { self, string } from '../../facts/expressions.js';
+import { declared, self, string } from '../../facts/expressions.js';
 import { folderOf, joinPath } from '../../facts/published.js';
 import { templateKey } from '../../facts/templates.js';
-import type { Draft } from '../../facts/vocabulary.js';
+import { Draft } from '../../facts/vocabulary.js';
 import { ownerKey, pipeKey, selectorKey } from '../typescript/libraries/angular.js';
 import type { Operator } from '../typescript/rules.js';
 import { keyOf, stringOf, type Walk } from '../typescript/walk.js';
@@ -11,6 +11,11 @@ import { lowerTemplate } from './template.js';
 
 /** `app-card`, `[appFocus]` or `button[appSubmit]`. Selectors that ask for more are not matched. */
 const SIMPLE_SELECTOR = /^[\w-]*(\[[\w-]+\])?$/;
+
+/** A tag is a call of this, and so leads to the class rather than to its constructor. */
+function factoryOf(type: Draft): Draft {
+  return Object.assign(new Draft('function', type.name, type.parent), { symbol: type.symbol, type: declared(type) });
+}
 
 async function lowerOptions({ facts }: Walk, type: Draft, decorator: string, options: SyntaxNode): Promise<void> {
   for (const pair of options.filter('pair')) {
@@ -21,7 +26,7 @@ async function lowerOptions({ facts }: Walk, type: Draft, decorator: string, opt
     if (name === 'name' && decorator === 'Pipe') facts.publish(pipeKey(text), type);
     else if (name === 'selector') {
       for (const selector of text.split(',').map((one) => one.trim()))
-        if (SIMPLE_SELECTOR.test(selector)) facts.publish(selectorKey(selector), type);
+        if (SIMPLE_SELECTOR.test(selector)) facts.publish(selectorKey(selector), factoryOf(type));
     } else if (name === 'templateUrl') {
       const path = joinPath(folderOf(facts.path), text) ?? '';
       facts.publish(ownerKey(path), type);

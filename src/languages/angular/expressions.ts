@@ -92,7 +92,9 @@ export class ExpressionWriter {
   }
 
   private writeItems(tokens: readonly Token[], isObject: boolean, depth: number): void {
-    for (const [i, item] of split(tokens, (text) => text === ',').filter(({ length }) => length > 0).entries()) {
+    for (const [i, item] of split(tokens, (text) => text === ',')
+      .filter(({ length }) => length > 0)
+      .entries()) {
       const [key] = item;
       const hasKey = isObject && key && key.text !== '...';
       if (i > 0) this.code.write(', ');

@@ -4,7 +4,7 @@ import { labelled, local, member, string, typed } from '../../facts/expressions.
 import type { Span } from '../../facts/source-text.js';
 import { type Draft, type Expr, Space, UNKNOWN_EXPR } from '../../facts/vocabulary.js';
 import { HostCode } from '../embedded/host-code.js';
-import { type Attribute, type Element, readMarkup } from '../markup/markup.js';
+import { type Attribute, type Element, elementsIn, readMarkup } from '../markup/markup.js';
 import { pipeKey, selectorKey } from '../typescript/libraries/angular.js';
 import type { Operator } from '../typescript/rules.js';
 import { lowerStatement } from '../typescript/statements.js';
@@ -17,8 +17,6 @@ const INTERPOLATION = /\{\{(.*?)\}\}/gs;
 const INTRODUCER = /^(track|trackBy|else|then|when|prefetch|hydrate|context|of)$/;
 
 const plainName = ({ name }: Attribute): string => name.replace(BINDING, '').replace(/[)\]]+$/, '');
-const elementsIn = (element: Element): Element[] =>
-  element.children.flatMap((child) => ('tag' in child ? [child, ...elementsIn(child)] : []));
 
 class TemplateWriter {
   readonly code: HostCode;
@@ -52,7 +50,10 @@ class TemplateWriter {
   /** With `isLoop`, it opens a block, and says so. */
   private bind(name: Token | undefined, value: readonly Token[], isLoop = false): boolean {
     if (!isName(name)) return false;
-    this.code.write(isLoop ? 'for (const ' : '{ const ', name.start).copy(name).write(isLoop ? ' of ' : ' = ');
+    this.code
+      .write(isLoop ? 'for (const ' : '{ const ', name.start)
+      .copy(name)
+      .write(isLoop ? ' of ' : ' = ');
     this.expressions.write(value);
     this.code.write(isLoop ? ') {\n' : ';\n');
     this.expressions.variables.push(name.text);
@@ -65,7 +66,8 @@ class TemplateWriter {
     for (const clause of split(tokensIn(this.text, span), (text) => text === ';' || text === ',')) {
       const words = clause[0]?.text === 'let' ? clause.slice(1) : clause;
       const [[head = [], alias], [first, second]] = [split(words, (text) => text === 'as'), words];
-      if (second?.text === 'of' && subject === undefined) this.bind(first, split(words.slice(2), isTracking)[0] ?? [], true);
+      if (second?.text === 'of' && subject === undefined)
+        this.bind(first, split(words.slice(2), isTracking)[0] ?? [], true);
       else if (words !== clause || second?.text === '=') this.bind(first, []);
       else if (alias) this.bind(alias[0], subject === undefined ? head : head.length === 0 ? subject : []);
       else if (first?.text !== 'on') {
@@ -73,7 +75,9 @@ class TemplateWriter {
         const value = isKeyed ? words.slice(second?.text === ':' ? 2 : 1) : words;
         // The subject of `@if (x; as y)` is written where it is bound.
         const isBoundLater = subject === undefined && /;\s*as\s/.test(this.text.slice(span.start, span.end));
-        for (const part of isBoundLater ? [] : split(value, (text) => text === 'else' || text === 'then' || text === 'when'))
+        for (const part of isBoundLater
+          ? []
+          : split(value, (text) => text === 'else' || text === 'then' || text === 'when'))
           this.statement(part);
       }
       subject ??= head;
@@ -117,21 +121,21 @@ const isTracking = (text: string): boolean => text === 'trackBy' || text === 'as
 
 function selected(facts: FactsBuilder, ...selectors: string[]): Expr {
   const keys = selectors.map((selector) => string(selectorKey(selector)));
-  return facts.operator<Operator>('declared', ...keys, string('angular-selector'));
+  return facts.call(facts.operator<Operator>('declared', ...keys, string('angular-selector')));
 }
 
 /** The components and directives that an element's tag and attributes select, and their inputs and outputs. */
 function useSelectors(facts: FactsBuilder, { tag, start, attributes }: Element): void {
   const component = tag.includes('-') && !tag.startsWith('ng-') ? selected(facts, tag) : undefined;
-  if (component) facts.use('render', facts.call(component), { start, end: start + tag.length });
+  if (component) facts.use('render', component, { start, end: start + tag.length });
   for (const attribute of attributes) {
     const name = plainName(attribute);
     const at = { start: attribute.start + attribute.name.indexOf(name), end: attribute.start + attribute.name.length };
     if (!/^[A-Za-z][\w-]*$/.test(name)) continue;
-    facts.use('implied', facts.construct(selected(facts, `[${name}]`, `${tag}[${name}]`)), at);
+    facts.use('implied', selected(facts, `[${name}]`, `${tag}[${name}]`), at);
     if (!component) continue;
-    if (attribute.name.startsWith('(')) facts.use('value', member(typed(component), name, Space.Value), at);
-    else facts.key(name, typed(component), at);
+    if (attribute.name.startsWith('(')) facts.use('value', member(component, name, Space.Value), at);
+    else facts.key(name, component, at);
   }
 }
 
@@ -145,7 +149,7 @@ export async function lowerTemplate(facts: FactsBuilder, owner: Draft, component
   facts.within(owner, () =>
     facts.within(facts.anonymous('lambda'), () => {
       for (const name of writer.expressions.variables) facts.locals.bind(name, local(name, UNKNOWN_EXPR));
-      for (const [name, tag] of writer.references) facts.locals.bind(name, local(name, typed(selected(facts, tag))));
+      for (const [name, tag] of writer.references) facts.locals.bind(name, local(name, selected(facts, tag)));
       if (body) lowerStatement(walk, body);
       for (const element of elementsIn(root)) useSelectors(facts, element);
       for (const name of writer.expressions.pipes) {

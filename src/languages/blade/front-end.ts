@@ -66,7 +66,11 @@ class BladeReader {
     if (name === 'foreach' || name === 'forelse') call('foreach (');
     else if (name === 'for') call('for (');
     else if (name === 'php') call('', '');
-    else if (name === 'use' && first) code.write('use ', start).copy(word(first)).write(second ? ` as ${second};\n` : ';\n');
+    else if (name === 'use' && first)
+      code
+        .write('use ', start)
+        .copy(word(first))
+        .write(second ? ` as ${second};\n` : ';\n');
     else if (name === 'inject' && second) code.write(`$${first} = new `, start).copy(word(second)).write(';\n');
     else if (INCLUDES.test(name)) call(`${INCLUDE_CALL}(`);
     else if (/^(include(When|Unless)|each)$/.test(name)) call(`${INCLUDE_CALL}_${name === 'each' ? name : 'when'}(`);

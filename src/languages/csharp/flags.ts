@@ -17,6 +17,7 @@ export const extensionMemberKey = (name: string): string => `extension member ${
 
 /** What a project file says: the namespaces that all its files use. */
 export interface ProjectFile {
+  rootNamespace?: string;
   usings: string[];
 }
 

@@ -9,6 +9,7 @@ import { addOtherTurns, type Shapes } from '../shared/branches.js';
 import { preprocess } from '../shared/preprocess.js';
 import { lowerMembers } from './declarations.js';
 import { PROJECTS_KEY, type ProjectFile } from './flags.js';
+import { publishForViews } from './libraries/mvc.js';
 
 const SHAPES: Shapes = {
   holder: /^(compilation_unit|declaration_list|block)$/,
@@ -33,6 +34,7 @@ async function parse(facts: FactsBuilder): Promise<SyntaxNode> {
 function readManifest(path: string, text: string): Manifest {
   const items = text.matchAll(/<Using\s+Include="([\w.]+)"([^<>]{0,200})>/g);
   const data: ProjectFile = {
+    rootNamespace: /<RootNamespace>([\w.]+)</.exec(text)?.[1],
     usings: [...items].flatMap(([, name = '', rest]) => (rest?.includes('Alias') ? [] : name)),
   };
   return { data, keys: path.endsWith('.csproj') ? [PROJECTS_KEY] : [] };
@@ -42,6 +44,7 @@ export const frontEnd: FrontEnd = {
   async lower(facts) {
     const root = await parse(facts);
     facts.within(facts.package(''), () => lowerMembers(new Walk(facts), root.children));
+    publishForViews(facts);
   },
   readManifest,
 };

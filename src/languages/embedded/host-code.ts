@@ -20,7 +20,11 @@ export class HostCode {
   private reached = 0;
   private readonly segments: Segment[] = [{ at: 0, start: 0, isCopy: false }];
 
-  constructor(private readonly facts: FactsBuilder) {}
+  /** A template's strings end up in markup, where scripts look names up, so by default they count as code. */
+  constructor(
+    private readonly facts: FactsBuilder,
+    private readonly options = { keepsStrings: false },
+  ) {}
 
   /** Takes a region of the template as it is, or as `text`, which is no longer. */
   copy({ start, end }: Span, text = this.facts.source.text.slice(start, end)): this {
@@ -45,8 +49,7 @@ export class HostCode {
     const comments = [...facts.source.comments, ...this.comments, ...tree.comments].sort((a, b) => a.start - b.start);
     const strings = facts.layout.strings.length;
     const root = adoptTree(facts, { ...tree, comments });
-    // A template's strings end up in markup, where scripts and frameworks look names up.
-    facts.layout.strings.length = strings;
+    if (!this.options.keepsStrings) facts.layout.strings.length = strings;
     return root;
   }
 

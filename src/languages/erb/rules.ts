@@ -23,7 +23,8 @@ function controllersOf(resolver: Resolver, template: Decl): readonly Type[] {
     const views = new Set([template]);
     for (const view of views) {
       const renderers = renderingsOf(resolver, view).flatMap(({ context }) => context?.decl ?? []);
-      for (const renderer of renderers) (isClassLike(renderer) ? controllers : views).add(resolver.project.touch(renderer));
+      for (const renderer of renderers)
+        (isClassLike(renderer) ? controllers : views).add(resolver.project.touch(renderer));
       if (renderers.length > 0 && /(^|\/)_[^/]*$/.test(view.name)) continue;
       const folder = railsViewFolder(view.unit.path)?.replace(/^layouts$/, 'application') ?? '';
       const home = view.unit.path.slice(0, view.unit.path.lastIndexOf('views/'));

@@ -88,7 +88,8 @@ export class ExpressionReader {
       if (this.takeAttached('[')) value = index(value, this.list(']')[0] ?? UNKNOWN_EXPR);
       else if (this.takeAttached('.')) {
         const name = this.tokens[this.at++];
-        if (!isName(name)) value = index(value, integer(Number(name?.text) || 0));
+        const position = Number(name?.text) || 0;
+        if (!isName(name)) value = index(value, integer(position));
         else if (this.takeAttached('(')) value = this.call(member(value, name.text, Space.Value), name);
         else value = facts.use('value', member(value, name.text), name);
       } else break;

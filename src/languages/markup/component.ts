@@ -1,5 +1,5 @@
-// What Vue and Svelte share: scripts read in place, a symbol for the component, and expressions in markup.
-import { makeFileSymbol } from '../embedded/template.js';
+// What Vue, Svelte and Astro share: scripts read in place, a symbol for the component, and expressions in markup.
+
 import { parserFor } from '../../extract/parser.js';
 import type { SyntaxNode } from '../../extract/syntax.js';
 import type { FactsBuilder } from '../../facts/builder.js';
@@ -7,8 +7,10 @@ import { declared, local, member, memberPath } from '../../facts/expressions.js'
 import { baseNameOf } from '../../facts/published.js';
 import type { Span } from '../../facts/source-text.js';
 import { DeclFlag, type Draft, type Expr, Space, UNKNOWN_EXPR } from '../../facts/vocabulary.js';
+import { makeFileSymbol } from '../embedded/template.js';
 import { lowerExpression } from '../typescript/expressions.js';
 import { lowerScript } from '../typescript/front-end.js';
+import type { Dialect } from '../typescript/parse.js';
 import { lowerStatement } from '../typescript/statements.js';
 import type { Walk } from '../typescript/walk.js';
 import type { Element } from './markup.js';
@@ -40,8 +42,8 @@ export class Component {
     readonly options: Expr | undefined,
   ) {}
 
-  /** Lowers the scripts, and declares the component as the file's default export. */
-  static async of(facts: FactsBuilder, root: Element): Promise<Component> {
+  /** Of a file whose scripts are its top-level `script` elements. */
+  static of(facts: FactsBuilder, root: Element): Promise<Component> {
     const { text } = facts.source;
     const scripts = root.children.filter((child): child is Element => 'tag' in child && child.tag === 'script');
     const dialects = scripts.flatMap(({ attributes }) =>
@@ -52,18 +54,19 @@ export class Component {
       : dialects.some((name) => /^(ts|typescript)$/.test(name))
         ? 'typescript'
         : 'javascript';
+    return Component.ofScripts(
+      facts,
+      dialect,
+      scripts.flatMap((script) => script.text ?? []),
+    );
+  }
+
+  /** Lowers the scripts, and declares the component as the file's default export. */
+  static async ofScripts(facts: FactsBuilder, dialect: Dialect, scripts: readonly Span[]): Promise<Component> {
     const decl = facts.anonymous('function');
     decl.name = baseNameOf(facts.path).replace(/\.\w+$/, '');
     makeFileSymbol(facts, decl, 'component');
-    const walk = await lowerScript(
-      facts,
-      dialect,
-      only(
-        text,
-        scripts.flatMap((script) => script.text ?? []),
-        [';', '\n'],
-      ),
-    );
+    const walk = await lowerScript(facts, dialect, only(facts.source.text, scripts, [';', '\n']));
     for (const reference of facts.references)
       if (reference.from === 0 && reference.role !== 'import') reference.from = decl.symbol;
     const exported =
@@ -79,13 +82,13 @@ export class Component {
   }
 
   /** Parses all expressions of the markup at once. Each must have a character to spare on either side. */
-  async parse(spans: readonly Span[]): Promise<void> {
+  async parse(spans: readonly Span[], dialect: Dialect = 'typescript'): Promise<void> {
     // Each is read as a block of statements; an object or a spread, which is none, is read again as a list.
-    const { root } = (await parserFor('typescript'))(only(this.facts.source.text, spans, ['{', '}']));
+    const { root } = (await parserFor(dialect))(only(this.facts.source.text, spans, ['{', '}']));
     const objects = spans.filter((span) => /^\s*(\{|\.\.\.)/.test(this.textOf(span)));
     const wrapped =
       objects.length > 0
-        ? (await parserFor('typescript'))(only(this.facts.source.text, objects, [';[', ']'])).root.children
+        ? (await parserFor(dialect))(only(this.facts.source.text, objects, [';[', ']'])).root.children
         : [];
     for (const block of root.children) this.parsed.set(block.start + 1, block);
     for (const statement of wrapped)

@@ -68,7 +68,7 @@ class MarkupReader {
     const next = braces === 'blocks' ? /[<{}@]/g : /[<{]/g;
     for (let mark = matchAt(next, text, start); mark; mark = matchAt(next, text, this.at)) {
       this.at = mark.index;
-      if (braces === 'blocks' && mark[0] !== '<' && !text.startsWith('{{', this.at)) this.readBlock();
+      if (braces === 'blocks' && mark[0] !== '<' && !matchAt(/\{\{(?!\{)/y, text, this.at)) this.readBlock();
       else if (mark[0] === '{') this.readBraces();
       else if (text.startsWith('<!--', this.at)) this.at = after(text, '-->', this.at);
       else this.readTag();
@@ -185,6 +185,11 @@ class MarkupReader {
     }
     this.add(element, !isEmpty && !isRaw);
   }
+}
+
+/** All that are inside `element`, in order of their start. */
+export function elementsIn(element: Element): Element[] {
+  return element.children.flatMap((child) => ('tag' in child ? [child, ...elementsIn(child)] : []));
 }
 
 export function readMarkup(text: string, braces: Braces, { start, end } = { start: 0, end: text.length }): Element {

@@ -1,6 +1,5 @@
 // Statements and expressions.
 
-import { noteView } from './libraries/views.js';
 import type { SyntaxNode } from '../../extract/syntax.js';
 import { draftOf } from '../../facts/builder.js';
 import {
@@ -32,6 +31,7 @@ import {
   TYPE_KINDS,
 } from './declarations.js';
 import { docType } from './doc-types.js';
+import { noteView } from './libraries/views.js';
 import type { Walk } from './walk.js';
 
 const CLASS_NAMES = new Set(['name', 'qualified_name', 'relative_name', 'relative_scope']);
@@ -202,10 +202,7 @@ export function lowerExpression(walk: Walk, node: SyntaxNode | undefined): Expr 
   if (!node) return UNKNOWN_EXPR;
   switch (node.type) {
     case 'variable_name':
-      return (
-        walk.variable(node.text) ??
-        (node.text === '$this' && walk.type ? self(walk.type) : UNKNOWN_EXPR)
-      );
+      return walk.variable(node.text) ?? (node.text === '$this' && walk.type ? self(walk.type) : UNKNOWN_EXPR);
     case 'name':
     case 'qualified_name':
       return node.text === '__DIR__'

@@ -1,6 +1,6 @@
-import { publishForTemplates } from './libraries/templates.js';
 import type { FrontEnd } from '../../extract/front-end.js';
 import { parseFile } from '../../extract/parser.js';
+import { publishForTemplates } from './libraries/templates.js';
 import { readManifest, readSetupScript } from './manifests.js';
 import { lowerModule } from './statements.js';
 import { Walk } from './walk.js';

@@ -1,7 +1,7 @@
-import { publishForViews } from './libraries/action-view.js';
 import type { FrontEnd } from '../../extract/front-end.js';
 import { parseFile } from '../../extract/parser.js';
 import { lowerExpression } from './expressions.js';
+import { publishForViews } from './libraries/action-view.js';
 import { Walk } from './walk.js';
 
 export const frontEnd: FrontEnd = {

@@ -1,4 +1,3 @@
-import { isHelperFile, viewHelper } from './libraries/view-helpers.js';
 import { operand } from '../../facts/expressions.js';
 import { baseNameOf, folderOf, joinPath, sharedFolders } from '../../facts/published.js';
 import { type Decl, type Expr, enclosing, isClassLike, isPrelude, Space, type Unit } from '../../facts/vocabulary.js';
@@ -14,6 +13,7 @@ import {
   UNKNOWN,
 } from '../../resolve/api.js';
 import { testHelpersOf } from './libraries/testing.js';
+import { isHelperFile, viewHelper } from './libraries/view-helpers.js';
 import { wholeName } from './walk.js';
 
 function required(resolver: Resolver, { unit, text }: Expr): Type {

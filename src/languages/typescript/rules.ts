@@ -1,4 +1,3 @@
-import { declaredUnder, ownerOfTemplate, signalValue } from './libraries/angular.js';
 import { operand } from '../../facts/expressions.js';
 import { nearest } from '../../facts/published.js';
 import { type Decl, DeclFlag, type Expr, isFunction, isPrelude, Space, type Unit } from '../../facts/vocabulary.js';
@@ -20,12 +19,13 @@ import {
   union,
 } from '../../resolve/api.js';
 import { ANNOTATED, ambientModuleKey, COMMON_JS, PREDICATE, REQUIRED } from './flags.js';
+import { declaredUnder, ownerOfTemplate, signalValue } from './libraries/angular.js';
 import { locatedService } from './libraries/injection.js';
 import { implicitName } from './libraries/nuxt.js';
 import { findModule, isRelative } from './module-paths.js';
 
 const ASSET =
-  /\.(?![cm]?[jt]sx?$|vue$|svelte$)(s?css|less|json|svg|png|jpe?g|gif|webp|woff2?|ttf|wasm|html|md|txt|node|ya?ml|graphql)(\?.*)?$/;
+  /\.(?![cm]?[jt]sx?$|vue$|svelte$|astro$)(s?css|less|json|svg|png|jpe?g|gif|webp|woff2?|ttf|wasm|html|md|txt|node|ya?ml|graphql)(\?.*)?$/;
 
 function moduleOf(resolver: Resolver, expr: Expr): Type {
   const paths = isPrelude(expr.unit) ? [] : findModule(resolver, expr.unit, expr.text);

@@ -35,7 +35,8 @@ export function noteView(walk: Walk, call: Expr): void {
   const isView = word === 'view' || (word === 'make' && lastName(operand(callee)) === 'View');
   if (!isView && !word.startsWith('template_')) return;
   const name = bladeViewName(first.text);
-  if (word === `${INCLUDE_CALL}_each`) publishRendering(facts, name, [[`$${operand(call, 3).text}`, elementOf(second)]]);
+  if (word === `${INCLUDE_CALL}_each`)
+    publishRendering(facts, name, [[`$${operand(call, 3).text}`, elementOf(second)]]);
   else if (word.startsWith(INCLUDE_CALL)) publishInclusion(facts, name, variablesIn(walk, second));
   else if (word === COMPONENT_CALL) publishRendering(facts, `components.${name}`, variablesIn(walk, second));
   else if (isView) {
@@ -44,7 +45,10 @@ export function noteView(walk: Walk, call: Expr): void {
     // The view of a component or a mail sees its properties.
     if (type?.supers.some((base) => /^(Component|Mailable)$/.test(lastName(base)))) {
       const own = type.members.filter(({ kind }) => kind === 'property');
-      passVariables(rendering, own.map((property) => [`$${property.name}`, member(self(type), property.name, Space.Variable)]));
+      passVariables(
+        rendering,
+        own.map((property) => [`$${property.name}`, member(self(type), property.name, Space.Variable)]),
+      );
     }
   }
 }

@@ -16,7 +16,7 @@ const isString = (expr: Expr | undefined): expr is Expr => expr?.kind === 'liter
 
 /** The templates that a value may name. */
 function templatesIn(value: Expr | undefined, depth = 0): string[] {
-  if (isString(value)) return TEMPLATE_NAME.test(value.text) ? [value.text] : [];
+  if (value?.kind === 'literal') return TEMPLATE_NAME.test(value.text) ? [value.text] : [];
   const isChoice = value && depth < 3 && /^(local|either|labelled)$/.test(value.kind);
   return isChoice ? value.operands.flatMap((option) => templatesIn(option, depth + 1)) : [];
 }
@@ -74,7 +74,8 @@ class Publisher {
     const callee = operand(call);
     const given = args.find((arg) => arg.kind === 'name' || arg.kind === 'member' || arg.kind === 'decl');
     if (given) this.register(call, given);
-    if (lastName(callee) === 'update') for (const entry of labelledIn(args)) this.readTableEntry(operand(callee), entry);
+    if (lastName(callee) === 'update')
+      for (const entry of labelledIn(args)) this.readTableEntry(operand(callee), entry);
     const at = args.findIndex((arg) => templatesIn(arg).length > 0);
     if (at < 0 || /^(open|join|Path|inclusion_tag)$/.test(lastName(callee))) return;
     const rest = args.slice(at + 1);

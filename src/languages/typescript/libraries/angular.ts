@@ -13,7 +13,10 @@ export const ownerKey = (path: string): string => helperKey('owner', path);
 /** What is published under one of the keys that the operands give. The last operand names the rule. */
 export function declaredUnder(resolver: Resolver, { operands, unit }: Expr): Type {
   const keys = operands.slice(0, -1);
-  const found = nearest(keys.flatMap(({ text }) => resolver.publishedUnder(unit, text)), unit);
+  const found = nearest(
+    keys.flatMap(({ text }) => resolver.publishedUnder(unit, text)),
+    unit,
+  );
   if (found.length === 0) return external('');
   resolver.markInferred(operands.at(-1)?.text ?? '');
   return union(found.map((decl) => named([decl])));
@@ -32,14 +35,19 @@ const SIGNAL = /^@angular\/core(\/rxjs-interop)?\.(signal|input|model|computed|l
 
 /** Calling a field that holds a signal gives the type that was written for it, or that of its first value. */
 export function signalValue(resolver: Resolver, call: Expr, callee: Type): Type | undefined {
-  if (callee.tag !== 'external' || !callee.origin.startsWith('@angular/core') || call.operands.length > 1) return undefined;
+  if (callee.tag !== 'external' || !callee.origin.startsWith('@angular/core') || call.operands.length > 1)
+    return undefined;
   if (/\.(Writable|Input|Model)?Signal$/.test(callee.origin)) return callee.typeArguments?.[0];
-  const [field] = optionsOf(resolver.evaluate(operand(call))).flatMap((type) => (type.tag === 'named' ? type.decls : []));
+  const [field] = optionsOf(resolver.evaluate(operand(call))).flatMap((type) =>
+    type.tag === 'named' ? type.decls : [],
+  );
   const made = field?.value;
   const maker = made?.kind === 'call' ? resolver.evaluate(operand(made)) : undefined;
   if (!made || maker?.tag !== 'external' || !SIGNAL.test(maker.origin)) return undefined;
   if (operand(made).kind === 'apply') return resolver.typeFrom(operand(operand(made), 1));
   const given = resolver.valueFrom(operand(made, 1));
   if (lastName(operand(made)) === 'computed') return given.tag === 'named' ? resolver.resultOfNamed(given) : undefined;
-  return /\.(signal|input|model)$/.test(maker.origin) && given.tag === 'instance' ? { ...given, constant: undefined } : undefined;
+  return /\.(signal|input|model)$/.test(maker.origin) && given.tag === 'instance'
+    ? { ...given, constant: undefined }
+    : undefined;
 }
