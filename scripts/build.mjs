@@ -80,9 +80,14 @@ async function writePreludes() {
     const { name, extensions } = language;
     const source = `src/languages/${name}/prelude.txt`;
     if (!existsSync(source)) continue;
+    const libraries = `src/languages/${name}/libraries`;
+    const added = existsSync(libraries) ? readdirSync(libraries).filter((file) => file.endsWith('.txt')) : [];
+    const texts = [source, ...added.sort().map((file) => `${libraries}/${file}`)].map((path) =>
+      readFileSync(path, 'utf8'),
+    );
     const { summary, problem } = await extractFile(
       `prelude${extensions[0]}`,
-      readFileSync(source, 'utf8').replaceAll('\r\n', '\n'),
+      texts.join('').replaceAll('\r\n', '\n'),
       language,
     );
     if (problem) throw new Error(`${source}: ${problem}`);

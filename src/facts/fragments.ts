@@ -108,7 +108,19 @@ export interface FieldsFragment {
   superArgs?: Arguments;
 }
 
-/** Reads or writes the table of this name, or that of the first of `models` that has one. */
+/** The surest first: the table's name is written; a convention gives it; or it does if the class has a table at all. */
+export const MODEL_BASES = ['named', 'convention', 'perhaps'] as const;
+
+/** A class whose instances are the rows of a table, which is spelled in one of these ways. */
+export interface ModelFragment<Target> extends Place {
+  kind: 'model';
+  model: Target;
+  name: string;
+  tables: string[];
+  basis: (typeof MODEL_BASES)[number];
+}
+
+/** Reads or writes the table of this name, that of the first of `models` that has one, or else its caller's. */
 export interface TableUseFragment<Target> extends Place {
   kind: 'table-use';
   rule: string;
@@ -141,8 +153,9 @@ export type Fragment<Target = SymbolAddress> =
   | ({ kind: 'route-link'; name: string; methods: string[]; from: Target; source: string } & Place)
   /** A statement of a schema or a migration, in the file `source`, which runs on for `lines` more lines. */
   | ({ kind: 'table'; name: string; how: 'create' | 'drop'; source: string; lines: number } & Place)
-  /** A class whose instances are the rows of a table. */
-  | ({ kind: 'model'; model: Target; name: string; table: string; isGuess: boolean } & Place)
+  | ModelFragment<Target>
+  /** A call of a generic repository that is for the first of `models` with a table or, without them, for its caller's. */
+  | ({ kind: 'repository-call'; from: Target; callee: Target; models?: Target[] } & Place)
   | TableUseFragment<Target>
   | RequestFragment<Target>
   | WrapperCallFragment<Target>

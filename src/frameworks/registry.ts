@@ -38,15 +38,25 @@ import { actix, axum, rocket } from './routers/rust-routers.js';
 import { spring } from './routers/spring.js';
 import { symfony } from './routers/symfony.js';
 import { vapor } from './routers/vapor.js';
+import { activeRecord } from './tables/active-record.js';
+import { djangoOrm } from './tables/django-orm.js';
+import { eloquent } from './tables/eloquent.js';
+import { entityFramework } from './tables/entity-framework.js';
+import { gorm } from './tables/gorm.js';
+import { jpa } from './tables/jpa.js';
 import { mybatis } from './tables/mybatis.js';
 import { laravelViews } from './templates/laravel-views.js';
 import { pythonTemplates } from './templates/python-templates.js';
 import { railsViews } from './templates/rails-views.js';
 import { razorViews } from './templates/razor-views.js';
+import { prisma } from './tables/prisma.js';
+import { sqlalchemy } from './tables/sqlalchemy.js';
+import { typeorm } from './tables/typeorm.js';
 
 export const FRAMEWORKS: readonly Framework[] = [
   // One line a framework.
   actionMailer,
+  activeRecord,
   actix,
   aspnet,
   axum,
@@ -55,10 +65,13 @@ export const FRAMEWORKS: readonly Framework[] = [
   chi,
   components,
   django,
+  djangoOrm,
   djangoSignals,
   dotnetTests,
   drupal,
   echo,
+  eloquent,
+  entityFramework,
   events,
   express,
   fastapi,
@@ -68,10 +81,12 @@ export const FRAMEWORKS: readonly Framework[] = [
   flask,
   gin,
   gorilla,
+  gorm,
   goTests,
   grpc,
   hono,
   httpClients,
+  jpa,
   koa,
   ktor,
   laravel,
@@ -86,6 +101,7 @@ export const FRAMEWORKS: readonly Framework[] = [
   nodeTests,
   pageRouters,
   phpTests,
+  prisma,
   protocolFiles,
   pythonClients,
   pythonTemplates,
@@ -99,8 +115,10 @@ export const FRAMEWORKS: readonly Framework[] = [
   springEvents,
   springQueues,
   springTests,
+  sqlalchemy,
   symfony,
   trpc,
+  typeorm,
   vapor,
   wrappers,
 ];

@@ -18,6 +18,7 @@ import { notebook } from './notebook/index.js';
 import { objc, withObjcHeaders } from './objc/index.js';
 import { pascal } from './pascal/index.js';
 import { php } from './php/index.js';
+import { prisma } from './prisma/index.js';
 import { protobuf } from './protobuf/index.js';
 import { python } from './python/index.js';
 import { razor } from './razor/index.js';
@@ -52,6 +53,7 @@ export const LANGUAGES: readonly Language[] = [
   objc,
   pascal,
   php,
+  prisma,
   protobuf,
   python,
   razor,

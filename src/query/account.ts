@@ -21,6 +21,7 @@ export type PossibleReason =
   | 'unresolved-import'
   | 'key'
   | 'unknown-table'
+  | 'through-model'
   | 'not-understood';
 
 export interface PossibleUse extends Site {

@@ -68,10 +68,10 @@ export function relativesOf(graph: Graph, symbols: readonly GraphSymbol[]): Rela
 
 const hasWord = ({ kind }: GraphSymbol): boolean => kind !== 'file' && kind !== 'route';
 
-function accountFor(graph: Graph, symbols: Selection['symbols']): Account {
+function accountFor(graph: Graph, symbols: Selection['symbols'], access?: Access): Account {
   const [symbol] = symbols;
   if (!hasWord(symbol)) return NO_ACCOUNT;
-  if (symbol.kind === 'table') return accountOfTable(graph, symbol);
+  if (symbol.kind === 'table') return accountOfTable(graph, symbol, access);
   const relatives = relativesOf(graph, symbols).filter(({ relation }) => relation !== 'held by');
   const own = [...symbols, ...relatives.map((relative) => relative.symbol), ...constructorsOf(graph, symbol)];
   // A constructor is called by the name of its class.
@@ -110,7 +110,7 @@ function hasAccess({ kind, access, rule }: GraphEdge, wanted: Access | undefined
 export function callers(graph: Graph, { symbols }: Selection, access?: Access): CallersResult {
   const [symbol] = symbols;
   const relatives = relativesOf(graph, symbols);
-  const account = accountFor(graph, symbols);
+  const account = accountFor(graph, symbols, access);
   const related = new Set([
     ...symbols,
     ...relatives.map((relative) => relative.symbol),

@@ -1,8 +1,8 @@
 // Tables: finding one by name, and what may use it besides its edges.
-import { FileFlag } from '../facts/graph.js';
-import { ANY_TABLE, MODEL_RULE } from '../facts/tables.js';
-import type { GraphSymbol } from '../store/rows.js';
-import { type Account, notSearchedIn, type PossibleUse } from './account.js';
+import { type Access, FileFlag } from '../facts/graph.js';
+import { MODEL_RULE, unknownUse } from '../facts/tables.js';
+import type { GraphSymbol, Site } from '../store/rows.js';
+import { type Account, notSearchedIn, type PossibleReason, type PossibleUse } from './account.js';
 import type { Graph } from './ask.js';
 import { type Occurrence, occurrencesOf, textAround } from './occurrences.js';
 import { symbolAround } from './symbols.js';
@@ -29,8 +29,33 @@ function standsAsTable({ before, after, region }: Occurrence): boolean {
   return inSql || isArgument;
 }
 
+/** The uses whose table is not known, of which those through a model count only in the files that deal with this one. */
+function unknownUses(
+  { reader, sources }: Graph,
+  table: GraphSymbol,
+  models: readonly GraphSymbol[],
+  access?: Access,
+): PossibleUse[] {
+  const use = ({ file, line, column }: Site, from: GraphSymbol, reason: PossibleReason): PossibleUse => ({
+    ...{ file, line, column, from, reason },
+    text: sources.line(file, line),
+    isTest: from.isTest,
+  });
+  const sites = (of: 'table' | 'model') =>
+    (access ? [access] : (['write', 'read'] as const)).flatMap((one) => reader.unresolvedNamed(unknownUse(of, one)));
+  const files = new Set([table, ...models].flatMap((symbol) => reader.incoming(symbol)).map(({ file }) => file));
+  return [
+    // A library loads and saves a model where no call shows it, so the list is never known to be whole.
+    ...models.map((model) => use(model, model, 'through-model')),
+    ...sites('model').flatMap((site) =>
+      models.length > 0 && files.has(site.file) ? [use(site, site.from, 'unknown-table')] : [],
+    ),
+    ...sites('table').map((site) => use(site, site.from, 'unknown-table')),
+  ];
+}
+
 /** Code names a table only in strings, so a word of code that is spelled like it is no use of it. */
-export function accountOfTable(graph: Graph, table: GraphSymbol): Account {
+export function accountOfTable(graph: Graph, table: GraphSymbol, access?: Access): Account {
   const { reader, sources } = graph;
   const account: Account = { bound: [], possible: [], namesakes: [], mentions: [], notSearched: notSearchedIn(graph) };
   const models = modelsOf(graph, table);
@@ -48,15 +73,8 @@ export function accountOfTable(graph: Graph, table: GraphSymbol): Account {
       account.possible.push({ ...site, text, reason, isTest, from });
     } else if (region !== 'code') account.mentions.push({ ...site, region, isTest });
   }
-  const computed = reader.unresolvedNamed(ANY_TABLE).map(
-    ({ file, line, column, from }): PossibleUse => ({
-      ...{ file, line, column, from },
-      text: sources.line(file, line),
-      reason: 'unknown-table',
-      isTest: from.isTest,
-    }),
-  );
-  account.possible = [...account.possible, ...computed].sort((a, b) => Number(a.isTest) - Number(b.isTest));
+  const unknown = unknownUses(graph, table, models, access);
+  account.possible = [...account.possible, ...unknown].sort((a, b) => Number(a.isTest) - Number(b.isTest));
   account.notSearched.push(...sources.drifted);
   return account;
 }

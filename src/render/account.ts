@@ -13,6 +13,7 @@ const POSSIBLE_REASONS: Record<PossibleReason, string> = {
   'unresolved-import': 'its import did not resolve',
   key: 'a key or a label',
   'unknown-table': 'its table is not known',
+  'through-model': 'whatever holds this model may load or save it',
   'not-understood': 'not bound',
 };
 const STRINGS_SHOWN = 4;

@@ -9,6 +9,7 @@ import type { Decl, Expr, Reference, Unit } from '../facts/vocabulary.js';
 import type { Rules } from './rules.js';
 import type { Bindings, Choice, Hierarchy, Instance, Layer, Named, Type } from './types.js';
 
+export { heirOf, queriedBy, queryFor } from './models.js';
 export type { MemberUse, Rules } from './rules.js';
 export { isOpen, layerType, substitute } from './substitution.js';
 export * from './types.js';

@@ -17,6 +17,12 @@ function fieldsOf(resolver: Engine, type: Type, name: string, call: Expr): Decl[
 
 /** A label that is neither a field nor a known parameter is left alone, and so remains a possible use. */
 export function linkLabel(resolver: Engine, call: Expr, label: string, links: FileLinks): void {
+  const known = resolver.rules(call).fieldsOfLabel?.(resolver, call, label);
+  if (known) {
+    links.useAs(known.access);
+    for (const field of known.fields) links.add('references', field, 'named-argument');
+    return;
+  }
   const callee = bare(operand(call));
   if (callee.kind === 'member' && resolver.rules(call).copyMembers?.includes(callee.text)) {
     const fields = fieldsOf(resolver, valueFrom(resolver, operand(callee)), label, call);

@@ -113,6 +113,11 @@ export class FileLinks implements Links {
     this.outsideSites.push({ role: 'call', origin, line, column });
   }
 
+  /** Corrects what the current site does to its target. */
+  useAs(access: Access): void {
+    this.place = { line: this.place.line, column: this.place.column, access };
+  }
+
   /** How many edges the current site has. */
   get count(): number {
     return this.edges.length - this.siteStart;

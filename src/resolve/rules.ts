@@ -1,3 +1,4 @@
+import type { Access } from '../facts/graph.js';
 import type { Decl, Expr, Param, Unit } from '../facts/vocabulary.js';
 import type { Links, Resolver } from './api.js';
 import type { Choice, Instance, Layer, Named, Type } from './types.js';
@@ -93,6 +94,8 @@ interface CallRules {
   callee?(resolver: Resolver, call: Expr): Type | undefined;
   /** Members that copy their receiver, and take new values for its fields by name. */
   copyMembers?: readonly string[];
+  /** The fields that an argument's label names for a library, and what the call does to them. */
+  fieldsOfLabel?(resolver: Resolver, call: Expr, label: string): { fields: Decl[]; access: Access } | undefined;
   /** Whether an argument's label, or its lack of one, rules out the parameter at its position. */
   strictLabels?: boolean;
   /** How well an argument suits a parameter, as a `Fit`. */

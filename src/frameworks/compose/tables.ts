@@ -1,12 +1,11 @@
 // Whatever schemas, models and statements name a table, it is one symbol, at the place that says most about it.
-import type { ComposedSymbol, Composition, Place } from '../../facts/fragments.js';
+import { type ComposedSymbol, type Composition, MODEL_BASES, type Place } from '../../facts/fragments.js';
+import type { Access } from '../../facts/graph.js';
+import { stemOf } from '../../facts/inflection.js';
 import { MODEL_RULE, TABLE_PREFIX } from '../../facts/tables.js';
-import { plural, singular } from '../core/inflection.js';
-import type { FragmentIndex, Located } from './fragment-index.js';
+import { addTo, type FragmentIndex, type Located } from './fragment-index.js';
 
 const keyOf = (name: string): string => name.toLowerCase();
-/** Conventions differ in underscores and in plurals. */
-const looseKeyOf = (name: string): string => singular(keyOf(name).replaceAll('_', ''));
 /** Migrations are numbered, and a whole schema is not. */
 const isMigration = ({ source }: Located<'table'>): boolean => /(^|\/)[Vv]?\d[^/]*(\/[^/]*)?$|\d{4}/.test(source);
 
@@ -21,55 +20,100 @@ function declaredTables(index: FragmentIndex): Map<string, Located<'table'>> {
   return new Map([...migrated, ...whole]);
 }
 
-export function composeTables(index: FragmentIndex, { symbols, edges }: Composition): void {
-  const declared = declaredTables(index);
-  const tables = new Map<string, ComposedSymbol>();
-  const tableAt = (name: string, { file, line, column }: Place & { file: number }, lines = 0): ComposedSymbol => {
-    let table = tables.get(keyOf(name));
+class Tables {
+  readonly byModel = new Map<number, ComposedSymbol>();
+  private readonly byName = new Map<string, ComposedSymbol>();
+  private readonly byModelName = new Map<string, ComposedSymbol>();
+
+  constructor(
+    index: FragmentIndex,
+    private readonly made: Composition,
+  ) {
+    const declared = declaredTables(index);
+    // A model shows a table as it is now, and a migration only as it began.
+    for (const table of declared.values()) if (!isMigration(table)) this.add(table.name, table, table.lines);
+    this.addModels(index, declared);
+    for (const table of declared.values()) this.add(table.name, table, table.lines);
+    // A table that only migrations use, and that they drop again, is none.
+    const migrations = new Set(index.all('table').flatMap((table) => (isMigration(table) ? [table.file] : [])));
+    const dropped = new Set(index.all('table').map(({ name }) => keyOf(name)));
+    for (const use of index.all('table-use')) {
+      const { table, declares, file } = use;
+      if (table && declares && !this.named(table) && !dropped.has(keyOf(table)) && !migrations.has(file))
+        this.add(table, use);
+    }
+  }
+
+  /** Some query languages name a model where SQL names a table. */
+  named(name: string): ComposedSymbol | undefined {
+    return this.byName.get(keyOf(name)) ?? this.byModelName.get(keyOf(name));
+  }
+
+  ofModels(models: readonly number[] = []): ComposedSymbol | undefined {
+    return models.map((model) => this.byModel.get(model)).find(Boolean);
+  }
+
+  private add(name: string, { file, line, column }: Place & { file: number }, lines = 0): ComposedSymbol {
+    let table = this.byName.get(keyOf(name));
     if (!table) {
       table = { file, kind: 'table', name, qualifiedName: TABLE_PREFIX + name, line, column, endLine: line + lines };
-      tables.set(keyOf(name), table);
-      symbols.push(table);
+      this.byName.set(keyOf(name), table);
+      this.made.symbols.push(table);
     }
     return table;
+  }
+
+  private addModels(index: FragmentIndex, declared: ReadonlyMap<string, Located<'table'>>): void {
+    const byStem = new Map([...declared.values()].map((table) => [stemOf(table.name), table]));
+    const models = index.all('model').toSorted((a, b) => MODEL_BASES.indexOf(a.basis) - MODEL_BASES.indexOf(b.basis));
+    for (const model of models) {
+      const { file, line, column, tables, basis } = model;
+      const spelled = tables.map(
+        (name) => declared.get(keyOf(name)) ?? (basis === 'named' ? undefined : byStem.get(stemOf(name))),
+      );
+      const isDoubted = basis === 'perhaps' && declared.size > 0;
+      const name = spelled.find(Boolean)?.name ?? (isDoubted ? undefined : tables[0]);
+      if (!name || this.byModel.has(model.model)) continue;
+      const to = this.add(name, model);
+      this.byModel.set(model.model, to);
+      this.byModelName.set(keyOf(model.name), to);
+      this.made.edges.push({ file, kind: 'references', from: model.model, to, line, column, rule: MODEL_RULE });
+    }
+  }
+}
+
+/** What each method of a generic repository does to its caller's table, itself or through other such methods. */
+function genericAccesses(index: FragmentIndex): (method: number) => Set<Access> {
+  const [own, onward] = [new Map<number, Access[]>(), new Map<number, number[]>()];
+  for (const { from, table, models, access } of index.all('table-use')) if (!table && !models) addTo(own, from, access);
+  for (const { from, callee, models } of index.all('repository-call')) if (!models) addTo(onward, from, callee);
+  return (method) => {
+    const reached = new Set([method]);
+    for (const one of reached) for (const next of onward.get(one) ?? []) reached.add(next);
+    return new Set([...reached].flatMap((one) => own.get(one) ?? []));
   };
-  const spellings = new Map([...declared.values()].map(({ name }) => [looseKeyOf(name), name]));
-  const spelled = ({ table, isGuess }: Located<'model'>): string =>
-    (isGuess &&
-      !declared.has(keyOf(table)) &&
-      (spellings.get(looseKeyOf(table)) ?? spellings.get(looseKeyOf(plural(table))))) ||
-    table;
+}
 
-  // A model shows a table as it is now, and a migration only as it began.
-  for (const table of declared.values()) if (!isMigration(table)) tableAt(table.name, table, table.lines);
-  const byModel = new Map<number, ComposedSymbol>();
-  const byModelName = new Map<string, ComposedSymbol>();
-  for (const model of index.all('model')) {
-    const { file, line, column } = model;
-    const to = tableAt(spelled(model), model);
-    byModel.set(model.model, to);
-    byModelName.set(keyOf(model.name), to);
-    edges.push({ file, kind: 'references', from: model.model, to, line, column, rule: MODEL_RULE });
-  }
-  for (const table of declared.values()) tableAt(table.name, table, table.lines);
-
-  // Some query languages name a model where SQL names a table.
-  const named = (name: string): ComposedSymbol | undefined => tables.get(keyOf(name)) ?? byModelName.get(keyOf(name));
-  const uses = index.all('table-use');
-  const dropped = new Set(index.all('table').map(({ name }) => keyOf(name)));
-  for (const use of uses) {
-    // What a migration makes and drops again is a table only if code still names it.
-    const isPassing =
-      use.table !== undefined &&
-      dropped.has(keyOf(use.table)) &&
-      index.all('table').some(({ file }) => file === use.file);
-    if (use.table && use.declares && !named(use.table) && !isPassing) tableAt(use.table, use);
-  }
+export function composeTables(index: FragmentIndex, made: Composition): void {
+  const tables = new Tables(index, made);
   const seen = new Set<string>();
-  for (const { file, from, table, models = [], line, column, rule, access } of uses) {
-    const to = table ? named(table) : models.map((model) => byModel.get(model)).find(Boolean);
+  const link = (
+    { file, from, line, column }: Located<'table-use' | 'repository-call'>,
+    to: ComposedSymbol | undefined,
+    access: Access,
+    rule: string,
+  ): void => {
     const key = `${file} ${line} ${from} ${access} ${to?.name}`;
-    if (to && !seen.has(key)) edges.push({ file, kind: 'references', from, to, line, column, rule, access });
+    if (to && !seen.has(key)) made.edges.push({ file, kind: 'references', from, to, line, column, rule, access });
     seen.add(key);
+  };
+  for (const use of index.all('table-use'))
+    link(use, use.table ? tables.named(use.table) : tables.ofModels(use.models), use.access, use.rule);
+  const accessesOf = genericAccesses(index);
+  for (const call of index.all('repository-call')) {
+    const accesses = call.models ? accessesOf(call.callee) : new Set();
+    // A method that writes mostly reads its row first, which is no news.
+    if (accesses.size > 0)
+      link(call, tables.ofModels(call.models), accesses.has('write') ? 'write' : 'read', 'generic-repository');
   }
 }

@@ -1,13 +1,20 @@
 // How a file says that it declares a table, maps a class to one, or uses one.
-import { type Place, UNKNOWN_PART } from '../../facts/fragments.js';
-import type { Access } from '../../facts/graph.js';
-import { ANY_TABLE, mentionIn } from '../../facts/tables.js';
+import { type ModelFragment, type Place, UNKNOWN_PART } from '../../facts/fragments.js';
+import type { Access, SymbolAddress } from '../../facts/graph.js';
+import { mentionIn, unknownUse } from '../../facts/tables.js';
 import { type Decl, isVariable, type Reference } from '../../facts/vocabulary.js';
 import type { Call } from './call.js';
 import type { FileView } from './file-view.js';
 
 /** Where a use stands. A `Call` is one. */
 export type TableSite = Pick<Call, 'place' | 'from'>;
+
+/** Stands for a model that is not known, if the call is to a library at all. */
+export const ANY_MODEL = Symbol('any model');
+/** Stands, in a generic repository, for the model that each caller's repository is for. */
+export const CALLERS_MODEL = Symbol("caller's model");
+/** A table by its name, or that of the nearest of a model and its ancestors that has one. */
+export type TableTarget = string | Decl | typeof ANY_MODEL | typeof CALLERS_MODEL;
 
 const SQL_RULE = 'sql';
 /** Without its schema or its alias. */
@@ -26,38 +33,42 @@ export function declareTable(
   if (name && !file.isTest) file.emit({ kind: 'table', name, how, source: file.path, line, column, lines });
 }
 
-/** `isGuess` says that a convention gave the name, so that a spelling which the schema has is better. */
-export function mapModel(file: FileView, model: Decl, text: string, isGuess = false): void {
-  const [table, address] = [plainName(text), file.links.addressOf(model)];
-  const { line, column } = file.placeOf(model);
-  if (table && address && !file.isTest)
-    file.emit({ kind: 'model', model: address, name: model.name, table, isGuess, line, column });
+/** `names` are the spellings that its table may have, the likeliest first. By default it is noted where it is declared. */
+export function mapModel(
+  file: FileView,
+  model: Decl,
+  names: readonly string[],
+  basis: ModelFragment<unknown>['basis'],
+  { line, column }: Place = file.placeOf(model),
+): void {
+  const [tables, address] = [names.flatMap((name) => plainName(name) ?? []), file.links.addressOf(model)];
+  if (tables.length > 0 && address && !file.isTest)
+    file.emit({ kind: 'model', model: address, name: model.name, tables, basis, line, column });
 }
 
-/** Leaves it on record that some table is used here. */
-export function useUnknownTable(file: FileView, { place, from }: TableSite): void {
-  file.links.missAt(place, from, ANY_TABLE);
+/** A model and its ancestors, nearest first. */
+export function lineageOf(file: FileView, model: Decl): SymbolAddress[] {
+  return file.resolver.hierarchyOf(model).layers.flatMap(({ type }) => file.links.addressOf(type.decl) ?? []);
 }
 
-/** Uses a table by its name, or that of the nearest of a model and its ancestors that has one. */
 export function useTable(
   file: FileView,
-  site: TableSite,
-  target: string | Decl,
+  { place, from }: TableSite,
+  target: TableTarget,
   access: Access,
   rule: string,
   isCertain = true,
 ): void {
-  const { line, column } = site.place;
-  const common = { kind: 'table-use', from: file.links.symbolAt(site.from), access, rule, line, column } as const;
-  if (typeof target !== 'string') {
-    const { layers } = file.resolver.hierarchyOf(target);
-    file.emit({ ...common, models: layers.flatMap(({ type }) => file.links.addressOf(type.decl) ?? []) });
-    return;
+  const { line, column } = place;
+  const common = { kind: 'table-use', from: file.links.symbolAt(from), access, rule, line, column } as const;
+  if (target === ANY_MODEL) file.links.missAt(place, from, unknownUse('model', access));
+  else if (target === CALLERS_MODEL) file.emit(common);
+  else if (typeof target !== 'string') file.emit({ ...common, models: lineageOf(file, target) });
+  else {
+    const table = plainName(target);
+    if (table) file.emit({ ...common, table, declares: isCertain && !file.isTest });
+    else file.links.missAt(place, from, unknownUse('table', access));
   }
-  const table = plainName(target);
-  if (table) file.emit({ ...common, table, declares: isCertain && !file.isTest });
-  else useUnknownTable(file, site);
 }
 
 /** The constant that stands in the hole of a statement, as in `"DELETE FROM " + ORDERS`. */

@@ -1,10 +1,10 @@
 import { namedPart, type Router } from '../../facts/fragments.js';
+import { singular } from '../../facts/inflection.js';
 import { folderOf, joinPath } from '../../facts/published.js';
 import { type Decl, type Expr, enclosing, isClassLike, Space } from '../../facts/vocabulary.js';
 import { Call, isCall } from '../core/call.js';
 import type { FileView, Handler } from '../core/file-view.js';
 import { each, type Framework, VERBS } from '../core/framework.js';
-import { singular } from '../core/inflection.js';
 import { idOfCall, mount } from '../core/routers.js';
 
 const ACTIONS = [

@@ -1,11 +1,11 @@
 import { operand } from '../../facts/expressions.js';
 import { NAMESPACE_PART, namedPart, type Router, UNKNOWN_PART } from '../../facts/fragments.js';
+import { plural, singular } from '../../facts/inflection.js';
 import { baseNameOf } from '../../facts/published.js';
 import { type Decl, type Expr, isClassLike, Space } from '../../facts/vocabulary.js';
 import { Call, isCall } from '../core/call.js';
 import { type FileView, ROOT } from '../core/file-view.js';
 import { capitalised, type Framework, VERBS } from '../core/framework.js';
-import { plural, singular } from '../core/inflection.js';
 import { mount } from '../core/routers.js';
 
 type Level = 'member' | 'collection';

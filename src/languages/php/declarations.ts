@@ -1,9 +1,12 @@
 import type { SyntaxNode } from '../../extract/syntax.js';
 import type { Site } from '../../facts/builder.js';
-import { declared, param, self } from '../../facts/expressions.js';
+import { declared, either, param, self } from '../../facts/expressions.js';
 import { DeclFlag, type DeclKind, type Draft, type Expr, enclosing, ParamFlag, Space } from '../../facts/vocabulary.js';
 import { declaredType, docType } from './doc-types.js';
 import { lowerArguments, lowerExpression } from './expressions.js';
+import { isQueryType } from './libraries/eloquent.js';
+import { ACCESSOR, publishBindings } from './libraries/facades.js';
+import type { Operator } from './rules.js';
 import { byWholeName, type Walk } from './walk.js';
 
 export const TYPE_KINDS: Readonly<Record<string, DeclKind>> = {
@@ -84,6 +87,9 @@ export function lowerFunction(walk: Walk, decl: Draft, node: SyntaxNode): Expr {
     decl.type = declaredType(walk, node.get('return_type'), () => docType(walk, node, 'return'));
     const result = lowerExpression(walk, node.get('body'));
     if (node.type === 'arrow_function') facts.returns(result, decl);
+    if (decl.name === ACCESSOR) decl.type = undefined;
+    else if (decl.type && isQueryType(decl.type))
+      decl.type = facts.operator<Operator>('query', decl.type, either([...facts.returnedBy(decl)]));
   });
   walk.depth = depth;
   return declared(decl);
@@ -174,9 +180,11 @@ export function lowerClass(walk: Walk, node: SyntaxNode): Expr {
       decl.supers.push(walk.useClass(contract, 'implements'));
     walk.type = decl;
     const members = node.get('body')?.children ?? [];
+    const firstReference = facts.references.length;
     // Properties come first, so that an assignment in a method finds them.
     for (const isMethod of [false, true])
       for (const item of members) if ((item.type === 'method_declaration') === isMethod) lowerMember(walk, decl, item);
+    publishBindings(facts, decl, firstReference);
   });
   walk.type = outer;
   return declared(decl);

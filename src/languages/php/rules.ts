@@ -12,6 +12,8 @@ import {
   typeArgumentsOf,
   UNKNOWN,
 } from '../../resolve/api.js';
+import { eloquentMember, eloquentResult, queryOrDeclared } from './libraries/eloquent.js';
+import { facadeMember } from './libraries/facades.js';
 
 function elementOf(resolver: Resolver, expr: Expr): Type {
   return mapOptions(resolver.valueFrom(operand(expr)), (type) => {
@@ -29,6 +31,7 @@ function overridden(resolver: Resolver, decl: Decl): Decl | undefined {
 }
 
 const operators = {
+  query: queryOrDeclared,
   exactly: (resolver, expr) =>
     mapOptions(resolver.valueFrom(operand(expr)), (type) => (type.tag === 'instance' ? instance(type.decl) : type)),
 } satisfies Rules['operators'];
@@ -57,7 +60,12 @@ export const rules: Rules = {
   restOf: (resolver, element, owner) => resolver.builtin(owner.unit, 'PhpList', element),
   element: elementOf,
   operators,
-  callResult(resolver, call, { callee }) {
+  missingMember: (resolver, receiver, member) =>
+    eloquentMember(resolver, receiver, member) ?? facadeMember(resolver, receiver, member),
+  callResult(resolver, call, choice) {
+    const { callee } = choice;
+    const query = eloquentResult(resolver, call, choice);
+    if (query) return query;
     if (callee.tag !== 'external') return undefined;
     if (/^(array_(pop|shift)|reset|end|current)$/.test(callee.origin))
       return mapOptions(resolver.valueFrom(operand(call, 1)), (list) => typeArgumentsOf(list).at(-1) ?? UNKNOWN);

@@ -5,6 +5,7 @@ import { declared, lastName, param, self } from '../../facts/expressions.js';
 import { DeclFlag, type DeclKind, type Draft, type Expr, ParamFlag } from '../../facts/vocabulary.js';
 import { lowerAnnotation, lowerExpression } from './expressions.js';
 import { PROTOCOLS_KEY, protocolKey } from './flags.js';
+import { noteTableKeyword } from './libraries/sqlmodel.js';
 import { lowerBlock } from './statements.js';
 import { lastWord, privacyOf, stringOf, type Walk } from './walk.js';
 
@@ -145,6 +146,7 @@ function lowerClass(walk: Walk, node: SyntaxNode, name: SyntaxNode, whole: Synta
     if (shadowed) facts.locals.bind(name.text, shadowed);
     lowerTypeParameters(walk, decl, node.get('type_parameters'));
     for (const base of node.get('superclasses')?.children ?? []) {
+      noteTableKeyword(facts, decl, base);
       if (base.type === 'keyword_argument') lowerExpression(walk, base);
       else if (!/^((typing|t|abc)\.)?(object|ABC)$/.test(base.text))
         decl.supers.push(lowerAnnotation(walk, base, 'extends'));

@@ -25,7 +25,16 @@ import {
   union,
 } from '../../resolve/api.js';
 import { ASSIGNED } from './flags.js';
+import {
+  annotatedQuery,
+  fieldsOfKeyword,
+  modelFieldType,
+  modelMember,
+  shortcutResult,
+} from './libraries/django-models.js';
+import { settingOf } from './libraries/django-settings.js';
 import { fixtureValue, linkFixtures } from './libraries/pytest.js';
+import { linkMethodField } from './libraries/rest-framework.js';
 import { findModule, inNamespacePackage, moduleAt, wildcardTakes } from './module-paths.js';
 import { fieldValue, linkProtocols, protocolFit } from './protocols.js';
 
@@ -91,7 +100,10 @@ function eachOption(resolver: Resolver, expr: Expr, change: (type: Type) => Type
 
 function elementOf(resolver: Resolver, from: Unit, type: Type): Type | undefined {
   const iterator =
-    viaProtocol(resolver, from, type, '__iter__') ?? viaProtocol(resolver, from, type, '__aiter__') ?? type;
+    viaProtocol(resolver, from, type, '__iter__') ??
+    viaProtocol(resolver, from, type, '__aiter__') ??
+    annotatedQuery(resolver, type, from) ??
+    type;
   return resolver.argumentAs(from, iterator, 'Iterable') ?? viaProtocol(resolver, from, iterator, '__next__');
 }
 
@@ -200,17 +212,22 @@ export const rules: Rules = {
   callMember: '__call__',
   indexMember: '__getitem__',
   memberOrder,
-  missingMember,
-  undeclaredType,
+  missingMember: (resolver, receiver, member) =>
+    missingMember(resolver, receiver, member) ??
+    modelMember(resolver, receiver, member) ??
+    settingOf(resolver, receiver, member),
+  undeclaredType: (resolver, decl) => modelFieldType(resolver, decl) ?? undeclaredType(resolver, decl),
+  fieldsOfLabel: fieldsOfKeyword,
   undeclaredParam: (resolver, owner, position) =>
     undeclaredParam(resolver, owner, position) ?? fixtureValue(resolver, owner, position),
-  callResult,
+  callResult: (resolver, call, choice) => callResult(resolver, call, choice) ?? shortcutResult(resolver, call, choice),
   callsInheritedConstructors: true,
   fieldValue,
   fit: protocolFit,
   link(resolver, decl, links) {
     linkFixtures(resolver, decl, links);
     linkProtocols(resolver, decl, links);
+    linkMethodField(resolver, decl, links);
   },
   overrides: (_, member) =>
     member.has(ASSIGNED) ? false : member.kind === 'property' && member.has(DeclFlag.Abstract) ? true : undefined,

@@ -33,6 +33,7 @@ import {
   lowerType,
   lowerTypeBody,
 } from './definitions.js';
+import { declareColumns, lowerModelMacro, noteModelSetting } from './libraries/model-macros.js';
 import type { Operator } from './rules.js';
 import { BLOCK, type Walk, wordOf } from './walk.js';
 
@@ -101,6 +102,8 @@ function lowerCall(walk: Walk, node: SyntaxNode, name: SyntaxNode | undefined): 
   const word = name?.text ?? 'call';
   const inBody = !written && type !== undefined && !walk.method;
   if (inBody && lowerDirective(walk, type, word, args, block)) return UNKNOWN_EXPR;
+  if (inBody && lowerModelMacro(walk, type, word, args)) return lowerExpression(walk, block?.get('body'));
+  if (!written && word === 'create_table') declareColumns(walk, args[0], block);
   if (!written && args[0] && /^(require|require_relative|load)$/.test(word) && wordOf(args[0]))
     return lowerRequire(walk, word, args[0]);
   const receiver = written && lowerExpression(walk, written);
@@ -173,6 +176,7 @@ function assign(walk: Walk, target: SyntaxNode | undefined, value: Expr, keepsOl
   } else if (target?.type === 'instance_variable' || target?.type === 'class_variable')
     assignVariable(walk, target.text, value);
   else if (target?.type === 'call' && target.get('method')) {
+    if (target.get('receiver')?.type === 'self') noteModelSetting(walk, target.get('method')?.text ?? '', value);
     const setter = member(lowerExpression(walk, target.get('receiver')), `${target.get('method')?.text}=`);
     facts.use('call', facts.call(setter, [value]), target.get('method') ?? target);
   } else if (target?.type === 'element_reference') {

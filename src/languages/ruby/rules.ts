@@ -1,5 +1,6 @@
 import { operand } from '../../facts/expressions.js';
 import { baseNameOf, folderOf, joinPath, sharedFolders } from '../../facts/published.js';
+import { QUERY_TYPE } from '../../facts/tables.js';
 import { type Decl, type Expr, enclosing, isClassLike, isPrelude, Space, type Unit } from '../../facts/vocabulary.js';
 import {
   external,
@@ -12,6 +13,7 @@ import {
   type Type,
   UNKNOWN,
 } from '../../resolve/api.js';
+import { builtBy, modelMember, modelOperators } from './libraries/active-record.js';
 import { testHelpersOf } from './libraries/testing.js';
 import { isHelperFile, viewHelper } from './libraries/view-helpers.js';
 import { wholeName } from './walk.js';
@@ -82,6 +84,13 @@ function missingMember(resolver: Resolver, receiver: Type, member: Expr): Type |
   return global ?? (type && resolver.findMember(resolver.builtin(unit, 'Object'), text, Space.Callable, unit));
 }
 
+/** A member that the language finds, or else one that a library makes. */
+function anyMember(resolver: Resolver, receiver: Type, member: Expr): Type | undefined {
+  const onClass = (type: Type): Type | undefined =>
+    resolver.findMember(type, member.text, member.slot, member.unit) ?? missingMember(resolver, type, member);
+  return missingMember(resolver, receiver, member) ?? modelMember(resolver, receiver, member, onClass);
+}
+
 function memberOrder(resolver: Resolver, _: Decl, layers: readonly Layer[]): readonly Layer[] {
   const prepended = layers[0] ? mixedIn(resolver, layers[0], 'prepend') : [];
   const isPrepended = ({ type }: Layer): boolean =>
@@ -97,6 +106,7 @@ function implicitSupers(resolver: Resolver, decl: Decl): Type[] {
 }
 
 const operators = {
+  ...modelOperators,
   main: () => external('main'),
   class: (resolver, expr) =>
     mapOptions(resolver.valueFrom(operand(expr)), (type) =>
@@ -120,7 +130,8 @@ export const rules: Rules = {
     const type = enclosing(decl, isClassLike);
     return type && constantIn(resolver, type, text, unit);
   },
-  missingMember,
+  missingMember: anyMember,
+  callResult: builtBy,
   memberOrder,
   implicitSupers,
   callee(resolver, call) {
@@ -163,6 +174,6 @@ export const rules: Rules = {
     call: 'invoke',
   },
   hasOpenSelf: () => true,
-  iterables: ['Array'],
+  iterables: ['Array', QUERY_TYPE],
   operators,
 };

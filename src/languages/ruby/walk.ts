@@ -19,6 +19,8 @@ export class Walk {
   method: Draft | undefined;
   /** Whether `self` is the class rather than an instance. */
   isStatic = true;
+  /** What `self` is in a block that a library runs on another object. */
+  receiver: Expr | undefined;
   /** Flags for the next `def`: after `private`, or inside `class << self`. */
   defaults = 0;
   /** Locals of the scopes outside this depth are out of sight. */
@@ -33,6 +35,7 @@ export class Walk {
   ) {}
 
   get self(): Expr {
+    if (this.receiver) return this.receiver;
     return this.type ? self(this.type, this.isStatic) : this.facts.operator<Operator>('main');
   }
 
@@ -50,11 +53,14 @@ export class Walk {
   }
 
   /** Runs `walk` with some of the state changed. */
-  with<T>(changes: Partial<Pick<Walk, 'type' | 'method' | 'isStatic' | 'defaults' | 'depth'>>, walk: () => T): T {
-    const { type, method, isStatic, defaults, depth } = this;
+  with<T>(
+    changes: Partial<Pick<Walk, 'type' | 'method' | 'isStatic' | 'defaults' | 'depth' | 'receiver'>>,
+    walk: () => T,
+  ): T {
+    const { type, method, isStatic, defaults, depth, receiver } = this;
     Object.assign(this, changes);
     const result = walk();
-    Object.assign(this, { type, method, isStatic, defaults, depth });
+    Object.assign(this, { type, method, isStatic, defaults, depth, receiver });
     return result;
   }
 }

@@ -26,6 +26,7 @@ import { REQUIRED } from './flags.js';
 import { lowerLambda } from './functions.js';
 import { mayBeGuard, narrow, narrowedPath } from './narrowing.js';
 import { lowerObject } from './objects.js';
+import { isStoreMiddleware } from './libraries/stores.js';
 import type { Operator } from './rules.js';
 import { lowerStatement } from './statements.js';
 import { lowerType, lowerTypeArguments } from './types.js';
@@ -59,7 +60,7 @@ function lowerModuleCall(walk: Walk, callee: SyntaxNode | undefined, first: Synt
   return isRequire ? facts.module(specifier, REQUIRED) : facts.operator<Operator>('promise', module);
 }
 
-function lowerCall(walk: Walk, node: SyntaxNode): Expr {
+function lowerCall(walk: Walk, node: SyntaxNode, context: Expr | undefined): Expr {
   const { facts } = walk;
   const isNew = node.type === 'new_expression';
   let callee = node.get(isNew ? 'constructor' : 'function');
@@ -75,7 +76,8 @@ function lowerCall(walk: Walk, node: SyntaxNode): Expr {
   const target = apply(expr, lowerTypeArguments(walk, node));
   const call = isNew || expr.kind === 'super' ? facts.construct(target) : facts.call(target);
   for (const arg of args?.type === 'arguments' ? args.children : args ? [args] : []) {
-    call.operands.push(lowerExpression(walk, arg, argument(call, call.operands.length - 1)));
+    const outer = call.operands.length === 1 && isStoreMiddleware(facts, expr) ? context : undefined;
+    call.operands.push(lowerExpression(walk, arg, outer ?? argument(call, call.operands.length - 1)));
   }
   if (callee?.type !== 'import') facts.use('call', call, name ?? callee ?? node);
   // `f.call(x)` and `f.apply(x)` call `f`.
@@ -187,7 +189,7 @@ export function lowerExpression(walk: Walk, node: SyntaxNode | undefined, contex
     }
     case 'call_expression':
     case 'new_expression':
-      return lowerCall(walk, node);
+      return lowerCall(walk, node, context);
     case 'this':
       return walk.self;
     case 'super':

@@ -22,6 +22,7 @@ import { ANNOTATED, ambientModuleKey, COMMON_JS, PREDICATE, REQUIRED } from './f
 import { declaredUnder, ownerOfTemplate, signalValue } from './libraries/angular.js';
 import { locatedService } from './libraries/injection.js';
 import { implicitName } from './libraries/nuxt.js';
+import { storeResult } from './libraries/stores.js';
 import { findModule, isRelative } from './module-paths.js';
 
 const ASSET =
@@ -95,7 +96,8 @@ function utilityType(resolver: Resolver, { decls: [decl], typeArguments }: Named
   });
 }
 
-function callResult(resolver: Resolver, call: Expr, { callee }: Choice): Type | undefined {
+function callResult(resolver: Resolver, call: Expr, choice: Choice): Type | undefined {
+  const { callee } = choice;
   const written = operand(call);
   if (
     written.kind === 'member' &&
@@ -106,7 +108,7 @@ function callResult(resolver: Resolver, call: Expr, { callee }: Choice): Type | 
     if (target.tag === 'named' && target.decls.some(isFunction))
       return written.text === 'bind' ? target : resolver.resultOfNamed(target);
   }
-  return locatedService(resolver, call, callee) ?? signalValue(resolver, call, callee);
+  return locatedService(resolver, call, callee) ?? signalValue(resolver, call, callee) ?? storeResult(resolver, call, choice);
 }
 
 function fit(resolver: Resolver, argument: Type, parameter: Type, expr: Expr): number | undefined {

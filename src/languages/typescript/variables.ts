@@ -6,6 +6,7 @@ import { lowerExpression } from './expressions.js';
 import { ANNOTATED } from './flags.js';
 import { lowerFunction } from './functions.js';
 import { docType } from './jsdoc.js';
+import { selectorOf } from './libraries/stores.js';
 import { lowerType } from './types.js';
 import { functionIn, keyOf, outermost, siteOf, unwrapped, type Walk } from './walk.js';
 
@@ -196,6 +197,6 @@ export function lowerVariable(walk: Walk, declarator: SyntaxNode): void {
     const target = hoisted?.kind === 'local' ? hoisted : local(name.text);
     if (target !== hoisted) facts.locals.bind(name.text, target);
     if (isVacant(value)) walk.untyped.add(target);
-    else fill(walk, target, name, part, isField(name) || isImport(written));
+    else fill(walk, target, name, part, isField(name) || isImport(written) || selectorOf(part) !== undefined);
   });
 }

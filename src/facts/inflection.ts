@@ -28,3 +28,13 @@ export function plural(word: string): string {
       ? word
       : `${word.replace(/(?<![aeiou])y$/, 'ie')}s`;
 }
+
+/** `LineItem` gives `line_item`, and `HTTPLog` gives `http_log`. */
+export const snakeCase = (name: string): string =>
+  name.replace(/(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])/g, '_').toLowerCase();
+
+export const pascalCase = (name: string): string =>
+  name.replace(/(?:^|_)(\w)/g, (_, letter: string) => letter.toUpperCase());
+
+/** The same for a model and for its table, by whichever convention that is named. */
+export const stemOf = (name: string): string => singular(plural(singular(name.toLowerCase().replaceAll('_', ''))));

@@ -1,0 +1,75 @@
+import { baseNameOf } from '../../facts/published.js';
+import type { Decl, Expr } from '../../facts/vocabulary.js';
+import { heirOf, queriedBy } from '../../resolve/api.js';
+import type { FileView } from '../core/file-view.js';
+import { each, type Framework } from '../core/framework.js';
+import { type ActiveRecordStyle, modelsIn, readActiveRecords, useModels } from '../core/models.js';
+import { mapModel, useTable } from '../core/tables.js';
+
+const STYLE: ActiveRecordStyle = {
+  rule: 'django-orm',
+  base: /^django\w*\..*(Model|Abstract\w*User)$/,
+  writes: /^a?(create|(get|update)_or_create|bulk_(create|update)|update|delete)$/,
+  // The last four change the table between two models.
+  inert: /^(none|a?(add|remove|set|clear))$/,
+  reads: /^$/,
+  saves: /^a?(save|delete)$/,
+};
+const MODEL_FORM = /^(django|rest_framework)\..*Model(Form|Serializer)$/;
+const GENERIC_VIEW = /^(django\.(views|contrib\.admin)|rest_framework)\b.*(View|ViewSet|Mixin)$/;
+
+function metaOption(file: FileView, owner: Decl, name: string): Expr | undefined {
+  const [meta] = file.resolver.project.members(owner, 'Meta');
+  return meta && file.resolver.project.members(meta, name)[0]?.value;
+}
+
+/** An application is named after its folder, unless its configuration gives it a label. */
+function appLabel(file: FileView): string {
+  const folder = file.homeWith('apps.py') ?? file.path.replace(/\/?(models\/.*|[^/]*)$/, '');
+  const apps = file.resolver.project.file(`${folder}/apps.py`.replace(/^\//, ''));
+  const configs = apps ? file.resolver.project.allMembers(apps).filter(({ kind }) => kind === 'class') : [];
+  const label = configs.map((config) => file.memberOf(config, 'label')?.value).find(Boolean);
+  return label ? file.text(label) : baseNameOf(folder);
+}
+
+function mapClass(file: FileView, model: Decl): void {
+  const option = (name: string): string => file.text(metaOption(file, model, name));
+  if ([option('abstract'), option('proxy')].some((value) => /^true$/i.test(value))) return;
+  const table = option('db_table') || `${option('app_label') || appLabel(file)}_${model.name.toLowerCase()}`;
+  mapModel(file, model, [table.replace(/^_/, '')], 'named');
+}
+
+export const djangoOrm: Framework = {
+  families: ['python'],
+  inTests: true,
+  calls: {
+    ...each(['get_object_or_404', 'get_list_or_404'], (call, file) => {
+      const model = file.classNamedBy(call.args[0]);
+      if (model && file.inherits(model, STYLE.base)) useTable(file, call, model, 'read', STYLE.rule);
+    }),
+    // A form or a serializer saves the model that its `Meta` names.
+    ...each(['save', 'create', 'update'], (call, file) => {
+      const isSuper = call.receiver?.kind === 'super';
+      const form = isSuper ? call.receiver?.decl : call.name === 'save' ? file.classOf(call.receiver) : undefined;
+      const meta = form && file.inherits(form, MODEL_FORM) ? file.memberOf(form, 'Meta') : undefined;
+      const model = meta && file.classNamedBy(file.memberOf(meta, 'model')?.value);
+      if (model && !/^false$/i.test(file.text(call.option('commit'))))
+        useTable(file, call, model, 'write', 'django-model-form');
+    }),
+  },
+  file(file) {
+    const { resolver } = file;
+    for (const { decl, ...place } of file.body.declared) {
+      if (decl.kind !== 'class') continue;
+      if (file.inherits(decl, STYLE.base)) mapClass(file, decl);
+      const [source] = file.inherits(decl, GENERIC_VIEW)
+        ? ['queryset', 'model'].flatMap((name) => resolver.project.members(decl, name))
+        : [];
+      const type = source && resolver.typeOfDecl(source);
+      const model = type && (queriedBy(type) ?? type);
+      if (heirOf(resolver, model, STYLE.base))
+        useModels(file, { place, from: decl.symbol }, modelsIn(file, model), 'read', 'django-generic-view');
+    }
+    readActiveRecords(file, STYLE);
+  },
+};
