@@ -45,13 +45,13 @@ import { entityFramework } from './tables/entity-framework.js';
 import { gorm } from './tables/gorm.js';
 import { jpa } from './tables/jpa.js';
 import { mybatis } from './tables/mybatis.js';
+import { prisma } from './tables/prisma.js';
+import { sqlalchemy } from './tables/sqlalchemy.js';
+import { typeorm } from './tables/typeorm.js';
 import { laravelViews } from './templates/laravel-views.js';
 import { pythonTemplates } from './templates/python-templates.js';
 import { railsViews } from './templates/rails-views.js';
 import { razorViews } from './templates/razor-views.js';
-import { prisma } from './tables/prisma.js';
-import { sqlalchemy } from './tables/sqlalchemy.js';
-import { typeorm } from './tables/typeorm.js';
 
 export const FRAMEWORKS: readonly Framework[] = [
   // One line a framework.

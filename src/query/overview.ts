@@ -1,6 +1,7 @@
 // A repository, or one folder of it, at a glance.
 import { UserError } from '../errors.js';
 import { FileFlag } from '../facts/graph.js';
+import { MODEL_RULE } from '../facts/tables.js';
 import { outsideSitesIn } from '../store/file-blobs.js';
 import { compareSymbols, compareText, fileRowOf, type GraphFile, type GraphSymbol } from '../store/rows.js';
 import type { Tally } from '../store/totals.js';
@@ -40,6 +41,8 @@ export interface OverviewResult {
   entryPoints: GraphSymbol[];
   /** By method-less prefix. */
   routes: Tally;
+  /** Those that the code declares or uses, by the number of its files that use them. */
+  tables: Tally;
   mostUsed: { symbol: GraphSymbol; files: number }[];
   vendored: Tally;
   testFiles: number;
@@ -146,6 +149,16 @@ function routePrefixes(routes: readonly GraphSymbol[]): Tally {
   return [1, 2, 3].map(byPrefix).find(isTelling) ?? byPrefix(3);
 }
 
+function tablesOf({ reader }: Graph, files: ReadonlySet<number>, folder: string): Tally {
+  const counts = reader.tables().flatMap((table): [string, number][] => {
+    const users = reader.incoming(table).filter(({ from, rule }) => rule !== MODEL_RULE && files.has(from.home.row));
+    return users.length > 0 || isUnder(folder, table.file)
+      ? [[table.name, new Set(users.map(({ file }) => file)).size]]
+      : [];
+  });
+  return Object.fromEntries(counts.sort((a, b) => b[1] - a[1] || compareText(a[0], b[0])));
+}
+
 export function overview(graph: Graph, given = '.'): OverviewResult {
   const { root, reader } = graph;
   const folder = projectPath(root, given).replace(/\/$/, '') || '.';
@@ -177,6 +190,7 @@ export function overview(graph: Graph, given = '.'): OverviewResult {
       .filter((symbol) => isOwn(symbol) && isCallable(symbol) && !symbol.isLocal)
       .sort((a, b) => b.home.lines - a.home.lines),
     routes: routePrefixes(reader.routes().filter(isOwn)),
+    tables: tablesOf(graph, rows, folder),
     mostUsed: mostUsedAmong(graph, counts, MOST_USED),
     vendored: tallyOf(all.filter(isBorrowed), ({ path }) => path.split('/', 2).join('/')),
     testFiles: tests.length,

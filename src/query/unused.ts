@@ -1,5 +1,6 @@
 // Dead code: what cannot be reached from anything that may run.
 import { FileFlag, type SymbolKind } from '../facts/graph.js';
+import { MODEL_RULE } from '../facts/tables.js';
 import { compareSymbols, type GraphFile, type GraphSymbol } from '../store/rows.js';
 import type { Graph } from './ask.js';
 import { relativesOf } from './callers.js';
@@ -50,6 +51,8 @@ class Usage {
       for (const edge of reader.edgesIn(file)) {
         const { kind, from, to } = edge;
         const [user, used] = [this.unitOf(from), this.unitOf(to)];
+        // An ORM loads a model where no code names it.
+        if (edge.rule === MODEL_RULE && user >= 0) this.add(PRODUCT, user);
         if (used < 0 || user === used || isIdleExport(graph, edge)) continue;
         if (kind === 'dispatches') this.addOverride(user, used);
         else {

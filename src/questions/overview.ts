@@ -11,7 +11,8 @@ const USES_SHOWN = 3;
 const HOLDS_ROOM = 1200;
 
 function renderOverview(result: OverviewResult, view: View): string {
-  const { folder, parts, entryPoints, routes, mostUsed, testFiles } = result;
+  const { folder, parts, entryPoints, routes, tables, mostUsed, testFiles } = result;
+  const tableNames = Object.keys(tables);
   const tally = (counts: Tally, room: number): string =>
     some(Object.entries(counts), view.room(room), ([name, n]) => `${name} (${n})`);
   const note = (label: string, listed: string, hint = ''): Optional => listed && `${label}: ${listed}${hint}`;
@@ -41,6 +42,11 @@ function renderOverview(result: OverviewResult, view: View): string {
       ),
       note(count(sumOf(routes), 'route'), tally(routes, 450), view.callHint('routes', '')),
       note(
+        `${count(tableNames.length, 'table')}, by files`,
+        tally(tables, 350),
+        view.callHint('callers', `table:${tableNames[0]}`),
+      ),
+      note(
         'Most used, by files',
         some(mostUsed, view.room(700), ({ symbol, files }) => `${view.named(symbol)} (${files})`),
       ),
@@ -52,7 +58,7 @@ function renderOverview(result: OverviewResult, view: View): string {
 }
 
 export default question({
-  about: 'the repository at a glance: its parts, entry points, routes, most used symbols and tests',
+  about: 'the repository at a glance: its parts, entry points, routes, tables, most used symbols and tests',
   arguments: { folder: text('[folder]', 'only this folder, from the root') },
   answer: (graph, { folder }) => overview(graph, folder),
   render: renderOverview,

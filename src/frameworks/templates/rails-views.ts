@@ -1,4 +1,6 @@
 // Which view a Rails action, mailer or view renders, and where its `*_path` helpers lead.
+
+import { plural, singular } from '../../facts/inflection.js';
 import { baseNameOf } from '../../facts/published.js';
 import { railsViewFolder, railsViewName } from '../../facts/templates.js';
 import { type Decl, DeclFlag, type Expr, enclosing, isClassLike } from '../../facts/vocabulary.js';
@@ -6,7 +8,6 @@ import { optionsOf, typeArgumentsOf } from '../../resolve/api.js';
 import { Call, isCall, nameOf } from '../core/call.js';
 import type { FileView } from '../core/file-view.js';
 import type { Framework } from '../core/framework.js';
-import { plural, singular } from '../core/inflection.js';
 import { linkRendered, namesIn, templatesNamed } from './linking.js';
 
 const RULE = 'rails-view';

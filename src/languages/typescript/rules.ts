@@ -108,7 +108,9 @@ function callResult(resolver: Resolver, call: Expr, choice: Choice): Type | unde
     if (target.tag === 'named' && target.decls.some(isFunction))
       return written.text === 'bind' ? target : resolver.resultOfNamed(target);
   }
-  return locatedService(resolver, call, callee) ?? signalValue(resolver, call, callee) ?? storeResult(resolver, call, choice);
+  return (
+    locatedService(resolver, call, callee) ?? signalValue(resolver, call, callee) ?? storeResult(resolver, call, choice)
+  );
 }
 
 function fit(resolver: Resolver, argument: Type, parameter: Type, expr: Expr): number | undefined {

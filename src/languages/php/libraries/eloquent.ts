@@ -49,7 +49,8 @@ function propertyOf(resolver: Resolver, receiver: Type, member: Expr): Type | un
   const accessor = methodOf(resolver, receiver, `get${name}Attribute`, member);
   if (accessor) return { ...accessor, isCalled: true };
   const attribute = methodOf(resolver, receiver, name.charAt(0).toLowerCase() + name.slice(1), member);
-  if (attribute?.decls.some(({ type }) => type && lastName(type) === 'Attribute')) return { ...attribute, isCalled: true };
+  if (attribute?.decls.some(({ type }) => type && lastName(type) === 'Attribute'))
+    return { ...attribute, isCalled: true };
   const method = methodOf(resolver, receiver, member.text, member);
   // Eloquent calls any method that is named as a property, and throws unless it gives a relation.
   const written = method?.decls[0]?.type;

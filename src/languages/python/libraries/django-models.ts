@@ -83,7 +83,8 @@ export function modelFieldType(resolver: Resolver, decl: Decl): Type | undefined
   const maker = callee.kind === 'call' ? operand(callee) : callee;
   if (!heirOf(resolver, ownInstance(parent), MODEL)) return undefined;
   const isManager =
-    /Manager$|^(as_manager|from_queryset)$/.test(lastName(maker)) || heirOf(resolver, resolver.valueFrom(maker), QUERY) !== undefined;
+    /Manager$|^(as_manager|from_queryset)$/.test(lastName(maker)) ||
+    heirOf(resolver, resolver.valueFrom(maker), QUERY) !== undefined;
   if (!relation && !isManager) return undefined;
   resolver.markInferred(RULE);
   // `Manager()`, `Books.as_manager()` or `Manager.from_queryset(Books)()`.

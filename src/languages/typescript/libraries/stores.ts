@@ -40,7 +40,8 @@ export function storeResult(resolver: Resolver, call: Expr, { callee, signature 
   const isStore = signature && isPrelude(signature.unit) && /^zustand/i.test(signature.parent?.name ?? '');
   const selector = isStore ? selectorOf(call) : undefined;
   // The member itself, so that a call of the selected action is linked.
-  if (selector && resolver.project.touch(selector).value?.kind === 'member') return resolver.evaluate(selector.value as Expr);
+  if (selector && resolver.project.touch(selector).value?.kind === 'member')
+    return resolver.evaluate(selector.value as Expr);
   if (callee.tag !== 'external') return undefined;
   if (callee.origin === '@reduxjs/toolkit.createSlice') {
     resolver.markInferred('redux-slice');
