@@ -1,3 +1,4 @@
+import { accountOfTemplate } from './templates.js';
 import type { Access } from '../facts/graph.js';
 import { MODEL_RULE } from '../facts/tables.js';
 import { compareEdges, type GraphEdge, type GraphSymbol } from '../store/rows.js';
@@ -17,7 +18,7 @@ export interface Relative {
 /** What may use a symbol besides its known uses. Every answer that says "all" or "none" says it from this. */
 export interface Completeness extends Pick<Account, 'possible' | 'mentions' | 'notSearched'> {
   calledBy: OutsideCaller[];
-  /** Absent for a file or a route, which no one word names. */
+  /** Absent for a file, a route or a template, which no one word names. */
   isComplete?: boolean;
 }
 
@@ -72,6 +73,7 @@ function accountFor(graph: Graph, symbols: Selection['symbols'], access?: Access
   const [symbol] = symbols;
   if (!hasWord(symbol)) return NO_ACCOUNT;
   if (symbol.kind === 'table') return accountOfTable(graph, symbol, access);
+  if (symbol.kind === 'template') return accountOfTemplate(graph, symbol);
   const relatives = relativesOf(graph, symbols).filter(({ relation }) => relation !== 'held by');
   const own = [...symbols, ...relatives.map((relative) => relative.symbol), ...constructorsOf(graph, symbol)];
   // A constructor is called by the name of its class.
@@ -82,7 +84,9 @@ function accountFor(graph: Graph, symbols: Selection['symbols'], access?: Access
 function completenessFrom(graph: Graph, [symbol]: Selection['symbols'], account: Account): Completeness {
   const { possible, mentions, notSearched } = account;
   const calledBy = hasWord(symbol) ? outsideCallersOf(graph, symbol) : [];
-  return { possible, mentions, notSearched, calledBy, isComplete: hasWord(symbol) ? isComplete(account) : undefined };
+  // A framework may render a template by convention, or by a name that is worked out.
+  const canTell = hasWord(symbol) && (symbol.kind !== 'template' || possible.length > 0);
+  return { possible, mentions, notSearched, calledBy, isComplete: canTell ? isComplete(account) : undefined };
 }
 
 /** For an answer that lists no plain mentions. */

@@ -1,5 +1,6 @@
 // How control passes from one symbol to the next: by call, dispatch, route, bridge or callback.
 
+import { ROUTE_LINK } from '../facts/templates.js';
 import { SymbolFlag } from '../facts/graph.js';
 import { MODEL_RULE } from '../facts/tables.js';
 import type { GraphEdge, GraphSymbol } from '../store/rows.js';
@@ -23,6 +24,7 @@ export function runs(graph: Graph, symbol: GraphSymbol): boolean {
 }
 
 function passesControl(graph: Graph, edge: GraphEdge): boolean {
+  if (edge.rule === ROUTE_LINK) return false;
   if (edge.kind === 'references') return edge.to.kind === 'table' ? edge.rule !== MODEL_RULE : runs(graph, edge.to);
   return isCall(edge) || edge.kind === 'dispatches' || edge.kind === 'handles' || edge.kind === 'bridges';
 }
@@ -78,6 +80,12 @@ export function flowsFrom(graph: Graph, symbol: GraphSymbol): GraphEdge[] {
     const inner = symbol.endLine - symbol.startLine > 1 && symbol.kind !== 'file' ? graph.reader.localsOf(symbol) : [];
     return cheapestBy([...edges.map(asFlow), ...inner.flatMap((to) => definition(graph, symbol, to))], 'to');
   });
+}
+
+/** Where a template's links and forms lead. Showing it runs none of them, so only a path that starts there takes one. */
+export function linksFrom(graph: Graph, symbol: GraphSymbol): GraphEdge[] {
+  const edges = symbol.kind === 'template' ? graph.reader.outgoing(symbol) : [];
+  return cheapestBy(edges.filter(({ rule }) => rule === ROUTE_LINK), 'to');
 }
 
 /** One edge for each symbol that may run just before. */

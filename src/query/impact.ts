@@ -1,3 +1,4 @@
+import { ROUTE_LINK } from '../facts/templates.js';
 import { type Confidence, FileFlag } from '../facts/graph.js';
 import { compareText, type GraphEdge, type GraphSymbol, type Site } from '../store/rows.js';
 import type { Graph } from './ask.js';
@@ -67,7 +68,8 @@ interface Step {
 
 function stepsInto(graph: Graph, symbol: GraphSymbol): Step[] {
   const { reader } = graph;
-  const incoming = reader.incoming(symbol);
+  // A link to a handler neither runs it nor rests on what it does.
+  const incoming = reader.incoming(symbol).filter(({ rule }) => rule !== ROUTE_LINK);
   const steps: Step[] = incoming
     .filter((edge) => edge.kind !== 'dispatches' && (edge.kind !== 'imports' || symbol.kind === 'file'))
     .map((edge) => ({ edge }));

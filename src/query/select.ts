@@ -1,3 +1,4 @@
+import { languageNamed } from '../languages/registry.js';
 import { isAbsolute, posix, relative } from 'node:path';
 import { UserError } from '../errors.js';
 import { FileFlag } from '../facts/graph.js';
@@ -100,6 +101,14 @@ function symbolsAtLine(graph: Graph, file: GraphFile, line: number): GraphSymbol
   return around ? [around] : [];
 }
 
+/** The symbol that a file's path stands for: its template or its component, unless it is imported as a module. */
+function wholeOf({ reader }: Graph, file: GraphFile): GraphSymbol[] {
+  const symbols = reader.symbolsIn(file);
+  const isModule = languageNamed(file.language)?.publishesByEntry;
+  const shown = symbols.filter(({ kind }) => kind === 'template' || (kind === 'component' && !isModule));
+  return shown.length > 0 ? shown : symbols.filter(({ kind }) => kind === 'file');
+}
+
 /** Everything that a selector fits, in no particular order. */
 export function candidatesFor(graph: Graph, selector: string): GraphSymbol[] {
   const { reader } = graph;
@@ -109,8 +118,7 @@ export function candidatesFor(graph: Graph, selector: string): GraphSymbol[] {
     const tables = tablesCalled(graph, text.slice(TABLE_PREFIX.length));
     if (tables.length > 0 || !text.includes('::')) return tables;
   }
-  const ownSymbol = (file: GraphFile): GraphSymbol[] => reader.symbolsIn(file).filter((s) => s.kind === 'file');
-  const files = filesMatching(graph, text).flatMap(ownSymbol);
+  const files = filesMatching(graph, text).flatMap((file) => wholeOf(graph, file));
   if (files.length > 0) return files;
   for (const { index: at } of text.matchAll(/[:#]/g)) {
     const rest = text.slice(at + 1);

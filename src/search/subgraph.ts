@@ -1,4 +1,5 @@
 // The part of the graph that one question has looked at: functions, the data that they share, and the links among them.
+import { ROUTE_LINK } from '../facts/templates.js';
 import { SymbolFlag } from '../facts/graph.js';
 import type { Graph } from '../query/ask.js';
 import { isCall, isCallable, isType } from '../query/symbols.js';
@@ -121,7 +122,7 @@ export class Subgraph {
     if (source === edge.to || source.isTest || edge.to.isTest || edge.to.kind === 'module') return;
     if (isType(edge.to) && kind === 'references') return;
     const [from, to] = [this.vertexOf(source), this.vertexOf(edge.to)];
-    const passesControl = kind !== 'references' || isCallable(edge.to);
+    const passesControl = kind !== 'references' || (isCallable(edge.to) && edge.rule !== ROUTE_LINK);
     const known = from.linked.get(to);
     if (known) {
       const isSurer = isCall(edge) && strength >= known.strength && !isCall(known.edges[0]);

@@ -2,13 +2,15 @@
 // MUTATIONS=100 runs a hundred times as many.
 import { expect, test } from 'vitest';
 import { extractFile } from '../../src/extract/extract-file.js';
-import { LANGUAGES, languageOf } from '../../src/languages/registry.js';
+import { languagesIn } from '../../src/languages/claims.js';
+import { LANGUAGES } from '../../src/languages/registry.js';
 import { startResolver } from '../../src/sync/resolver-setup.js';
 import { loadCases } from '../support/marker-case.js';
 
 const ROUNDS = 12 * Number(process.env.MUTATIONS ?? 1);
 const NOISE = [...'(){}[]<>"\'`\\/*#@$:;,.=\n\t \0é\ud83d'];
 const cases = loadCases();
+const languageOf = (files: Record<string, string>, path: string) => languagesIn((other) => files[other])(path);
 
 function seeded(seed: number) {
   let state = seed;
@@ -35,14 +37,14 @@ function mutate(text: string, others: string[], pick: (below: number) => number)
 }
 
 test.each(LANGUAGES.map(({ name }) => name))('damaged %s', { timeout: 120_000 * ROUNDS }, async (name) => {
-  const projects = cases.filter(({ files }) => Object.keys(files).some((path) => languageOf(path)?.name === name));
+  const projects = cases.filter(({ files }) => Object.keys(files).some((path) => languageOf(files, path)?.name === name));
   expect(projects.length, `${name} has no case`).toBeGreaterThan(0);
   const pick = seeded(8);
   for (let round = 0; round < ROUNDS; round++) {
     const { files } = projects[round % projects.length];
     const extracted = new Map();
     for (const [path, clean] of Object.entries(files)) {
-      const language = languageOf(path);
+      const language = languageOf(files, path);
       if (!language) continue;
       const text = mutate(mutate(clean, Object.values(files), pick), Object.values(files), pick);
       const file = await extractFile(path, text, language).catch((error) => {
