@@ -84,8 +84,9 @@ export function flowsFrom(graph: Graph, symbol: GraphSymbol): GraphEdge[] {
 
 /** Where a template's links and forms lead. Showing it runs none of them, so only a path that starts there takes one. */
 export function linksFrom(graph: Graph, symbol: GraphSymbol): GraphEdge[] {
-  const edges = symbol.kind === 'template' ? graph.reader.outgoing(symbol) : [];
-  return cheapestBy(edges.filter(({ rule }) => rule === ROUTE_LINK), 'to');
+  if (symbol.kind !== 'template') return [];
+  const links = (): GraphEdge[] => graph.reader.outgoing(symbol).filter(({ rule }) => rule === ROUTE_LINK);
+  return graph.reader.memo(`links from ${symbol.row}`, () => cheapestBy(links(), 'to'));
 }
 
 /** One edge for each symbol that may run just before. */

@@ -1,7 +1,7 @@
 // The cheapest ways along the flow of control.
 import type { GraphEdge, GraphSymbol } from '../store/rows.js';
 import type { Graph } from './ask.js';
-import { costOf, flowsFrom, flowsInto } from './flow.js';
+import { costOf, flowsFrom, flowsInto, linksFrom } from './flow.js';
 
 /** A search stops after visiting this many symbols, and says so. */
 export const MOST_VISITED = 20_000;
@@ -36,7 +36,8 @@ export function searchFrom(
         return { reached: reached.set(symbol, by), found: symbol, cost };
       if (reached.has(symbol) || reached.size >= MOST_VISITED) continue;
       reached.set(symbol, by);
-      for (const edge of bounds.backward ? flowsInto(graph, symbol) : flowsFrom(graph, symbol)) {
+      const links = by || bounds.backward ? [] : linksFrom(graph, symbol);
+      for (const edge of [...(bounds.backward ? flowsInto(graph, symbol) : flowsFrom(graph, symbol)), ...links]) {
         const next = bounds.backward ? edge.from : edge.to;
         if (edge === bounds.without || reached.has(next) || (next.isTest && !bounds.tests)) continue;
         const at = cost + (bounds.costOf ?? costOf)(edge);
