@@ -1,4 +1,3 @@
-import { accountOfTemplate } from './templates.js';
 import type { Access } from '../facts/graph.js';
 import { MODEL_RULE } from '../facts/tables.js';
 import { compareEdges, type GraphEdge, type GraphSymbol } from '../store/rows.js';
@@ -8,6 +7,7 @@ import { type OutsideCaller, outsideCallersOf } from './outside-callers.js';
 import { type Counted, counted, type Selection } from './select.js';
 import { constructorsOf, dispatchesFrom, dispatchesInto, isCall, isHolding, productFirst } from './symbols.js';
 import { accountOfTable } from './tables.js';
+import { accountOfTemplate } from './templates.js';
 import { quoted, type Use } from './uses.js';
 
 export interface Relative {

@@ -1,8 +1,8 @@
 // How control passes from one symbol to the next: by call, dispatch, route, bridge or callback.
 
-import { ROUTE_LINK } from '../facts/templates.js';
 import { SymbolFlag } from '../facts/graph.js';
 import { MODEL_RULE } from '../facts/tables.js';
+import { ROUTE_LINK } from '../facts/templates.js';
 import type { GraphEdge, GraphSymbol } from '../store/rows.js';
 import type { Graph } from './ask.js';
 import type { Condition } from './sources.js';

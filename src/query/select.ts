@@ -1,8 +1,8 @@
-import { languageNamed } from '../languages/registry.js';
 import { isAbsolute, posix, relative } from 'node:path';
 import { UserError } from '../errors.js';
 import { FileFlag } from '../facts/graph.js';
 import { TABLE_PREFIX } from '../facts/tables.js';
+import { languageNamed } from '../languages/registry.js';
 import type { GraphFile, GraphSymbol } from '../store/rows.js';
 import { allNames, namesContaining } from '../store/search-reader.js';
 import type { Graph } from './ask.js';

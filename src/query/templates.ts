@@ -20,7 +20,8 @@ function mayName(name: string, { before, after, region }: Occurrence, word: stri
   if (head === undefined || region === 'comment' || region === 'prose') return false;
   const [tail = ''] = /^[\w./-]*/.exec(after) ?? [];
   const written = normalised(head + word + tail);
-  if (GOES_ON.test(after.slice(tail.length)) && name.startsWith(written) && name !== written) return RENDERS.test(before);
+  if (GOES_ON.test(after.slice(tail.length)) && name.startsWith(written) && name !== written)
+    return RENDERS.test(before);
   return name.endsWith(written) && (RENDERS.test(before) || /\w\/|\.\w*html$/.test(head + word + tail));
 }
 

@@ -1,6 +1,7 @@
 // The part of the graph that one question has looked at: functions, the data that they share, and the links among them.
-import { ROUTE_LINK } from '../facts/templates.js';
+
 import { SymbolFlag } from '../facts/graph.js';
+import { ROUTE_LINK } from '../facts/templates.js';
 import type { Graph } from '../query/ask.js';
 import { isCall, isCallable, isType } from '../query/symbols.js';
 import { guessesFor } from '../query/uses.js';

@@ -37,7 +37,9 @@ function mutate(text: string, others: string[], pick: (below: number) => number)
 }
 
 test.each(LANGUAGES.map(({ name }) => name))('damaged %s', { timeout: 120_000 * ROUNDS }, async (name) => {
-  const projects = cases.filter(({ files }) => Object.keys(files).some((path) => languageOf(files, path)?.name === name));
+  const projects = cases.filter(({ files }) =>
+    Object.keys(files).some((path) => languageOf(files, path)?.name === name),
+  );
   expect(projects.length, `${name} has no case`).toBeGreaterThan(0);
   const pick = seeded(8);
   for (let round = 0; round < ROUNDS; round++) {
