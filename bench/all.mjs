@@ -20,6 +20,8 @@ const RUNS = [
   ['retrieval', namesIn('retrieval')],
   ['flows', namesIn('flows')],
   ['routes', namesIn('routes')],
+  ['tests', ['campfire', 'linkding', 'flask', 'fastify', 'gin', 'gson', 'excalidraw']],
+  ['tests', ['lobsters', 'bookstack', 'mealie', 'okhttp']],
   ['scale', ['theia', 'linux']],
 ];
 

@@ -212,7 +212,7 @@ export class CodeGraph {
     });
   }
 
-  /** The test files that a change to these files may affect, nearest first. */
+  /** The test files that a change to these files may affect, the most direct first. */
   getAffectedTests(files: readonly string[]): string[] {
     return this.#read((graph) =>
       affected(graph, locatePaths(graph.root, graph.root, files)).tests.map(({ file }) => file),

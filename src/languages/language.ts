@@ -25,6 +25,10 @@ export interface Language extends SourceLanguage {
   readonly claims?: { paths: RegExp; declaredIn: readonly string[]; declaration: RegExp };
   /** Its files hold markup, in which a name of any language may be used. */
   readonly hasMarkup?: boolean;
+  /** An import runs or takes in the whole imported file. */
+  readonly runsImports?: boolean;
+  /** Matches, globally and up to the module's name, the imports that are erased before anything runs. */
+  readonly erasedImports?: RegExp;
   readonly ignoresCase?: boolean;
   /** Matches the decorators that hand their symbol to nobody. Any other may register it with a library. */
   readonly inertDecorators?: RegExp;

@@ -1,183 +1,153 @@
-// Which tests may notice a change to some files. A missed test is worse than an extra one, so every rule only adds.
-import { posix } from 'node:path';
+// Which tests may notice a change to some files, and which of them to run first.
 import { UserError } from '../errors.js';
-import { FileFlag, SymbolFlag } from '../facts/graph.js';
-import { LANGUAGES, languageOf } from '../languages/registry.js';
-import { compareText, type GraphFile } from '../store/rows.js';
-import { filesWithWord } from '../store/search-reader.js';
+import { type EdgeKind, FileFlag } from '../facts/graph.js';
+import { compareText, type GraphFile, type GraphSymbol } from '../store/rows.js';
 import type { Graph } from './ask.js';
+import type { Edits } from './branch-changes.js';
 import type { GivenPaths } from './given-paths.js';
-import { importsOf, leftBehindBy, withoutExtension } from './lost-imports.js';
-import { isConfiguration, isUnder, packageAround } from './packages.js';
+import { importsOf } from './lost-imports.js';
+import { configures, isUnder, packageAround } from './packages.js';
 import { pathFilter } from './path-filter.js';
-import { familyOf, isRunnableTest } from './symbols.js';
+import { familyOf } from './symbols.js';
+import { parsedTests, unparsedSuites } from './test-files.js';
+import { type Evidence, evidenceOf } from './test-rank.js';
+import { Walk, type Way } from './test-walk.js';
 
-const PROSE =
-  /\.(md|mdx|rst|adoc|png|jpe?g|gif|svg|webp|avif|ico)$|(^|\/)(LICEN[CS]E|CHANGE(S|LOG)|\.gitignore)[^/]*$/i;
-const QUOTED_PATH = /['"`](\.\.?(?:\/[^'"`\s]*)?)['"`]/g;
+/** A word that more of a suite than this holds says nothing of any one test. */
+const COMMON = 1 / 3;
 
 export interface AffectedOptions {
   /** How many files away a test may be. No limit by default. */
   depth?: number;
   /** Says which files are tests, in place of the languages' own rules. */
   filter?: string;
+  /** What changed in each file, where that is known. Of any other file, everything did. */
+  edits?: ReadonlyMap<string, Edits>;
 }
 
-export interface AffectedTest {
+export interface AffectedTest extends Way {
   file: string;
-  depth: number;
-  /** The file by which it was reached; itself, if it changed. */
-  through: string;
+  /** The use by which most of the change reaches it. Without a kind, the use is by name alone. */
+  uses?: { kind?: EdgeKind; symbol: GraphSymbol };
+  /** The changed file whose name it bears. */
+  namedAfter?: string;
+  /** Of a test that is not parsed: the rarest word that it shares with the change. */
+  word?: string;
 }
 
 export interface AffectedResult {
   changed: string[];
-  /** Nearest first. */
+  /** Changed tests, then those that exercise the change most directly. */
   tests: AffectedTest[];
   allTests: number;
   /** Changed files whose users are not known. Each selects the tests of its package. */
   notAnalysed: string[];
   /** Given paths that are not on disk, in git or imported. */
   unknown: string[];
+  /** Suites whose tests are chosen by names and text alone. */
+  unparsedSuites: { language: string; files: number }[];
 }
 
-class Walk {
-  readonly reached = new Map<GraphFile, Omit<AffectedTest, 'file'>>();
-  readonly sources: GraphFile[];
-  readonly tests: GraphFile[];
-  readonly #waiting: GraphFile[] = [];
-
-  constructor(
-    private readonly graph: Graph,
-    isTest: (file: GraphFile) => boolean,
-    private readonly depth: number,
-  ) {
-    this.sources = graph.reader.files().filter((file) => !(file.flags & FileFlag.Manifest));
-    this.tests = this.sources.filter(isTest);
-  }
-
-  add(files: Iterable<GraphFile>, depth: number, through: string): void {
-    if (depth > this.depth) return;
-    for (const file of files) {
-      if ((this.reached.get(file)?.depth ?? Infinity) <= depth) continue;
-      this.reached.set(file, { depth, through });
-      this.#waiting.push(file);
-    }
-  }
-
-  /** The tests of the nearest folder at or above `folder` that has any. */
-  testsNear(folder: string, fits: (test: GraphFile) => boolean): GraphFile[] {
-    const tests = this.tests.filter((test) => isUnder(folder, test.path) && fits(test));
-    return tests.length > 0 || folder === '.' ? tests : this.testsNear(posix.dirname(folder), fits);
-  }
-
-  /** The files that depend on a path which is not indexed source. Undefined if nothing can be said. */
-  dependentsOf(path: string): GraphFile[] | undefined {
-    const { reader } = this.graph;
-    const folder = posix.dirname(path);
-    if (isConfiguration(path)) return packageAround(this.graph, path, this.tests);
-    const found = importsOf(this.graph, path).flatMap((site) => reader.fileAt(site.file) ?? []);
-    const language = languageOf(path);
-    if (language) {
-      // In some languages the files of one folder use each other with no import.
-      const siblings = this.sources.filter(
-        (file) => posix.dirname(file.path) === folder && familyOf(file) === language.family,
-      );
-      const lacksName = (file: GraphFile): boolean =>
-        reader.unresolvedIn(file).some((site) => site.reason === 'unknown-name');
-      return [...found, ...siblings.filter((file) => found.length === 0 && lacksName(file)), ...this.naming(path)];
-    }
-    if (PROSE.test(path) && found.length === 0 && !isTestData(path)) return [];
-    found.push(...this.naming(path), ...(isTestData(path) ? this.testsNear(folder, () => true) : []));
-    return found.length > 0 ? found : undefined;
-  }
-
-  /** Follows uses backwards until nothing is left. */
-  spread(): void {
-    for (const file of this.#waiting) {
-      const depth = (this.reached.get(file)?.depth ?? 0) + 1;
-      const users = this.graph.reader.filesUsing(file);
-      this.add(users, depth, file.path);
-      // Test code that is no test and that nothing imports is loaded by the runner, for the tests around it.
-      if (users.length === 0 && file.flags & FileFlag.Test && !isRunnableTest(file)) {
-        const isAround = (test: GraphFile): boolean =>
-          familyOf(test) === familyOf(file) && isUnder(posix.dirname(file.path), test.path);
-        this.add(this.tests.filter(isAround), depth, file.path);
-      }
-    }
-    this.#waiting.length = 0;
-  }
-
-  /** Test code also loads files by path, through mocking libraries, workers and child processes. */
-  addQuotedPaths(): boolean {
-    const places = new Map<string, GraphFile>();
-    for (const file of this.reached.keys()) places.set(file.path, file).set(withoutExtension(file.path), file);
-    for (const file of this.reached.keys()) {
-      const folder = posix.dirname(file.path);
-      if (!places.has(folder) && posix.basename(withoutExtension(file.path)) === 'index') places.set(folder, file);
-    }
-    for (const file of this.sources.filter((source) => source.flags & FileFlag.Test && !this.reached.has(source))) {
-      for (const [, quoted = ''] of this.graph.sources.raw(file.path).matchAll(QUOTED_PATH)) {
-        const path = posix.join(posix.dirname(file.path), quoted).replace(/\/$/, '');
-        const target = places.get(path) ?? places.get(withoutExtension(path));
-        if (target) this.add([file], (this.reached.get(target)?.depth ?? 0) + 1, target.path);
-      }
-    }
-    return this.#waiting.length > 0;
-  }
-
-  /** Source that holds the file's whole name, as code that reads a template or a fixture does. */
-  private naming(path: string): GraphFile[] {
-    const name = posix.basename(path);
-    const longest = (name.match(/[\p{L}\p{N}_$]+/gu) ?? []).reduce((a, b) => (b.length > a.length ? b : a), '');
-    return filesWithWord(this.graph.reader, longest).filter((file) => this.graph.sources.raw(file.path).includes(name));
-  }
-}
-
-function isTestData(path: string): boolean {
-  return (
-    /(^|\/)(testdata|__snapshots__|fixtures?)\//.test(path) ||
-    LANGUAGES.some((language) => language.testPaths.test(path))
-  );
-}
-
-export function affected(
+/** Starts the walk at each changed path. Gives the changed source, and the paths whose users are not known. */
+function start(
   graph: Graph,
-  { paths: changed, unseen }: GivenPaths,
-  { depth = Infinity, filter }: AffectedOptions = {},
-): AffectedResult {
-  const { reader } = graph;
-  const fits = pathFilter(filter);
-  const withTestsInside = reader.filesWithSymbolFlag(SymbolFlag.Test);
-  const isTest = (file: GraphFile): boolean =>
-    filter ? fits(file.path) : isRunnableTest(file) || (withTestsInside.has(file) && !(file.flags & FileFlag.Test));
-  const walk = new Walk(graph, isTest, depth);
-  const unknown = unseen.filter((path) => importsOf(graph, path).length === 0);
-  if (unknown.length > 0 && unknown.length === changed.length) {
-    const reason = `${JSON.stringify(unknown[0])} is not on disk, in git or imported${unknown.length > 1 ? ', nor is any other given path' : ''}.`;
-    throw new UserError('no-such-file', reason, 'Check the spelling, or give a revision as `since`.');
-  }
-  const notAnalysed: string[] = [];
+  walk: Walk,
+  changed: readonly string[],
+  unknown: readonly string[],
+): { sources: GraphFile[]; notAnalysed: string[] } {
+  const [sources, notAnalysed]: [GraphFile[], string[]] = [[], []];
   for (const path of changed) {
-    const file = reader.fileAt(path);
+    const file = graph.reader.fileAt(path);
     const own = file
-      ? [file].filter(() => !(file.flags & (FileFlag.Manifest | FileFlag.Text)))
+      ? [file].filter(() => !(file.flags & (FileFlag.Manifest | FileFlag.Text)) || walk.tests.includes(file))
       : walk.sources.filter((source) => isUnder(path, source.path));
+    sources.push(...own);
     walk.add(own, 0, path);
-    if (file) walk.add(leftBehindBy(graph, file), 1, path);
-    if (own.length > 0 && file?.state !== 'skipped' && !isConfiguration(path)) continue;
+    if (file && own.length > 0) walk.add(walk.hiddenUsersOf(file), 1, path);
+    if (own.length > 0 && file?.state !== 'skipped' && !configures(graph, path)) continue;
     const dependents = walk.dependentsOf(path);
     if (!dependents && unknown.includes(path)) continue;
     if (!dependents) notAnalysed.push(path);
     walk.add(dependents ?? packageAround(graph, path, walk.tests), 1, path);
   }
+  return { sources, notAnalysed };
+}
+
+/** A test that no edge leads to is selected by its name, or if it is not parsed, also by its words. */
+function describe(
+  { reader }: Graph,
+  file: GraphFile,
+  { use, likeness, wording }: Evidence,
+  unparsed: number,
+): Omit<AffectedTest, keyof Way> {
+  const isText = Boolean(file.flags & FileFlag.Text);
+  const source = likeness && reader.fileAt(likeness.path);
+  const isNamed = isText ? likeness?.name : likeness?.isNamesake && source && familyOf(source) === familyOf(file);
+  return {
+    file: file.path,
+    uses: use && { kind: use.kind, symbol: use.symbol },
+    namedAfter: isNamed ? source?.path : undefined,
+    word: isText && wording && wording.holders <= Math.ceil(unparsed * COMMON) ? wording.word : undefined,
+  };
+}
+
+/** Changed tests, then those with a sign of exercising the change, then those that only load it. */
+function tierOf({ depth, uses, namedAfter, word }: AffectedTest): number {
+  return depth === 0 ? 0 : uses || namedAfter || word ? 1 : 2;
+}
+
+export function affected(
+  graph: Graph,
+  { paths: changed, unseen }: GivenPaths,
+  { depth = Infinity, filter, edits }: AffectedOptions = {},
+): AffectedResult {
+  const { reader } = graph;
+  const unknown = unseen.filter((path) => importsOf(graph, path).length === 0);
+  if (unknown.length > 0 && unknown.length === changed.length) {
+    const reason = `${JSON.stringify(unknown[0])} is not on disk, in git or imported${unknown.length > 1 ? ', nor is any other given path' : ''}.`;
+    throw new UserError('no-such-file', reason, 'Check the spelling, or give a revision as `since`.');
+  }
+  const fits = pathFilter(filter);
+  const suites = [...unparsedSuites(graph)]
+    .map(([language, files]) => ({ language, files: files.filter(({ path }) => fits(path)) }))
+    .filter(({ files }) => files.length > 0);
+  const unparsed = suites.flatMap(({ files }) => files);
+  const parsed = filter
+    ? reader.files().filter(({ path, flags }) => !(flags & FileFlag.Manifest) && fits(path))
+    : parsedTests(graph);
+  const all = [...parsed, ...unparsed];
+  const walk = new Walk(graph, all, depth);
+  const { sources, notAnalysed } = start(graph, walk, changed, unknown);
+  for (const [path, { removedNames }] of edits ?? []) walk.add(walk.stillNaming(path, removedNames), 1, path);
   do walk.spread();
   while (walk.reached.size > 0 && walk.addQuotedPaths());
-  const tests = walk.tests
-    .flatMap((file) => {
-      const way = walk.reached.get(file);
-      return way ? [{ file: file.path, ...way }] : [];
-    })
-    .sort((a, b) => a.depth - b.depth || compareText(a.file, b.file));
-  return { changed, tests, allTests: walk.tests.length, notAnalysed, unknown };
+
+  const product = sources.filter((file) => !(file.flags & FileFlag.Test && all.includes(file)));
+  const evidenceFor = evidenceOf(
+    graph,
+    all,
+    product.map((file) => ({ file, edited: edits?.get(file.path)?.symbols })),
+  );
+  const tests = all.flatMap((file) => {
+    const evidence = evidenceFor(file);
+    const test = describe(graph, file, evidence, unparsed.length);
+    const through = depth > 0 && (test.namedAfter ?? (test.word && product[0]?.path));
+    const way = walk.reached.get(file) ?? (through && { depth: 1, through });
+    return way ? { test: { ...test, ...way }, score: evidence.score } : [];
+  });
+  tests.sort(
+    (a, b) =>
+      tierOf(a.test) - tierOf(b.test) ||
+      b.score - a.score ||
+      a.test.depth - b.test.depth ||
+      compareText(a.test.file, b.test.file),
+  );
+  return {
+    changed,
+    tests: tests.map(({ test }) => test),
+    allTests: all.length,
+    notAnalysed,
+    unknown,
+    unparsedSuites: product.length > 0 ? suites.map(({ language, files }) => ({ language, files: files.length })) : [],
+  };
 }

@@ -1,5 +1,6 @@
 // Which symbols a branch changed. Each symbol's own lines are compared, so code that only moved is not a change.
-import { SymbolFlag, type SymbolKind, type SymbolRecord } from '../facts/graph.js';
+import { FileFlag, SymbolFlag, type SymbolKind, type SymbolRecord } from '../facts/graph.js';
+import { languageOf } from '../languages/registry.js';
 import type { GraphFile, GraphSymbol } from '../store/rows.js';
 import type { Graph } from './ask.js';
 import type { BaseFile } from './branch-base.js';
@@ -87,7 +88,7 @@ function pairUp(before: readonly SymbolRecord[], after: readonly GraphSymbol[]):
   return pairs;
 }
 
-export function changesIn(graph: Graph, base: BaseFile, file: GraphFile | undefined): FileChanges {
+function changesIn(graph: Graph, base: BaseFile, file: GraphFile | undefined): FileChanges {
   const { reader } = graph;
   const counts = (symbol: { flags: number; kind: string }): boolean =>
     !(symbol.flags & SymbolFlag.Local) && symbol.kind !== 'route' && symbol.kind !== 'table';
@@ -126,4 +127,39 @@ export function changesIn(graph: Graph, base: BaseFile, file: GraphFile | undefi
     if (!acts) changes.bodies = changes.bodies.filter(({ symbol }) => symbol !== top);
   }
   return changes;
+}
+
+export interface ComparedFile extends FileChanges {
+  old: BaseFile;
+  isSource: boolean;
+}
+
+/** Only product code has changes. */
+export function compareFiles(graph: Graph, files: readonly BaseFile[]): ComparedFile[] {
+  return files.map((old) => {
+    const file = graph.reader.fileAt(old.path);
+    const isSource = file
+      ? file.state !== 'skipped' && !(file.flags & (FileFlag.Manifest | FileFlag.Text))
+      : old.status === 'deleted' && old.symbols.length > 0;
+    const isTest = file ? file.flags & FileFlag.Test : languageOf(old.path)?.testPaths.test(old.path);
+    const changes =
+      isSource && !isTest ? changesIn(graph, old, file) : changesIn(graph, { ...old, symbols: [] }, undefined);
+    return { old, isSource, ...changes };
+  });
+}
+
+export interface Edits {
+  /** The symbols that are new or changed. Undefined if there are none, as when only an import changed. */
+  symbols: GraphSymbol[] | undefined;
+  removedNames: string[];
+}
+
+/** By path. */
+export function editsOf({ reader }: Graph, compared: readonly ComparedFile[]): Map<string, Edits> {
+  const entries = compared.map(({ old, added, removed, signatures, bodies }): [string, Edits] => {
+    const edited = [...added, ...[...signatures, ...bodies].map(({ symbol }) => symbol)];
+    const symbols = edited.length > 0 ? edited.map(({ row }) => reader.definition(row)) : undefined;
+    return [old.path, { symbols, removedNames: removed.map(({ name }) => name) }];
+  });
+  return new Map(entries);
 }

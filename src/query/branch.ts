@@ -5,11 +5,12 @@ import { accountOf, distinctLines, NO_ACCOUNT, type PossibleUse } from './accoun
 import { affected } from './affected.js';
 import type { Graph } from './ask.js';
 import type { BranchBase } from './branch-base.js';
-import { changesIn, codeOf } from './branch-changes.js';
+import { codeOf, compareFiles, editsOf } from './branch-changes.js';
+import { byRisk, fileOfChange, leavesUsesBroken } from './branch-risk.js';
 import { type Completeness, completenessOf, relativesOf, usesOf, usesThrough } from './callers.js';
 import { DEFAULT_DEPTH, type Dependent, reachOf } from './impact.js';
 import { importsOf } from './lost-imports.js';
-import { isCall, isCallable, isMember, symbolAround } from './symbols.js';
+import { groupBy, isCall, isCallable, isMember, symbolAround } from './symbols.js';
 import { quoted, type Use } from './uses.js';
 
 interface Reached {
@@ -17,6 +18,8 @@ interface Reached {
   /** Its direct dependents in product code. */
   dependents: Dependent[];
   routes: GraphSymbol[];
+  /** How many symbols of product code depend on it, within the depth. */
+  reach: number;
   testFiles: number;
 }
 
@@ -44,11 +47,13 @@ export interface BranchResult {
   since: string;
   base: string;
   files: string[];
-  /** In product code: changed signatures, removals, changed bodies, then additions. */
+  /** In product code that people wrote, the riskiest first. */
   changes: SymbolChange[];
+  /** Generated files, and how many symbols changed in each. A change that leaves a use broken is among `changes`. */
+  generated: { file: string; changes: number }[];
   /** Deleted files that are still imported. */
   brokenImports: Site[];
-  /** Tests that were edited, or that reach changed code. */
+  /** Tests that were edited, or that reach changed code, in the order of `affected`. */
   runFirst: { file: string; isEdited: boolean }[];
   /** Tests that only load a changed file. */
   otherTests: string[];
@@ -64,6 +69,7 @@ function reached(graph: Graph, symbol: GraphSymbol, depth: number): Reached {
     symbol,
     dependents: dependents.filter((dependent) => dependent.depth === 1),
     routes: routes.map((route) => route.symbol),
+    reach: dependents.filter((dependent) => !(dependent.symbol.home.flags & FileFlag.Generated)).length,
     testFiles: tests.length,
   };
 }
@@ -112,18 +118,7 @@ function removal(graph: Graph, file: string, old: SymbolRecord, added: readonly 
 export function branchImpact(graph: Graph, { since, base, files }: BranchBase, depth = DEFAULT_DEPTH): BranchResult {
   const { reader } = graph;
   const oldTexts = new Map(files.map(({ path, code }) => [path, code.join('')]));
-  const compared = files.map((old) => {
-    const file = reader.fileAt(old.path);
-    const isSource = file
-      ? file.state !== 'skipped' && !(file.flags & (FileFlag.Manifest | FileFlag.Text))
-      : old.status === 'deleted' && old.symbols.length > 0;
-    const isTest = file ? file.flags & FileFlag.Test : languageOf(old.path)?.testPaths.test(old.path);
-    return {
-      old,
-      isSource,
-      ...changesIn(graph, isSource && !isTest ? old : { ...old, symbols: [] }, isSource && !isTest ? file : undefined),
-    };
-  });
+  const compared = compareFiles(graph, files);
   const inProduct = (symbol: GraphSymbol): boolean => !symbol.isTest;
   const added = compared.flatMap((one) => one.added).filter(inProduct);
   const isNew = new Set(added.map((symbol) => symbol.row));
@@ -138,11 +133,11 @@ export function branchImpact(graph: Graph, { since, base, files }: BranchBase, d
       .map((symbol) => removal(graph, old.path, symbol, added)),
   );
   const moved = new Set(removed.map((change) => change.change === 'removed' && change.movedTo));
-  const changes: SymbolChange[] = [
+  const all: SymbolChange[] = [
     ...signatures.map(({ symbol, before }): SymbolChange => {
       const defined = reader.definition(symbol.row);
-      const all = [...usesOf(graph, [defined]), ...usesThrough(graph, relativesOf(graph, [defined]))];
-      const uses = all.filter((edge) =>
+      const edges = [...usesOf(graph, [defined]), ...usesThrough(graph, relativesOf(graph, [defined]))];
+      const uses = edges.filter((edge) =>
         isCallable(symbol) ? edge.kind !== 'imports' : isCall(edge) || edge.kind === 'references',
       );
       const notEdited = uses.filter((edge) => !isEdited(graph, oldTexts, edge)).map((edge) => quoted(graph, edge));
@@ -162,9 +157,15 @@ export function branchImpact(graph: Graph, { since, base, files }: BranchBase, d
       .filter((symbol) => !isNew.has(symbol.parentRow ?? -1) && !moved.has(symbol))
       .map((symbol) => Object.assign(reached(graph, symbol, depth), { change: 'added' as const })),
   ];
+  const isGenerated = (path: string): boolean => {
+    const file = reader.fileAt(path);
+    return Boolean(file ? file.flags & FileFlag.Generated : languageOf(path)?.generatedPaths?.test(path));
+  };
+  const isFolded = (change: SymbolChange): boolean =>
+    isGenerated(fileOfChange(change)) && !leavesUsesBroken(change, isGenerated);
 
   const paths = files.map(({ path }) => path);
-  const loading = affected(graph, { paths, unseen: [] });
+  const loading = affected(graph, { paths, unseen: [] }, { edits: editsOf(graph, compared) });
   const changed = [...signatures.map(({ symbol }) => symbol), ...bodies, ...added].map((symbol) =>
     reader.definition(symbol.row),
   );
@@ -189,9 +190,12 @@ export function branchImpact(graph: Graph, { since, base, files }: BranchBase, d
     since,
     base,
     files: paths,
-    changes,
+    changes: byRisk(all.filter((change) => !isFolded(change))),
+    generated: [...groupBy(all.filter(isFolded), fileOfChange)].map(([file, own]) => ({ file, changes: own.length })),
     brokenImports: deleted.flatMap((path) => importsOf(graph, path)),
-    runFirst: [...runFirst].map((file) => ({ file, isEdited: oldTexts.has(file) })),
+    runFirst: [
+      ...new Set([...loading.tests.map(({ file }) => file).filter((file) => runFirst.has(file)), ...runFirst]),
+    ].map((file) => ({ file, isEdited: oldTexts.has(file) })),
     otherTests: loading.tests.map((test) => test.file).filter((file) => !runFirst.has(file)),
     allTests: loading.allTests,
     unreadAtBase: files.flatMap(({ path, problem }) => (problem ? [{ file: path, reason: problem }] : [])),

@@ -1,10 +1,11 @@
-import { type Confidence, FileFlag } from '../facts/graph.js';
 import { ROUTE_LINK } from '../facts/templates.js';
+import type { Confidence } from '../facts/graph.js';
 import { compareText, type GraphEdge, type GraphSymbol, type Site } from '../store/rows.js';
 import type { Graph } from './ask.js';
 import { type Completeness, completenessOf, relativesOf } from './callers.js';
 import type { Selection } from './select.js';
-import { allMembersOf, dispatchesInto, isCall, isPublic, isRunnableTest, isType } from './symbols.js';
+import { allMembersOf, dispatchesInto, isCall, isCallable, isPublic, isType } from './symbols.js';
+import { holdsTests } from './test-files.js';
 import { weaker } from './uses.js';
 
 export const DEFAULT_DEPTH = 3;
@@ -81,6 +82,24 @@ function stepsInto(graph: Graph, symbol: GraphSymbol): Step[] {
   return steps;
 }
 
+/**
+ * `api.load()` names the object `{ load, save }` only to take one member from it, and has an edge of its own to that
+ * member. It does not depend on whatever else the object holds.
+ */
+function onlyPicksMember({ reader, sources }: Graph, { kind, from, to, file, line, column }: GraphEdge): boolean {
+  if (kind !== 'references' || (to.kind !== 'constant' && to.kind !== 'variable')) return false;
+  const next = reader
+    .outgoing(from)
+    .find((edge) => edge.file === file && (edge.line - line || edge.column - column) > 0);
+  if (!next || next.line > line + 1) return false;
+  const isHeld = (edge: GraphEdge): boolean => edge.kind === 'references' && edge.to === next.to;
+  if (!reader.outgoing(to).some(isHeld) && !(next.to.parentRow === to.row && isCallable(next.to))) return false;
+  const [first = '', second = ''] = sources.rawLines(file).slice(line - 1, line + 1);
+  const between =
+    next.line === line ? first.slice(column, next.column) : first.slice(column) + second.slice(0, next.column);
+  return /^[\p{L}\p{N}_$]+\s*\??\.$/u.test(between);
+}
+
 /** Everything that uses `start`, and what uses that, to a depth. A route costs no depth: it only names its handler. */
 export function reachOf(
   graph: Graph,
@@ -112,6 +131,7 @@ export function reachOf(
         level.push({ symbol: around, confidence: weaker(sofar, 'inferred') });
       }
       for (const { edge, through } of steps) {
+        if (at > 1 && onlyPicksMember(graph, edge)) continue;
         const { from, file, line, column } = edge;
         const confidence = weaker(weaker(sofar, edge.confidence), through ? 'inferred' : 'exact');
         const known = found.get(from);
@@ -128,7 +148,7 @@ export function reachOf(
       const { symbol } = dependent;
       seen.add(symbol);
       if (!symbol.isTest) (symbol.kind === 'route' ? reach.routes : reach.dependents).push(dependent);
-      else if (!tests.has(symbol.file) && holdsTests(symbol)) tests.set(symbol.file, at);
+      else if (!tests.has(symbol.file) && holdsTests(graph, symbol.home)) tests.set(symbol.file, at);
     }
     level = [...found.values()];
   }
@@ -136,11 +156,6 @@ export function reachOf(
     .map(([file, at]) => ({ file, depth: at }))
     .sort((a, b) => a.depth - b.depth || compareText(a.file, b.file));
   return reach;
-}
-
-/** A test file, or product code with tests inside it. A helper is neither. */
-function holdsTests(symbol: GraphSymbol): boolean {
-  return isRunnableTest(symbol.home) || !(symbol.home.flags & FileFlag.Test);
 }
 
 /** What changes when the symbol does: for a type its members, for a file everything in it. */

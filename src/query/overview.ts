@@ -8,9 +8,11 @@ import type { Tally } from '../store/totals.js';
 import { usersBySymbol, usesBetweenFiles } from '../store/usage.js';
 import type { Graph } from './ask.js';
 import { isUnder } from './packages.js';
+import { runOf } from './runners/index.js';
 import { projectPath } from './select.js';
 import { tallyOf } from './status.js';
-import { groupBy, isCallable, isRunnableTest, isSample, isType, isVendored } from './symbols.js';
+import { groupBy, isCallable, isSample, isType, isVendored } from './symbols.js';
+import { parsedTests, unparsedSuites } from './test-files.js';
 
 const MOST_PARTS = 18;
 const MOST_HELD = 12;
@@ -47,6 +49,8 @@ export interface OverviewResult {
   vendored: Tally;
   testFiles: number;
   testFolders: Tally;
+  /** By the number of test files that they run. */
+  testRunners: Tally;
 }
 
 const linesOf = (files: readonly GraphFile[]): number => files.reduce((sum, { lines }) => sum + lines, 0);
@@ -174,7 +178,9 @@ export function overview(graph: Graph, given = '.'): OverviewResult {
   const counts = usersBySymbol(reader)
     .filter(([row]) => rows.has(fileRowOf(row)))
     .sort((a, b) => b[1] - a[1]);
-  const tests = all.filter((file) => isRunnableTest(file) && !isBorrowed(file));
+  const tests = [parsedTests(graph), ...unparsedSuites(graph).values()]
+    .flat()
+    .filter(({ path }) => isUnder(folder, path));
   return {
     folder,
     files: files.length,
@@ -194,6 +200,10 @@ export function overview(graph: Graph, given = '.'): OverviewResult {
     mostUsed: mostUsedAmong(graph, counts, MOST_USED),
     vendored: tallyOf(all.filter(isBorrowed), ({ path }) => path.split('/', 2).join('/')),
     testFiles: tests.length,
+    testRunners: tallyOf(
+      tests.flatMap((file) => runOf(graph, file)?.runner ?? []),
+      (name) => name,
+    ),
     testFolders: tallyOf(tests, ({ path }) => path.split('/').slice(0, -1).slice(0, 3).join('/') || '.'),
   };
 }

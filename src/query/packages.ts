@@ -32,13 +32,30 @@ export function isConfiguration(path: string): boolean {
   return configuredBy(path).length > 0;
 }
 
+/** Like `isConfiguration`, but a file that handles routes only shares such a name, as the views of a settings page do. */
+export function configures({ reader }: Graph, path: string): boolean {
+  if (!isConfiguration(path)) return false;
+  const file = reader.fileAt(path);
+  return !file || reader.symbolsIn(file).every((symbol) => reader.incomingOfKind(symbol, 'handles').length === 0);
+}
+
+/** The languages whose manifests or lock files stand in the folder. */
+function declaredIn({ root, reader }: Graph, folder: string): Language[] {
+  return reader.memo(`package ${folder}`, () =>
+    namesIn(join(root, folder)).flatMap((name) => LANGUAGES.filter((language) => declaresPackage(language, name))),
+  );
+}
+
+export function manifestFolderOf(graph: Graph, path: string): string {
+  return foldersAround(path).find((folder) => declaredIn(graph, folder).length > 0) ?? '.';
+}
+
 /** The source files of the nearest package around `path` that has tests, or whose code others may test. */
-export function packageAround({ root, reader }: Graph, path: string, tests: readonly GraphFile[]): GraphFile[] {
+export function packageAround(graph: Graph, path: string, tests: readonly GraphFile[]): GraphFile[] {
+  const { reader } = graph;
   const own = configuredBy(path);
   for (const folder of foldersAround(path)) {
-    const declared = reader.memo(`package ${folder}`, () =>
-      namesIn(join(root, folder)).flatMap((name) => LANGUAGES.filter((language) => declaresPackage(language, name))),
-    );
+    const declared = declaredIn(graph, folder);
     const families = new Set((own.length > 0 ? own : declared).map(({ family }) => family));
     const isPackage = declared.some(({ family }) => families.has(family));
     if (folder !== '.' && !isPackage) continue;

@@ -53,6 +53,7 @@ function renderOverview(result: OverviewResult, view: View): string {
       note('Libraries, by files', tally(result.libraries, 300)),
       note('Vendored, and left out above', tally(result.vendored, 160)),
       note(count(testFiles, 'test file'), tally(result.testFolders, 200)),
+      note('Test runners', tally(result.testRunners, 120)),
     ],
   });
 }

@@ -1,10 +1,33 @@
 import type { BranchResult, SymbolChange } from '../query/branch.js';
+import { fileOfChange } from '../query/branch-risk.js';
+import type { Dependent } from '../query/impact.js';
+import { groupBy } from '../query/symbols.js';
+import type { GraphSymbol } from '../store/rows.js';
 import { claimOf, lookUpNotes, possibleNotes } from './account.js';
 import { codeOf, LINE_LENGTH, placesOf, userName } from './rows.js';
 import { clip, count, join, some } from './text.js';
 import type { View } from './view.js';
 
 const USES_SHOWN = 5;
+const NAMES_ROOM = 160;
+/** Two rows are as quickly read as one that folds them. */
+const FEWEST_FOLDED = 3;
+
+function usersOf(view: View, dependents: readonly Dependent[]): string {
+  const users = some(
+    dependents,
+    view.room(120),
+    (user) => `${userName(user.symbol)} ${view.at(user)} ${user.confidence}`,
+  );
+  return users && ` <- ${users}`;
+}
+
+function reachOf(routes: readonly GraphSymbol[], testFiles: number): string {
+  return join(
+    [routes.length > 0 && `routes ${some(routes, 80, ({ name }) => name)}`, testFiles === 0 && 'no test found'],
+    '; ',
+  );
+}
 
 function changeRows(view: View, change: SymbolChange, base: string): string[] {
   if (change.change === 'removed') {
@@ -20,21 +43,9 @@ function changeRows(view: View, change: SymbolChange, base: string): string[] {
   }
   const { symbol } = change;
   const name = symbol.kind === 'file' ? `top level of ${symbol.file}` : view.named(symbol);
-  const reach = join(
-    [
-      change.routes.length > 0 && `routes ${some(change.routes, 80, (route) => route.name)}`,
-      change.testFiles === 0 && 'no test found',
-    ],
-    '; ',
-  );
-  if (change.change !== 'signature') {
-    const users = some(
-      change.dependents,
-      view.room(120),
-      (user) => `${userName(user.symbol)} ${view.at(user)} ${user.confidence}`,
-    );
-    return [`${change.change.padEnd(10)} ${join([`${name}${users && ` <- ${users}`}`, reach], '; ')}`];
-  }
+  const reach = reachOf(change.routes, change.testFiles);
+  if (change.change !== 'signature')
+    return [`${change.change.padEnd(10)} ${join([name + usersOf(view, change.dependents), reach], '; ')}`];
   const { before, uses, notEdited, completeness } = change;
   const edited = `${uses - notEdited.length} of ${count(uses, 'use')} edited`;
   const hidden = notEdited.length - USES_SHOWN;
@@ -64,22 +75,67 @@ function differenceOf(before: string, after: string): string {
   return gone && come ? `\`${gone}\` became \`${come}\`` : come ? `added \`${come}\`` : `dropped \`${gone}\``;
 }
 
+/** Changes with the same key would say the same thing, each of another name. One that needs an edit stands alone. */
+function likenessOf(change: SymbolChange): unknown {
+  if (change.change === 'removed') {
+    const { file, movedTo, stillNamed, possible, mentions } = change;
+    return stillNamed.length + possible.length + mentions.length > 0 ? change : `removed ${file} ${movedTo?.file}`;
+  }
+  const { symbol, dependents, routes, testFiles } = change;
+  const place = `${change.change} ${symbol.file} ${testFiles > 0}`;
+  if (change.change === 'added') return place;
+  if (change.change !== 'signature')
+    return `${place} ${dependents.map((user) => user.symbol.id)} ${routes.map(({ id }) => id)}`;
+  const isSettled = change.notEdited.length + change.completeness.possible.length === 0;
+  return isSettled ? `${place} ${differenceOf(change.before, symbol.signature)}` : change;
+}
+
+/** `added      3 in src/tax.ts: rate:4, vat:9, Tax:12; no test found` */
+function foldedRow(view: View, changes: readonly SymbolChange[], base: string): string {
+  const [first] = changes as [SymbolChange];
+  const names = some(changes, view.room(NAMES_ROOM), (change) => {
+    const { qualifiedName, line } = change.change === 'removed' ? change : change.symbol;
+    return `${qualifiedName}:${line}`;
+  });
+  const place = `${changes.length} in ${fileOfChange(first)}`;
+  if (first.change === 'removed') {
+    const fate = first.movedTo ? `to ${first.movedTo.file}` : 'no use is left';
+    return `${first.movedTo ? 'moved     ' : 'removed   '} ${place} @ ${base.slice(0, 7)}: ${names}; ${fate}`;
+  }
+  const routes = [...new Set(changes.flatMap((change) => (change.change === 'removed' ? [] : change.routes)))];
+  const parts = [
+    `${place}: ${names}${first.change === 'body' ? usersOf(view, first.dependents) : ''}`,
+    first.change === 'signature' &&
+      `each ${differenceOf(first.before, first.symbol.signature)}; every use found is edited`,
+    reachOf(routes, first.testFiles),
+  ];
+  return `${first.change.padEnd(10)} ${join(parts, '; ')}`;
+}
+
 export function renderBranch(result: BranchResult, view: View): string {
-  const { since, base, files, changes, runFirst, otherTests, notAnalysed, brokenImports } = result;
+  const { since, base, files, changes, generated, runFirst, otherTests, notAnalysed, brokenImports } = result;
   const listsTests = view.includes('tests');
   const testName = ({ file, isEdited }: BranchResult['runFirst'][number]): string =>
     `${file}${isEdited ? ' (edited)' : ''}`;
+  const alike = groupBy(changes, likenessOf);
+  const rows = changes.flatMap((change): (() => string[])[] => {
+    const group = alike.get(likenessOf(change)) ?? [];
+    if (group.length < FEWEST_FOLDED) return [() => changeRows(view, change, base)];
+    return group[0] === change ? [() => [foldedRow(view, group, base)]] : [];
+  });
+  const inGenerated = generated.reduce((sum, file) => sum + file.changes, 0);
   return view.list({
-    head: `impact since ${clip(since, 80)}: ${count(files.length, 'file')}, ${count(changes.length, 'symbol')} changed (base ${base.slice(0, 7)})`,
+    head: `impact since ${clip(since, 80)}: ${count(files.length, 'file')}, ${count(changes.length + inGenerated, 'symbol')} changed (base ${base.slice(0, 7)})`,
     rows: [
-      ...changes.map((change) => () => changeRows(view, change, base)),
+      ...rows,
       ...(listsTests ? runFirst : []).map((test) => () => [`run first  ${testName(test)}`]),
       ...(listsTests ? otherTests : []).map((file) => () => [`loads it   ${file}`]),
     ],
     show: (row) => row(),
-    noun: listsTests ? 'row' : 'change',
+    lead: [brokenImports.length > 0 && `May import a deleted file: ${placesOf(view, brokenImports, 300)}`],
     notes: [
-      brokenImports.length > 0 && `May import a deleted file: ${placesOf(view, brokenImports, 300)}`,
+      inGenerated > 0 &&
+        `Generated: ${count(inGenerated, 'symbol')} in ${some(generated, view.room(200), ({ file }) => file)}`,
       !listsTests &&
         runFirst.length > 0 &&
         `Run first (reach changed code): ${some(runFirst, view.room(600), testName)}`,

@@ -136,3 +136,46 @@ test('says when a file did not parse at the base', async () => {
   );
   expect(text).toMatch(/removals may be missing: a\.ts/);
 });
+
+test('the riskiest changes come first; generated code and alike rows fold', async () => {
+  const body = (name, n) => `export function ${name}() {\n  return ${n};\n}\n`;
+  const files = {
+    'a.ts': body('lonely', 1) + body('tested', 1) + body('shared', 1),
+    'a.test.ts': 'import { tested } from "./a";\ntested();\n',
+    'api.gen.ts': body('one', 1) + body('two', 1),
+    'use.ts':
+      'import { shared } from "./a";\nimport { gone } from "./z";\nexport function use() {\n  shared(gone());\n}\n',
+    'z.ts': body('gone', 1) + body('wider', 1),
+  };
+  const text = await review(files, {
+    'a.ts': files['a.ts'].replaceAll('1', '2'),
+    'api.gen.ts': files['api.gen.ts'].replaceAll('1', '2'),
+    'new.ts': body('x', 1) + body('y', 1) + body('z', 1),
+    'z.ts': body('wider', 1).replace('()', '(by)'),
+  });
+  const rows = text.split('\n').map((line) => line.split(/ +/, 2).join(' '));
+  expect(rows.slice(1, 7)).toEqual([
+    'removed gone',
+    'signature wider',
+    'body shared',
+    'body lonely',
+    'body tested',
+    'added 3',
+  ]);
+  expect(text).toContain('10 symbols changed');
+  expect(text).toContain('3 in new.ts: x:1, y:4, z:7; no test found');
+  expect(text).toContain('Generated: 2 symbols in api.gen.ts');
+});
+
+test('impact leaves out a page that takes another member from an exported object', async () => {
+  const page = (use) => `import api from "../api";\nexport default function Page() {\n  ${use};\n}\n`;
+  const { ask } = await project({
+    'package.json': '{ "dependencies": { "next": "14" } }\n',
+    'api.ts': 'function load() {}\nfunction save() {}\nexport default { load, save, list() {} };\n',
+    'pages/loads.tsx': page('api.load()'),
+    'pages/lists.tsx': page('api\n    .list()'),
+    'pages/saves.tsx': page('api.save()'),
+    'pages/passes.tsx': page('console.log(api)'),
+  });
+  expect((await ask('impact', { symbol: 'save' })).match(/PAGE \S+/g).sort()).toEqual(['PAGE /passes', 'PAGE /saves']);
+});

@@ -5,6 +5,7 @@ export const c: Language = {
   family: 'c',
   extensions: ['.c', '.h'],
   lockFiles: /(^|\/)(CMakeLists\.txt|Makefile(\.am)?|meson\.build|configure\.ac|conanfile\.txt|vcpkg\.json)$/,
+  runsImports: true,
   testPaths: /(^|\/)(tests?|unittests?|selftests)\/|(^|\/)test[-_][^/]*$|[-_.](unit)?tests?\.\w+$/i,
   runnableTests: /(^|\/)test[-_][^/]*\.c\w*$|[-_.](unit)?tests?\.c\w*$|(^|\/)(tests?|unittests?)\/.*\.c\w*$/i,
   generatedPaths: /\.pb(-c)?\.\w+$|(^|\/)moc_[^/]*$/,

@@ -5,6 +5,7 @@ export const lua: Language = {
   family: 'lua',
   extensions: ['.lua'],
   lockFiles: /\.rockspec$|(^|\/)luarocks\.lock$/,
+  runsImports: true,
   testPaths: /(^|\/)(tests?|spec|__tests__)\/|[_.](test|spec)\.lua$/,
   runnableTests: /[_.](test|spec)\.lua$|(^|\/)test_(?!helper)[^/]*\.lua$/,
   calledByConvention: /^__[a-z]+$/,

@@ -7,6 +7,7 @@ export const luau: Language = {
   extensions: ['.luau'],
   manifests: /(^|\/)(\.luaurc|[^/]+\.project\.json)$/,
   lockFiles: /(^|\/)(wally|pesde)\.(toml|lock)$/,
+  runsImports: true,
   testPaths: /(^|\/)(tests?|spec|__tests__)\/|[_.](test|spec)\.luau$/,
   runnableTests: /[_.](test|spec)\.luau$/,
   generatedPaths: /\.d\.luau$/,

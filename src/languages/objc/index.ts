@@ -6,6 +6,7 @@ export const objc: Language = {
   name: 'objc',
   extensions: ['.m', '.mm'],
   lockFiles: /(^|\/)(Podfile(\.lock)?|Cartfile(\.resolved)?|[^/]+\.podspec)$/,
+  runsImports: true,
   testPaths: /(^|\/)\w*Tests?\/|(Tests?|Spec)\.\w+$/,
   runnableTests: /(Tests?|Spec)\.mm?$/,
   calledByConvention: /^(main|load|initialize|dealloc)$/,

@@ -8,6 +8,7 @@ export const python: Language = {
   manifests: /(^|\/)(pyproject\.toml|\.?pytest\.(ini|toml)|tox\.ini|setup\.cfg)$/,
   lockFiles: /(^|\/)(requirements[^/]*\.txt|poetry\.lock|uv\.lock|Pipfile(\.lock)?|setup\.py)$/,
   configuration: /(^|\/)(manage|noxfile|apps|settings(\/\w+)?)\.py$|(^|\/)migrations\/\w+\.py$/,
+  runsImports: true,
   testPaths: /(^|\/)tests\/|^test\/|(^|\/)(test_[^/]*|[^/]*_test|tests|conftest)\.py$/,
   runnableTests: /(^|\/)(test_[^/]*|[^/]*_test|tests)\.py$/,
   generatedPaths: /\.pyi$|_pb2(_grpc)?\.py$/,

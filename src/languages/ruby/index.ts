@@ -8,6 +8,7 @@ export const ruby: Language = {
   lockFiles: /(^|\/)(Gemfile(\.lock)?|[^/]+\.gemspec)$/,
   configuration:
     /(^|\/)(Rakefile|\.rspec|db\/schema\.rb|config\/(application|boot|environment|environments\/test|initializers\/.*)\.rb)$/,
+  runsImports: true,
   testPaths: /(^|\/)(test|spec)\/|_(test|spec)\.rb$/,
   runnableTests: /_(test|spec)\.rb$|(^|\/)test_(?!helper)[^/]*\.rb$/,
   generatedPaths: /(^|\/)db\/schema\.rb$|_pb\.rb$/,

@@ -13,6 +13,8 @@ export const typescript: Language = {
     /(^|\/)(tests?|specs?|__tests__|__mocks__|e2e|cypress)\/|[.-](test|spec|test-d|tst|cy)\.\w+$|(^|\/)tests?\.\w+$/i,
   runnableTests:
     /[.-](test|spec|test-d|tst|cy)\.\w+$|(^|\/)(__tests__|tests?|specs?)\/(?!(.*\/)?(fixtures?|helpers?|(test-?)?utils?|mocks?|setup|\w+\.config)[/.])|(^|\/)tests?\.\w+$/i,
+  runsImports: true,
+  erasedImports: /^(import|export) type\s[^;='"]{1,4000}\bfrom\s*['"]/gm,
   generatedPaths: /\.(d|gen|generated)\.[cm]?[jt]sx?$/i,
   calledByConvention: /^(toJSON|toString|valueOf|then|\[Symbol\.\w+\])$/,
   publishesByEntry: true,
