@@ -42,6 +42,21 @@ function contractOf({ kind, signature }: Pick<SymbolRecord, 'kind' | 'signature'
   return kept.join(' ').replace(/, \)/g, ')');
 }
 
+/** The least and the most arguments that a signature takes, as far as its commas and defaults tell. */
+export function arityOf(signature: string): [least: number, most: number] {
+  const parameters: string[][] = [];
+  let depth = 0;
+  for (const token of signature.match(TOKEN) ?? []) {
+    if (/^[)\]}>]$/.test(token)) depth--;
+    if (depth === 0 && token === ')') break;
+    if ((depth === 0 && token === '(') || (depth === 1 && token === ',' && parameters.length > 0)) parameters.push([]);
+    else if (depth === 1) parameters.at(-1)?.push(token);
+    if (/^[([{<]$/.test(token)) depth++;
+  }
+  const written = parameters.filter((tokens) => tokens.length > 0).map((tokens) => tokens.join(''));
+  return [written.filter((text) => !/=(?!>)|\?:|\.\.\./.test(text)).length, written.length];
+}
+
 /** The `codeLines` of a file as it is now. */
 export function codeOf({ reader, sources }: Graph, file: GraphFile): string[] {
   return reader.memo(`code ${file.row}`, () => {

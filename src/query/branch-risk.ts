@@ -12,7 +12,12 @@ export function fileOfChange(change: SymbolChange): string {
 
 /** Whether code may still rely on what was there before. */
 export function leavesUsesBroken(change: SymbolChange, isIgnored: (path: string) => boolean = () => false): boolean {
-  const left = change.change === 'removed' ? change.stillNamed : change.change === 'signature' ? change.notEdited : [];
+  const left =
+    change.change === 'removed'
+      ? change.stillNamed
+      : change.change === 'signature' && change.breaksCalls
+        ? change.notEdited
+        : [];
   return left.some(({ file }) => !isIgnored(file));
 }
 

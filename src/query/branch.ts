@@ -5,7 +5,7 @@ import { accountOf, distinctLines, NO_ACCOUNT, type PossibleUse } from './accoun
 import { affected } from './affected.js';
 import type { Graph } from './ask.js';
 import type { BranchBase } from './branch-base.js';
-import { codeOf, compareFiles, editsOf } from './branch-changes.js';
+import { arityOf, codeOf, compareFiles, editsOf } from './branch-changes.js';
 import { byRisk, fileOfChange, leavesUsesBroken } from './branch-risk.js';
 import { type Completeness, completenessOf, relativesOf, usesOf, usesThrough } from './callers.js';
 import { DEFAULT_DEPTH, type Dependent, reachOf } from './impact.js';
@@ -24,7 +24,15 @@ interface Reached {
 }
 
 export type SymbolChange =
-  | ({ change: 'signature'; before: string; uses: number; notEdited: Use[]; completeness: Completeness } & Reached)
+  | ({
+      change: 'signature';
+      before: string;
+      /** It needs more arguments than it did, or takes fewer, so a use that was not edited is likely broken. */
+      breaksCalls: boolean;
+      uses: number;
+      notEdited: Use[];
+      completeness: Completeness;
+    } & Reached)
   | ({ change: 'body' | 'added' } & Reached)
   | {
       change: 'removed';
@@ -141,11 +149,13 @@ export function branchImpact(graph: Graph, { since, base, files }: BranchBase, d
         isCallable(symbol) ? edge.kind !== 'imports' : isCall(edge) || edge.kind === 'references',
       );
       const notEdited = uses.filter((edge) => !isEdited(graph, oldTexts, edge)).map((edge) => quoted(graph, edge));
+      const [[least, most], [leastBefore, mostBefore]] = [arityOf(symbol.signature), arityOf(before)];
       const { possible, ...rest } = completenessOf(graph, [defined]);
       const completeness = { ...rest, possible: possible.filter((use) => !isEdited(graph, oldTexts, use)) };
       return Object.assign(reached(graph, symbol, depth), {
         change: 'signature' as const,
         before,
+        breaksCalls: least > leastBefore || most < mostBefore,
         uses: uses.length,
         notEdited,
         completeness,

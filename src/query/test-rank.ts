@@ -210,7 +210,7 @@ export function evidenceOf(
   // A script in another language knows `hsetCommand` as `hset`, and shares the other words by chance.
   const names = changes
     .flatMap(({ file, edited }) => edited ?? graph.reader.symbolsIn(file))
-    .flatMap(({ kind, name }) => (kind === 'file' ? [] : [name, ...partsOf(name)]));
+    .flatMap(({ kind, name }) => (kind === 'function' || kind === 'method' ? [name, ...partsOf(name)] : []));
   const wordings = new Map(
     [...groupBy(tests, ({ flags }) => flags & FileFlag.Text)].flatMap(([isText, own]) => [
       ...wordingsOf(graph, own, isText ? names : wordsIn(code)),

@@ -5,6 +5,7 @@ import { partsOf } from '../facts/word-parts.js';
 import { languageNamed } from '../languages/registry.js';
 import { outsideSitesIn } from '../store/file-blobs.js';
 import { fileRowOf, type GraphFile, type GraphSymbol } from '../store/rows.js';
+import { filesWithWord } from '../store/search-reader.js';
 import { countedUsesOf } from '../store/usage.js';
 import type { Graph } from './ask.js';
 import { outsideCallersOf } from './outside-callers.js';
@@ -105,6 +106,16 @@ function possibleUsers({ reader }: Graph, symbol: GraphSymbol, isChanged: boolea
     .map(({ from }) => from);
 }
 
+/** A library knows a function that a decorator registers by its name, which a test may write in a string. */
+function testsNaming(graph: Graph, symbol: GraphSymbol, uses: readonly Use[]): GraphSymbol[] {
+  const { reader } = graph;
+  if (symbol.kind !== 'function' || uses.some(({ kind }) => kind === 'handles')) return [];
+  if (!outsideCallersOf(graph, symbol).some(({ how }) => how === 'decorated')) return [];
+  return filesWithWord(reader, symbol.name)
+    .filter((file) => file.flags & FileFlag.Test && familyOf(file) === familyOf(symbol.home))
+    .flatMap((file) => reader.symbolsIn(file).filter(({ kind }) => kind === 'file'));
+}
+
 function stepsFromSymbol(graph: Graph, symbol: GraphSymbol, isChanged: boolean): Step[] {
   const steps: Step[] = [];
   const inside = (owner: GraphSymbol): Step[] =>
@@ -113,6 +124,8 @@ function stepsFromSymbol(graph: Graph, symbol: GraphSymbol, isChanged: boolean):
   const uses = all.filter(({ kind }) => kind !== 'imports');
   for (const use of uses) {
     const { from, kind, sites } = use;
+    // A page that links to a route does not run it.
+    if (use.rule === 'route-link' && !from.isTest) continue;
     if (isMocked(graph, use, symbol) || (isTypeOnly(graph, from) && !isTypeOnly(graph, symbol))) continue;
     steps.push({ to: from, kind, weight: Math.sqrt(sites) * (kind === 'references' ? WEIGHTS.reference : 1) });
     // What a class's own body does, such as to inherit or to add a callback, holds for each of its members.
@@ -123,7 +136,12 @@ function stepsFromSymbol(graph: Graph, symbol: GraphSymbol, isChanged: boolean):
   for (const { from, kind } of all)
     if (kind === 'imports' && isChanged && from.isTest) steps.push({ to: from, kind, weight: 0 });
   if (!symbol.isLocal && !symbol.isTest)
-    steps.push(...possibleUsers(graph, symbol, isChanged).map((to) => ({ to, weight: WEIGHTS.possible })));
+    steps.push(
+      ...[...possibleUsers(graph, symbol, isChanged), ...testsNaming(graph, symbol, uses)].map((to) => ({
+        to,
+        weight: WEIGHTS.possible,
+      })),
+    );
   if (!runsWithOwner(graph, symbol, uses.length > 0)) return steps;
   for (const to of ownersOf(graph, symbol)) {
     steps.push({ to, weight: symbol.isLocal ? 1 : WEIGHTS.whole });

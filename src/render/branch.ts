@@ -9,7 +9,7 @@ import { clip, count, join, some } from './text.js';
 import type { View } from './view.js';
 
 const USES_SHOWN = 5;
-const NAMES_ROOM = 160;
+const NAMES_ROOM = 240;
 /** Two rows are as quickly read as one that folds them. */
 const FEWEST_FOLDED = 3;
 
@@ -49,8 +49,11 @@ function changeRows(view: View, change: SymbolChange, base: string): string[] {
   const { before, uses, notEdited, completeness } = change;
   const edited = `${uses - notEdited.length} of ${count(uses, 'use')} edited`;
   const hidden = notEdited.length - USES_SHOWN;
+  const row = `signature  ${name}  ${join([differenceOf(before, symbol.signature), claimOf(view, edited, completeness), reach], '; ')}`;
+  if (!change.breaksCalls)
+    return [join([row, notEdited.length > 0 && `not edited: ${placesOf(view, notEdited, 160)}`], '; ')];
   return [
-    `signature  ${name}  ${join([differenceOf(before, symbol.signature), claimOf(view, edited, completeness), reach], '; ')}`,
+    row,
     ...[...notEdited]
       .sort((a, b) => Number(a.from.isTest) - Number(b.from.isTest))
       .slice(0, USES_SHOWN)
@@ -82,31 +85,35 @@ function likenessOf(change: SymbolChange): unknown {
     return stillNamed.length + possible.length + mentions.length > 0 ? change : `removed ${file} ${movedTo?.file}`;
   }
   const { symbol, dependents, routes, testFiles } = change;
-  const place = `${change.change} ${symbol.file} ${testFiles > 0}`;
-  if (change.change === 'added') return place;
-  if (change.change !== 'signature')
-    return `${place} ${dependents.map((user) => user.symbol.id)} ${routes.map(({ id }) => id)}`;
-  const isSettled = change.notEdited.length + change.completeness.possible.length === 0;
-  return isSettled ? `${place} ${differenceOf(change.before, symbol.signature)}` : change;
+  const lead = `${change.change} ${testFiles > 0}`;
+  if (change.change === 'signature') {
+    const needsEdit = change.breaksCalls && change.notEdited.length + change.completeness.possible.length > 0;
+    return needsEdit ? change : `${lead} ${differenceOf(change.before, symbol.signature)}`;
+  }
+  // Implementations of one method have the same users, in whichever files they stand.
+  const users = change.change === 'body' ? dependents.map((user) => user.symbol.id).join() : '';
+  return `${lead} ${users || symbol.file} ${change.change === 'body' ? routes.map(({ id }) => id) : ''}`;
 }
 
 /** `added      3 in src/tax.ts: rate:4, vat:9, Tax:12; no test found` */
 function foldedRow(view: View, changes: readonly SymbolChange[], base: string): string {
   const [first] = changes as [SymbolChange];
+  const isOneFile = changes.every((change) => fileOfChange(change) === fileOfChange(first));
   const names = some(changes, view.room(NAMES_ROOM), (change) => {
     const { qualifiedName, line } = change.change === 'removed' ? change : change.symbol;
-    return `${qualifiedName}:${line}`;
+    return `${qualifiedName}${isOneFile ? '' : ` ${fileOfChange(change)}`}:${line}`;
   });
-  const place = `${changes.length} in ${fileOfChange(first)}`;
+  const place = `${changes.length} ${isOneFile ? `in ${fileOfChange(first)}` : 'alike'}`;
   if (first.change === 'removed') {
     const fate = first.movedTo ? `to ${first.movedTo.file}` : 'no use is left';
     return `${first.movedTo ? 'moved     ' : 'removed   '} ${place} @ ${base.slice(0, 7)}: ${names}; ${fate}`;
   }
   const routes = [...new Set(changes.flatMap((change) => (change.change === 'removed' ? [] : change.routes)))];
+  const notEdited = changes.flatMap((change) => (change.change === 'signature' ? change.notEdited : []));
   const parts = [
     `${place}: ${names}${first.change === 'body' ? usersOf(view, first.dependents) : ''}`,
-    first.change === 'signature' &&
-      `each ${differenceOf(first.before, first.symbol.signature)}; every use found is edited`,
+    first.change === 'signature' && `each ${differenceOf(first.before, first.symbol.signature)}`,
+    notEdited.length > 0 && `not edited: ${placesOf(view, notEdited, 160)}`,
     reachOf(routes, first.testFiles),
   ];
   return `${first.change.padEnd(10)} ${join(parts, '; ')}`;
