@@ -1,5 +1,5 @@
-import { ROUTE_LINK } from '../facts/templates.js';
 import type { Confidence } from '../facts/graph.js';
+import { ROUTE_LINK } from '../facts/templates.js';
 import { compareText, type GraphEdge, type GraphSymbol, type Site } from '../store/rows.js';
 import type { Graph } from './ask.js';
 import { type Completeness, completenessOf, relativesOf } from './callers.js';

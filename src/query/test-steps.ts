@@ -1,6 +1,7 @@
 // How a change spreads towards tests: from a symbol to what may run it, and from a file to what loads it.
 import { posix } from 'node:path';
 import { EDGE_KINDS, type EdgeKind, FileFlag } from '../facts/graph.js';
+import { ROUTE_LINK } from '../facts/templates.js';
 import { partsOf } from '../facts/word-parts.js';
 import { languageNamed } from '../languages/registry.js';
 import { outsideSitesIn } from '../store/file-blobs.js';
@@ -125,7 +126,7 @@ function stepsFromSymbol(graph: Graph, symbol: GraphSymbol, isChanged: boolean):
   for (const use of uses) {
     const { from, kind, sites } = use;
     // A page that links to a route does not run it.
-    if (use.rule === 'route-link' && !from.isTest) continue;
+    if (use.rule === ROUTE_LINK && !from.isTest) continue;
     if (isMocked(graph, use, symbol) || (isTypeOnly(graph, from) && !isTypeOnly(graph, symbol))) continue;
     steps.push({ to: from, kind, weight: Math.sqrt(sites) * (kind === 'references' ? WEIGHTS.reference : 1) });
     // What a class's own body does, such as to inherit or to add a callback, holds for each of its members.
