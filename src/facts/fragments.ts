@@ -117,6 +117,7 @@ export interface ModelFragment<Target> extends Place {
   model: Target;
   name: string;
   tables: string[];
+  source: string;
   basis: (typeof MODEL_BASES)[number];
 }
 

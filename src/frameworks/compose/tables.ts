@@ -7,7 +7,7 @@ import { addTo, type FragmentIndex, type Located } from './fragment-index.js';
 
 const keyOf = (name: string): string => name.toLowerCase();
 /** Migrations are numbered, and a whole schema is not. */
-const isMigration = ({ source }: Located<'table'>): boolean => /(^|\/)[Vv]?\d[^/]*(\/[^/]*)?$|\d{4}/.test(source);
+const isMigration = ({ source }: { source: string }): boolean => /(^|\/)[Vv]?\d[^/]*(\/[^/]*)?$|\d{4}/.test(source);
 
 /** By their keys, the tables that are left when all schemas and migrations have run. */
 function declaredTables(index: FragmentIndex): Map<string, Located<'table'>> {
@@ -65,7 +65,10 @@ class Tables {
 
   private addModels(index: FragmentIndex, declared: ReadonlyMap<string, Located<'table'>>): void {
     const byStem = new Map([...declared.values()].map((table) => [stemOf(table.name), table]));
-    const models = index.all('model').toSorted((a, b) => MODEL_BASES.indexOf(a.basis) - MODEL_BASES.indexOf(b.basis));
+    // A migration may have models of its own, for tables as they once were.
+    const isOld = (model: Located<'model'>): boolean => /migrat|alembic/i.test(model.source) && isMigration(model);
+    const rank = (model: Located<'model'>): number => (isOld(model) ? MODEL_BASES.length : MODEL_BASES.indexOf(model.basis));
+    const models = index.all('model').toSorted((a, b) => rank(a) - rank(b));
     for (const model of models) {
       const { file, line, column, tables, basis } = model;
       const spelled = tables.map(
@@ -73,7 +76,7 @@ class Tables {
       );
       const isDoubted = basis === 'perhaps' && declared.size > 0;
       const name = spelled.find(Boolean)?.name ?? (isDoubted ? undefined : tables[0]);
-      if (!name || this.byModel.has(model.model)) continue;
+      if (!name || this.byModel.has(model.model) || (isOld(model) && !this.named(name))) continue;
       const to = this.add(name, model);
       this.byModel.set(model.model, to);
       this.byModelName.set(keyOf(model.name), to);

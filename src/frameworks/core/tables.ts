@@ -43,7 +43,7 @@ export function mapModel(
 ): void {
   const [tables, address] = [names.flatMap((name) => plainName(name) ?? []), file.links.addressOf(model)];
   if (tables.length > 0 && address && !file.isTest)
-    file.emit({ kind: 'model', model: address, name: model.name, tables, basis, line, column });
+    file.emit({ kind: 'model', model: address, name: model.name, tables, source: file.path, basis, line, column });
 }
 
 /** A model and its ancestors, nearest first. */
@@ -94,16 +94,14 @@ export function readSql(file: FileView): void {
     if (decl?.unit === file.unit && constants.has(decl.symbol))
       byConstant.set(decl.symbol, [...(byConstant.get(decl.symbol) ?? []), use]);
   }
-  let previous = '';
+  // A file of nothing but SQL may insert row after row, and one edge says as much.
+  const noted = file.body.declared.length + file.calls.length === 0 ? new Set<string>() : undefined;
   for (const mention of mentions) {
     const { from, access } = mention;
     const { kind, name, lines } = mentionIn(mention.expr);
-    // A dump inserts row after row.
-    const key = `${kind} ${name} ${access}`;
-    if (from === 0 && key === previous && file.body.declared.length === 0 && file.calls.length === 0) continue;
-    previous = key;
     if (kind === 'create' || kind === 'drop') declareTable(file, name, mention, kind, lines);
-    else {
+    else if (!noted?.has(`${name} ${access}`)) {
+      noted?.add(`${name} ${access}`);
       const table = kind !== 'computed' ? name : /^[¤{$#]/.test(name) ? textInHole(file, mention) : UNKNOWN_PART;
       for (const site of [mention, ...(byConstant.get(from) ?? [])])
         useTable(file, { place: site, from: site.from }, table, access, SQL_RULE, kind === 'use');
