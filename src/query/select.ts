@@ -163,6 +163,17 @@ export function symbolsSpelledLike({ reader }: Graph, name: string): GraphSymbol
 function unknownSymbol(graph: Graph, selector: string): UserError {
   const { reader } = graph;
   const shown = JSON.stringify(selector.length > 80 ? `${selector.slice(0, 80)}...` : selector);
+  if (selector.startsWith(TABLE_PREFIX)) {
+    const wanted = selector.slice(TABLE_PREFIX.length).toLowerCase();
+    const names = reader.tables().map(({ name }) => name);
+    const near = names.filter((name) => name.toLowerCase().includes(wanted) || isNear(wanted, name.toLowerCase(), 2));
+    const listed = (near.length > 0 ? near : names).sort().slice(0, 2 * SUGGESTIONS);
+    const remedy =
+      names.length > 0
+        ? `Among the ${names.length} known: ${listed.join(', ')}.`
+        : 'No schema, model or SQL names one.';
+    return new UserError('unknown-symbol', `No table matches ${shown}.`, remedy);
+  }
   const [file] = filesMatching(graph, selector.replace(/:[^/]*$/, ''));
   if (file?.state === 'skipped') {
     return new UserError('unknown-symbol', `${file.path} is not indexed: ${file.reason}.`, 'Read the file itself.');

@@ -5,7 +5,7 @@ import type { GraphSymbol, Site } from '../store/rows.js';
 import { type Account, notSearchedIn, type PossibleReason, type PossibleUse } from './account.js';
 import type { Graph } from './ask.js';
 import { type Occurrence, occurrencesOf, textAround } from './occurrences.js';
-import { symbolAround } from './symbols.js';
+import { isType, symbolAround } from './symbols.js';
 
 /** The table of this name in any letter case, or else those of the models of this name. */
 export function tablesCalled({ reader }: Graph, name: string): GraphSymbol[] {
@@ -13,16 +13,21 @@ export function tablesCalled({ reader }: Graph, name: string): GraphSymbol[] {
   const tables = named.filter(({ kind }) => kind === 'table');
   const mapped = (model: GraphSymbol): GraphSymbol[] =>
     reader.outgoing(model).flatMap(({ rule, to }) => (rule === MODEL_RULE ? [to] : []));
-  return tables.length > 0 ? tables : [...new Set(named.flatMap(mapped))];
+  return tables.length > 0 ? tables : [...new Set(named.filter(isType).flatMap(mapped))];
 }
 
-export function modelsOf({ reader }: Graph, table: GraphSymbol): GraphSymbol[] {
+function modelsOf({ reader }: Graph, table: GraphSymbol): GraphSymbol[] {
   return reader.incoming(table).flatMap(({ rule, from }) => (rule === MODEL_RULE ? [from] : []));
 }
 
-/** Whether the word stands where SQL, or a call that builds SQL, takes a table. */
+/** Whether the word stands where SQL, or a call that builds SQL, takes a table. To change its schema is no use of it. */
 function standsAsTable({ before, after, region }: Occurrence): boolean {
-  if (region === 'comment' || region === 'prose') return false;
+  if (
+    region === 'comment' ||
+    region === 'prose' ||
+    /\b(schema\W+table|(create|drop|change|rename|has)_?table)\W+$/i.test(before)
+  )
+    return false;
   const inSql = region !== 'code' && /\b(FROM|JOIN|INTO|UPDATE)\s+[\\"'`[]*(\w+\.)?$/.test(before);
   const isArgument =
     /(table|from|join|into|knex|db)\w*\s*[(=:]\s*["'`:]$/i.test(before) && /^(["'`,)]|\s+as\s|$)/i.test(after);

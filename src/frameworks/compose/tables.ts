@@ -12,7 +12,10 @@ const isMigration = ({ source }: { source: string }): boolean => /(^|\/)[Vv]?\d[
 /** By their keys, the tables that are left when all schemas and migrations have run. */
 function declaredTables(index: FragmentIndex): Map<string, Located<'table'>> {
   const [migrated, whole] = [new Map<string, Located<'table'>>(), new Map<string, Located<'table'>>()];
-  for (const table of index.all('table')) {
+  const inOrder = index
+    .all('table')
+    .map((table) => ({ table, key: table.source.replace(/\d+/g, (digits) => digits.padStart(20, '0')) }));
+  for (const { table } of inOrder.sort((a, b) => Number(a.key > b.key) - Number(a.key < b.key))) {
     const [tables, key] = [isMigration(table) ? migrated : whole, keyOf(table.name)];
     if (table.how === 'drop') tables.delete(key);
     else tables.set(key, table);
@@ -67,7 +70,8 @@ class Tables {
     const byStem = new Map([...declared.values()].map((table) => [stemOf(table.name), table]));
     // A migration may have models of its own, for tables as they once were.
     const isOld = (model: Located<'model'>): boolean => /migrat|alembic/i.test(model.source) && isMigration(model);
-    const rank = (model: Located<'model'>): number => (isOld(model) ? MODEL_BASES.length : MODEL_BASES.indexOf(model.basis));
+    const rank = (model: Located<'model'>): number =>
+      isOld(model) ? MODEL_BASES.length : MODEL_BASES.indexOf(model.basis);
     const models = index.all('model').toSorted((a, b) => rank(a) - rank(b));
     for (const model of models) {
       const { file, line, column, tables, basis } = model;
@@ -79,7 +83,7 @@ class Tables {
       if (!name || this.byModel.has(model.model) || (isOld(model) && !this.named(name))) continue;
       const to = this.add(name, model);
       this.byModel.set(model.model, to);
-      this.byModelName.set(keyOf(model.name), to);
+      if (model.name) this.byModelName.set(keyOf(model.name), to);
       this.made.edges.push({ file, kind: 'references', from: model.model, to, line, column, rule: MODEL_RULE });
     }
   }

@@ -2,7 +2,7 @@
 import { type ModelFragment, type Place, UNKNOWN_PART } from '../../facts/fragments.js';
 import type { Access, SymbolAddress } from '../../facts/graph.js';
 import { mentionIn, unknownUse } from '../../facts/tables.js';
-import { type Decl, isVariable, type Reference } from '../../facts/vocabulary.js';
+import { type Decl, isClassLike, isVariable, type Reference } from '../../facts/vocabulary.js';
 import type { Call } from './call.js';
 import type { FileView } from './file-view.js';
 
@@ -43,12 +43,22 @@ export function mapModel(
 ): void {
   const [tables, address] = [names.flatMap((name) => plainName(name) ?? []), file.links.addressOf(model)];
   if (tables.length > 0 && address && !file.isTest)
-    file.emit({ kind: 'model', model: address, name: model.name, tables, source: file.path, basis, line, column });
+    file.emit({
+      kind: 'model',
+      model: address,
+      name: isClassLike(model) ? model.name : '',
+      tables,
+      source: file.path,
+      basis,
+      line,
+      column,
+    });
 }
 
-/** A model and its ancestors, nearest first. */
+/** A model and its ancestors, nearest first. A relation that has a table of its own stands for its model. */
 export function lineageOf(file: FileView, model: Decl): SymbolAddress[] {
-  return file.resolver.hierarchyOf(model).layers.flatMap(({ type }) => file.links.addressOf(type.decl) ?? []);
+  const lineage = isClassLike(model) ? file.resolver.hierarchyOf(model).layers.map(({ type }) => type.decl) : [model];
+  return lineage.flatMap((decl) => file.links.addressOf(decl) ?? []);
 }
 
 export function useTable(

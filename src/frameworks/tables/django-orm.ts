@@ -1,6 +1,7 @@
 import { baseNameOf } from '../../facts/published.js';
 import type { Decl, Expr } from '../../facts/vocabulary.js';
 import { heirOf, queriedBy } from '../../resolve/api.js';
+import { Call, isCall } from '../core/call.js';
 import type { FileView } from '../core/file-view.js';
 import { each, type Framework } from '../core/framework.js';
 import { type ActiveRecordStyle, modelsIn, readActiveRecords, useModels } from '../core/models.js';
@@ -23,6 +24,9 @@ function metaOption(file: FileView, owner: Decl, name: string): Expr | undefined
   return meta && file.resolver.project.members(meta, name)[0]?.value;
 }
 
+const manyToMany = ({ value }: Decl): Call | undefined =>
+  value && isCall(value) && new Call(value).name === 'ManyToManyField' ? new Call(value) : undefined;
+
 /** An application is named after its folder, unless its configuration gives it a label. */
 function appLabel(file: FileView): string {
   const folder = file.homeWith('apps.py') ?? file.path.replace(/\/?(models\/.*|[^/]*)$/, '');
@@ -37,6 +41,11 @@ function mapClass(file: FileView, model: Decl): void {
   if ([option('abstract'), option('proxy')].some((value) => /^true$/i.test(value))) return;
   const table = option('db_table') || `${option('app_label') || appLabel(file)}_${model.name.toLowerCase()}`;
   mapModel(file, model, [table.replace(/^_/, '')], 'named');
+  for (const field of file.resolver.project.allMembers(model)) {
+    const relation = manyToMany(field);
+    if (relation && !relation.option('through'))
+      mapModel(file, field, [file.text(relation.option('db_table')) || `${table}_${field.name}`], 'named');
+  }
 }
 
 export const djangoOrm: Framework = {
@@ -46,6 +55,12 @@ export const djangoOrm: Framework = {
     ...each(['get_object_or_404', 'get_list_or_404'], (call, file) => {
       const model = file.classNamedBy(call.args[0]);
       if (model && file.inherits(model, STYLE.base)) useTable(file, call, model, 'read', STYLE.rule);
+    }),
+    ...each(['add', 'remove', 'set', 'clear'], (call, file) => {
+      for (const field of call.receiver?.kind === 'member' ? file.declsOf(call.receiver) : []) {
+        const relation = manyToMany(field);
+        if (relation) useTable(file, call, file.classNamedBy(relation.option('through')) ?? field, 'write', STYLE.rule);
+      }
     }),
     // A form or a serializer saves the model that its `Meta` names.
     ...each(['save', 'create', 'update'], (call, file) => {

@@ -1,7 +1,7 @@
 import { pascalCase, plural, singular, snakeCase } from '../../facts/inflection.js';
 import { type Decl, enclosing } from '../../facts/vocabulary.js';
 import { heirOf, queriedBy } from '../../resolve/api.js';
-import type { Call } from '../core/call.js';
+import { type Call, isCall } from '../core/call.js';
 import type { FileView } from '../core/file-view.js';
 import { each, type Framework } from '../core/framework.js';
 import { type ActiveRecordStyle, modelsIn, readActiveRecords, useModels } from '../core/models.js';
@@ -16,8 +16,7 @@ const STYLE: ActiveRecordStyle = {
   reads: /^(count|exists|doesntExist|pluck|value|sum|min|max|avg|chunk(ById)?)$/,
   saves: /^(save|update|delete|forceDelete|restore|touch|push|increment|decrement)(Quietly|OrFail)?$/,
 };
-const RELATIONS =
-  'hasOne hasMany hasOneThrough hasManyThrough belongsTo belongsToMany morphOne morphMany morphToMany morphedByMany';
+const RELATIONS = 'hasOne hasMany hasOneThrough hasManyThrough belongsTo morphOne morphMany morphToMany morphedByMany';
 
 function mapClass(file: FileView, model: Decl): void {
   const written = file.memberOf(model, 'table')?.value;
@@ -60,6 +59,24 @@ export const eloquent: Framework = {
     ...each(RELATIONS.split(' '), (call, file) =>
       useModels(file, call, modelsIn(file, queriedBy(file.resolver.valueFrom(call.expr))), 'read', 'eloquent-relation'),
     ),
+    belongsToMany(call, file) {
+      const relation = enclosing(call.expr.decl, ({ kind }) => kind === 'method');
+      const [owner, target] = [relation?.parent, file.classNamedBy(call.args[0])];
+      if (!relation || !owner || !target || !file.inherits(target, STYLE.base)) return;
+      useTable(file, call, target, 'read', 'eloquent-relation');
+      const pivot =
+        file.text(call.arg(1, 'table')) ||
+        [owner, target]
+          .map(({ name }) => snakeCase(name))
+          .sort()
+          .join('_');
+      mapModel(file, relation, [pivot], 'perhaps');
+    },
+    ...each(['attach', 'detach', 'sync', 'syncWithoutDetaching', 'toggle', 'updateExistingPivot'], (call, file) => {
+      const relation = call.receiver && isCall(call.receiver) ? file.calleeOf(call.receiver) : undefined;
+      if (relation && queriedBy(file.resolver.typeOfDecl(relation)))
+        useTable(file, call, relation, 'write', STYLE.rule);
+    }),
     scopes(call, file) {
       const type = call.receiver && file.resolver.valueFrom(call.receiver);
       const model = type && heirOf(file.resolver, queriedBy(type) ?? type, STYLE.base);
