@@ -38,13 +38,10 @@ function readRenderer(call: Call, file: FileView): void {
 /** A function of the project's own that is given a template, and says so by the name of its parameter. */
 function readWrapper(call: Call, file: FileView): void {
   const mayName = (arg: Expr): boolean => /\.(html?|txt|j2|jinja2?)$/.test((arg.operands[0] ?? arg).text);
-  const callee = call.all.some(mayName) ? file.calleeOf(call.expr) : undefined;
-  const positions = (callee && file.resolver.matchArguments(callee, call.expr)) ?? [];
-  render(
-    file,
-    call,
-    call.all.filter((_, i) => /template/.test(callee?.params[positions[i] ?? -1]?.name ?? '')),
-  );
+  const found = call.all.some(mayName) ? file.calleeOf(call.expr) : undefined;
+  const callee = found && file.resolver.project.touch(found);
+  for (const [position, { name }] of callee?.params.entries() ?? [])
+    if (/template/.test(name)) render(file, call, [call.arg(position, name)]);
 }
 
 /** Without a `template_name`, a generic view has the template of its model. */

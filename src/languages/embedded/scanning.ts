@@ -12,6 +12,8 @@ export function indexOrEnd(text: string, mark: string, from: number): number {
 }
 
 const BRACKET_OR_STRING = /[()[\]{}]|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'/g;
+/** Without a limit, a file of unclosed brackets would be read to its end once for each. */
+const DEEPEST = 100;
 
 /** The position of the bracket that closes the one at `open`, or the end of the text. */
 export function closingBracket(text: string, open: number): number {
@@ -19,6 +21,7 @@ export function closingBracket(text: string, open: number): number {
   for (let match = matchAt(BRACKET_OR_STRING, text, open); match; match = BRACKET_OR_STRING.exec(text)) {
     if (match[0].length === 1) depth += '([{'.includes(match[0]) ? 1 : -1;
     if (depth === 0) return match.index;
+    if (depth > DEEPEST) break;
   }
   return text.length;
 }

@@ -2,7 +2,7 @@
 import { nearest } from '../../facts/published.js';
 import { renderingKey, TEMPLATE_SYMBOL, templateKey } from '../../facts/templates.js';
 import { type Decl, type Expr, enclosing, Space } from '../../facts/vocabulary.js';
-import { instance, type Resolver, type Type, union } from '../../resolve/api.js';
+import { instance, optionsOf, type Resolver, type Type, union } from '../../resolve/api.js';
 
 export function templateAround(resolver: Resolver, { decl }: Expr): Decl | undefined {
   const template = enclosing(decl, ({ symbol }) => symbol === TEMPLATE_SYMBOL);
@@ -24,6 +24,13 @@ export function includerOf(resolver: Resolver, { value }: Decl): Decl | undefine
   return value?.decl && resolver.project.touch(value.decl);
 }
 
+/** A caller that holds a story or a comment tests which it is, and passes only a comment as `comment`. */
+function namedAfter(value: Type, variable: string): Type {
+  const wanted = variable.replace(/[$_]/g, '').toLowerCase();
+  const fitting = optionsOf(value).filter((type) => type.tag === 'instance' && type.decl.name.toLowerCase() === wanted);
+  return fitting.length > 0 ? union(fitting) : value;
+}
+
 /** Any of the values that the template is given under `name`, or undefined if it is given none. */
 export function passedVariable(resolver: Resolver, template: Decl, name: string): Type | undefined {
   return resolver.rememberIn(template, 'passed', name, undefined, () => {
@@ -39,6 +46,6 @@ export function passedVariable(resolver: Resolver, template: Decl, name: string)
     }
     if (values.length === 0) return undefined;
     resolver.markInferred('template-variable');
-    return union(values);
+    return namedAfter(union(values), name);
   });
 }

@@ -23,6 +23,9 @@ const VOID = /^(area|base|br|col|embed|hr|img|input|link|meta|source|track|wbr)$
 /** Attributes whose value is C# without an `@`. Any other parameter of a component may be a string. */
 const CODE_ATTRIBUTE =
   /^(@(on\w+|bind[\w-]*(:(get|set|after))?|ref|key|attributes)|On[A-Z]\w*|\w+Changed|Model|Items)$/;
+/** What shows a component's parameter to be C#: a lambda, or a name that no text would be: `order.Lines`, `_order`, `newOrder`. */
+const LAMBDA = /(\([^()\n]*\)|\w+)\s*=>/y;
+const VARIABLE = /!?(_\w+|[a-z]+[A-Z]\w*|[A-Za-z_]\w*(\??\.[A-Z]\w*)+)"/y;
 const DEEPEST = 100;
 
 export class RazorReader {
@@ -87,8 +90,9 @@ export class RazorReader {
   private readValue(key: string, quote = ''): Span | undefined {
     const { text, at: start } = this;
     const isQuoted = quote === '"' || quote === "'";
-    const isCode =
-      text[start] !== '@' && (CODE_ATTRIBUTE.test(key) || /^(\(.*?\)|\w+)\s*=>/.test(text.slice(start, start + 40)));
+    const isWritten = (pattern: RegExp): boolean => matchAt(pattern, text, start) !== null;
+    const isParameterCode = /^[A-Z]/.test(key) && (isWritten(LAMBDA) || isWritten(VARIABLE));
+    const isCode = text[start] !== '@' && (CODE_ATTRIBUTE.test(key) || isParameterCode);
     let isPlain = true;
     while (this.at < text.length && (isQuoted ? text[this.at] !== quote : !/[\s>]/.test(text[this.at] as string))) {
       const mark = text[this.at++];

@@ -33,6 +33,7 @@ import {
   lowerType,
   lowerTypeBody,
 } from './definitions.js';
+import { noteRenderOptions } from './libraries/action-view.js';
 import { declareColumns, lowerModelMacro, noteModelSetting } from './libraries/model-macros.js';
 import type { Operator } from './rules.js';
 import { BLOCK, type Walk, wordOf } from './walk.js';
@@ -363,11 +364,11 @@ export function lowerExpression(walk: Walk, node: SyntaxNode | undefined): Expr 
     case 'symbol_array':
     case 'argument_list':
     case 'right_assignment_list':
-    case 'hash':
-      return tuple(
-        node.children.map((item) => lowerItem(walk, item)),
-        node.type === 'hash' ? 'Hash' : 'Array',
-      );
+    case 'hash': {
+      const items = node.children.map((item) => lowerItem(walk, item));
+      if (node.type === 'hash') noteRenderOptions(facts, items, node);
+      return tuple(items, node.type === 'hash' ? 'Hash' : 'Array');
+    }
     case 'splat_argument':
       return spread(lowerExpression(walk, node.first));
     case 'string':

@@ -1,8 +1,10 @@
 // What a file of a Rails application tells its views: its helpers, its controller, and the locals that it renders with.
+
 import type { FactsBuilder } from '../../../facts/builder.js';
 import { draftOf } from '../../../facts/builder.js';
 import { declared, elementOf, lastName, operand } from '../../../facts/expressions.js';
-import { helperKey, railsViewFolder, railsViewName } from '../../../facts/templates.js';
+import type { Span } from '../../../facts/source-text.js';
+import { helperKey, INCLUDE_CALL, railsViewFolder, railsViewName } from '../../../facts/templates.js';
 import { DeclFlag, type Draft, type Expr, enclosing, isClassLike } from '../../../facts/vocabulary.js';
 import { labelledIn, publishRendering } from '../../embedded/template.js';
 import { controllerKey, isHelperFile } from './view-helpers.js';
@@ -27,6 +29,12 @@ function publishRender(facts: FactsBuilder, call: Expr, renderer: Draft | undefi
   if (record) locals.push([options.get('as')?.text ?? written.text.replace(/^.*\//, ''), record]);
   const name = railsViewName(written.text, railsViewFolder(facts.path) ?? '', partial !== undefined);
   publishRendering(facts, name, locals).context = renderer && declared(renderer);
+}
+
+/** `{ partial: "row" }` is there to be given to `render`, and counts as that call. */
+export function noteRenderOptions(facts: FactsBuilder, items: Expr[], at: Span): void {
+  if (railsViewFolder(facts.path) && items.some(({ text }) => text === 'partial'))
+    facts.use('call', facts.call(facts.name(INCLUDE_CALL), items), at);
 }
 
 /** `template` is the file's own, if it is a view. */
