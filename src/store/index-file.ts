@@ -174,6 +174,13 @@ export class IndexFile {
     this.setMeta({ ...buildInfo(), birthmark: this.birthmark() });
   }
 
+  /** Marks a copy of another folder's index as made here. */
+  adopt(): void {
+    touch(this.birthmarkPath());
+    this.setMeta({ birthmark: this.birthmark() });
+    this.claim();
+  }
+
   /** Puts an empty file in the place of one that SQLite cannot work with, unless another process just has. */
   discard(): void {
     this.close();

@@ -28,6 +28,11 @@ export function setStamp(index: IndexFile, path: string, stamp: string): void {
   index.statement('UPDATE files SET stamp = ? WHERE path = ?').run(stamp, path);
 }
 
+/** Makes the next update compare every file by its content. */
+export function forgetStamps(index: IndexFile): void {
+  index.database.exec(`UPDATE files SET stamp = ''`);
+}
+
 /** Those of `paths`, or of all files, whose bytes were read. */
 export function hashedFiles(index: IndexFile, paths?: readonly string[]): KnownFile[] {
   return [...knownFiles(index, paths).values()].filter((file) => file.hash !== '');

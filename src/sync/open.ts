@@ -6,15 +6,17 @@ import { explained, noIndex } from '../store/index-errors.js';
 import { IndexFile, moveAside, touch } from '../store/index-file.js';
 import { LiveIndex } from './live-index.js';
 import type { ProjectIndex } from './project-index.js';
+import { seedFromOtherTree } from './seed.js';
 
 /**
  * Prepares a project's data folder; the first `sync` then builds the index. An index that is there already is kept.
  * `force` moves aside a database that is another program's or a newer version's.
  */
-export function createIndex(root: string, options: { force?: boolean } = {}): ProjectIndex {
+export function createIndex(root: string, options: { force?: boolean; isForRebuild?: boolean } = {}): ProjectIndex {
   const realRoot = realFolder(root);
   const path = databasePathOf(realRoot);
   prepareDataFolder(realRoot);
+  if (!options.isForRebuild) seedFromOtherTree(realRoot);
   const file = new IndexFile(realRoot, path);
   try {
     touch(path);

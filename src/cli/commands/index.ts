@@ -14,7 +14,7 @@ function rebuild(path = '.', { force = false, worktree, workers }: InitFlags): P
   const root = known ?? findRoot(path, { worktree });
   if (!known) refuseBroadRoot(root, force);
   tuneEngineForOneIndex();
-  return using(createIndex(root, { force }), async (index) => {
+  return using(createIndex(root, { force, isForRebuild: true }), async (index) => {
     const report = await withProgress((work) => index.rebuild({ ...work, workers, mayBlock: true }));
     await printAnswer(index, indexed(report), {}, { path: root, sync: false });
   });
