@@ -11,6 +11,7 @@ import { pathFilter } from './path-filter.js';
 import { familyOf } from './symbols.js';
 import { parsedTests, unparsedSuites } from './test-files.js';
 import { type Evidence, evidenceOf } from './test-rank.js';
+import { isTemplate } from './test-steps.js';
 import { Walk, type Way } from './test-walk.js';
 
 /** A word that more of a suite than this holds says nothing of any one test. */
@@ -64,7 +65,10 @@ function start(
     sources.push(...own);
     walk.add(own, 0, path);
     if (file && own.length > 0) walk.add(walk.hiddenUsersOf(file), 1, path);
-    if (own.length > 0 && file?.state !== 'skipped' && !configures(graph, path)) continue;
+    // Something renders a template, even if no edge says what.
+    const isOpaque =
+      file && (file.state === 'skipped' || (isTemplate(file) && graph.reader.filesUsing(file).length === 0));
+    if (own.length > 0 && !isOpaque && !configures(graph, path)) continue;
     const dependents = walk.dependentsOf(path);
     if (!dependents && unknown.includes(path)) continue;
     if (!dependents) notAnalysed.push(path);

@@ -20,7 +20,7 @@ const OFTEN = 10;
 /** Of a symbol that only shares its file with an edit, against one that was edited. */
 const UNEDITED = 0.001;
 /** Measured by bench/tests.mjs. Each signal runs from 0 to 1. */
-const SIGNALS = { exercise: 2.3, wording: 2, topic: 1.7, name: 1.2, folder: 0.4, namesake: 0.5 };
+const SIGNALS = { exercise: 2.3, wording: 3, topic: 2, name: 1.2, folder: 0.4, namesake: 0.5 };
 const TEST_WORDS = new Set(['test', 'tests', 'spec', 'specs', 'it', 'suite', 'unittest']);
 
 interface Exercise {
@@ -127,7 +127,7 @@ interface Wording {
   holders: number;
 }
 
-/** The tests that hold words of the changed code. A word's weight is divided among the tests that hold it. */
+/** The tests that hold words of the changed code. A word counts less the more tests and product files hold it. */
 function wordingsOf(graph: Graph, tests: readonly GraphFile[], words: readonly string[]): Map<GraphFile, Wording> {
   const isTest = new Set(tests);
   const wordings = new Map<GraphFile, Wording>();
@@ -136,9 +136,11 @@ function wordingsOf(graph: Graph, tests: readonly GraphFile[], words: readonly s
     .map((word) => ({ word, files: filesWithWord(graph.reader, word).filter((file) => isTest.has(file)) }))
     .sort((a, b) => a.files.length - b.files.length);
   for (const { word, files } of holders) {
+    const others =
+      filesWithWord(graph.reader, word).filter(({ flags }) => !(flags & (FileFlag.Test | FileFlag.Text))).length || 1;
     for (const file of files) {
       const known = wordings.get(file) ?? { weight: 0, word, holders: files.length };
-      wordings.set(file, { ...known, weight: known.weight + 1 / files.length });
+      wordings.set(file, { ...known, weight: known.weight + 1 / Math.sqrt(files.length) / others ** 2 });
     }
   }
   return wordings;

@@ -2,7 +2,7 @@
 import { posix } from 'node:path';
 import { EDGE_KINDS, type EdgeKind, FileFlag } from '../facts/graph.js';
 import { ROUTE_LINK } from '../facts/templates.js';
-import { partsOf } from '../facts/word-parts.js';
+import { partsOf, wordsIn } from '../facts/word-parts.js';
 import { languageNamed } from '../languages/registry.js';
 import { outsideSitesIn } from '../store/file-blobs.js';
 import { fileRowOf, type GraphFile, type GraphSymbol } from '../store/rows.js';
@@ -11,7 +11,7 @@ import { countedUsesOf } from '../store/usage.js';
 import type { Graph } from './ask.js';
 import { outsideCallersOf } from './outside-callers.js';
 import { isUnder, manifestFolderOf } from './packages.js';
-import { familyOf, groupBy, isCall, isCallable, isMember, isType, membersOf } from './symbols.js';
+import { familyOf, groupBy, hasMarkup, isCall, isCallable, isMember, isType, membersOf } from './symbols.js';
 import { holdsTests } from './test-files.js';
 
 export interface Step {
@@ -107,13 +107,32 @@ function possibleUsers({ reader }: Graph, symbol: GraphSymbol, isChanged: boolea
     .map(({ from }) => from);
 }
 
-/** A library knows a function that a decorator registers by its name, which a test may write in a string. */
+/** Source that holds the file's whole name, as code that reads a template or a fixture does. */
+export function filesNaming({ reader, sources }: Graph, path: string): GraphFile[] {
+  const name = posix.basename(path);
+  const longest = wordsIn(name).reduce((a, b) => (b.length > a.length ? b : a), '');
+  return filesWithWord(reader, longest).filter((file) => sources.raw(file.path).includes(name));
+}
+
+/** Markup that a library loads by its name. */
+export function isTemplate(file: GraphFile): boolean {
+  return hasMarkup(file) && !languageNamed(file.language)?.runsImports;
+}
+
+/** A library knows a template, and a function that a decorator registers, by a name that a test may write in a string. */
 function testsNaming(graph: Graph, symbol: GraphSymbol, uses: readonly Use[]): GraphSymbol[] {
   const { reader } = graph;
-  if (symbol.kind !== 'function' || uses.some(({ kind }) => kind === 'handles')) return [];
-  if (!outsideCallersOf(graph, symbol).some(({ how }) => how === 'decorated')) return [];
-  return filesWithWord(reader, symbol.name)
-    .filter((file) => file.flags & FileFlag.Test && familyOf(file) === familyOf(symbol.home))
+  const isRegistered =
+    symbol.kind === 'function' &&
+    !uses.some(({ kind }) => kind === 'handles') &&
+    outsideCallersOf(graph, symbol).some(({ how }) => how === 'decorated');
+  const naming = isRegistered
+    ? filesWithWord(reader, symbol.name).filter((file) => familyOf(file) === familyOf(symbol.home))
+    : isTemplate(symbol.home) && symbol.line === 1
+      ? filesNaming(graph, symbol.file)
+      : [];
+  return naming
+    .filter((file) => file.flags & FileFlag.Test)
     .flatMap((file) => reader.symbolsIn(file).filter(({ kind }) => kind === 'file'));
 }
 
@@ -133,12 +152,13 @@ function stepsFromSymbol(graph: Graph, symbol: GraphSymbol, isChanged: boolean):
     const isOwner = isType(from) || from.kind === 'module';
     if (isOwner && (isCall(use) || isCallable(symbol))) steps.push(...inside(from));
   }
+  steps.push(...testsNaming(graph, symbol, uses).map((to) => ({ to, weight: 1 })));
   if (symbol.kind === 'file') return steps;
   for (const { from, kind } of all)
     if (kind === 'imports' && isChanged && from.isTest) steps.push({ to: from, kind, weight: 0 });
   if (!symbol.isLocal && !symbol.isTest)
     steps.push(
-      ...[...possibleUsers(graph, symbol, isChanged), ...testsNaming(graph, symbol, uses)].map((to) => ({
+      ...possibleUsers(graph, symbol, isChanged).map((to) => ({
         to,
         weight: WEIGHTS.possible,
       })),

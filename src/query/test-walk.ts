@@ -8,7 +8,7 @@ import type { Graph } from './ask.js';
 import { importsOf, leftBehindBy, withoutExtension } from './lost-imports.js';
 import { configures, isUnder, packageAround } from './packages.js';
 import { familyOf } from './symbols.js';
-import { actsOnLoading, loadersOf, stepsFrom } from './test-steps.js';
+import { actsOnLoading, filesNaming, isTemplate, loadersOf, stepsFrom } from './test-steps.js';
 
 const PROSE =
   /\.(md|mdx|rst|adoc|png|jpe?g|gif|svg|webp|avif|ico)$|(^|\/)(LICEN[CS]E|CHANGE(S|LOG)|\.gitignore)[^/]*$/i;
@@ -61,15 +61,20 @@ export class Walk {
     if (configures(this.graph, path)) return packageAround(this.graph, path, this.tests);
     const found = importsOf(this.graph, path).flatMap((site) => reader.fileAt(site.file) ?? []);
     const language = languageOf(path);
-    if (language) {
+    const file = reader.fileAt(path);
+    if (language && !(file && isTemplate(file))) {
       // In some languages the files of one folder use each other with no import.
       const siblings = this.sources.filter(
         (file) => posix.dirname(file.path) === folder && familyOf(file) === language.family,
       );
-      return [...found, ...siblings.filter((file) => found.length === 0 && this.lacksName(file)), ...this.naming(path)];
+      return [
+        ...found,
+        ...siblings.filter((file) => found.length === 0 && this.lacksName(file)),
+        ...filesNaming(this.graph, path),
+      ];
     }
     if (PROSE.test(path) && found.length === 0 && !isTestPath(path)) return [];
-    found.push(...this.naming(path), ...(isTestPath(path) ? this.testsNear(folder, () => true) : []));
+    found.push(...filesNaming(this.graph, path), ...(isTestPath(path) ? this.testsNear(folder, () => true) : []));
     return found.length > 0 ? found : undefined;
   }
 
@@ -183,12 +188,5 @@ export class Walk {
     this.#depths.set(symbol, depth);
     this.#waiting[depth] ??= [];
     this.#waiting[depth].push(symbol);
-  }
-
-  /** Source that holds the file's whole name, as code that reads a template or a fixture does. */
-  private naming(path: string): GraphFile[] {
-    const name = posix.basename(path);
-    const longest = (name.match(/[\p{L}\p{N}_$]+/gu) ?? []).reduce((a, b) => (b.length > a.length ? b : a), '');
-    return filesWithWord(this.graph.reader, longest).filter((file) => this.graph.sources.raw(file.path).includes(name));
   }
 }
