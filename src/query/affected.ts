@@ -67,7 +67,7 @@ function start(
     if (file && own.length > 0) walk.add(walk.hiddenUsersOf(file), 1, path);
     // Something renders a template, even if no edge says what.
     const isOpaque =
-      file && (file.state === 'skipped' || (isTemplate(file) && graph.reader.filesUsing(file).length === 0));
+      file && (file.state === 'skipped' || (isTemplate(graph, file) && graph.reader.filesUsing(file).length === 0));
     if (own.length > 0 && !isOpaque && !configures(graph, path)) continue;
     const dependents = walk.dependentsOf(path);
     if (!dependents && unknown.includes(path)) continue;

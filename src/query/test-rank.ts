@@ -20,7 +20,7 @@ const OFTEN = 10;
 /** Of a symbol that only shares its file with an edit, against one that was edited. */
 const UNEDITED = 0.001;
 /** Measured by bench/tests.mjs. Each signal runs from 0 to 1. */
-const SIGNALS = { exercise: 2.3, wording: 3, topic: 2, name: 1.2, folder: 0.4, namesake: 0.5 };
+const SIGNALS = { exercise: 2.3, wording: 3, topic: 2.5, name: 1.2, folder: 0.4, namesake: 0.5 };
 const TEST_WORDS = new Set(['test', 'tests', 'spec', 'specs', 'it', 'suite', 'unittest']);
 
 interface Exercise {

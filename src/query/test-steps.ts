@@ -11,7 +11,7 @@ import { countedUsesOf } from '../store/usage.js';
 import type { Graph } from './ask.js';
 import { outsideCallersOf } from './outside-callers.js';
 import { isUnder, manifestFolderOf } from './packages.js';
-import { familyOf, groupBy, hasMarkup, isCall, isCallable, isMember, isType, membersOf } from './symbols.js';
+import { familyOf, groupBy, isCall, isCallable, isMember, isType, membersOf } from './symbols.js';
 import { holdsTests } from './test-files.js';
 
 export interface Step {
@@ -115,8 +115,8 @@ export function filesNaming({ reader, sources }: Graph, path: string): GraphFile
 }
 
 /** Markup that a library loads by its name. */
-export function isTemplate(file: GraphFile): boolean {
-  return hasMarkup(file) && !languageNamed(file.language)?.runsImports;
+export function isTemplate({ reader }: Graph, file: GraphFile): boolean {
+  return reader.symbolsIn(file).some(({ kind }) => kind === 'template');
 }
 
 /** A library knows a template, and a function that a decorator registers, by a name that a test may write in a string. */
@@ -128,7 +128,7 @@ function testsNaming(graph: Graph, symbol: GraphSymbol, uses: readonly Use[]): G
     outsideCallersOf(graph, symbol).some(({ how }) => how === 'decorated');
   const naming = isRegistered
     ? filesWithWord(reader, symbol.name).filter((file) => familyOf(file) === familyOf(symbol.home))
-    : isTemplate(symbol.home) && symbol.line === 1
+    : symbol.kind === 'template'
       ? filesNaming(graph, symbol.file)
       : [];
   return naming

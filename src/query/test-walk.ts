@@ -62,7 +62,7 @@ export class Walk {
     const found = importsOf(this.graph, path).flatMap((site) => reader.fileAt(site.file) ?? []);
     const language = languageOf(path);
     const file = reader.fileAt(path);
-    if (language && !(file && isTemplate(file))) {
+    if (language && !(file && isTemplate(this.graph, file))) {
       // In some languages the files of one folder use each other with no import.
       const siblings = this.sources.filter(
         (file) => posix.dirname(file.path) === folder && familyOf(file) === language.family,

@@ -120,3 +120,25 @@ test('a suite that is not parsed is chosen by names and text, and the answer say
   expect(text).toContain('names and text alone: 3 test files in Tcl');
   expect(await testsOf(store, { files: ['tests/unit/list.tcl'] })).toEqual(['tests/unit/list.tcl']);
 });
+
+test('a template selects the tests that render or name it; a link to a view does not run the view', async () => {
+  const site = await project({
+    'requirements.txt': 'django\n',
+    'shop/urls.py':
+      'from django.urls import path\nfrom shop import home, about\n\nurlpatterns = [path("home", home.index), path("about", about.show, name="about")]\n',
+    'shop/home.py':
+      'from django.shortcuts import render\n\ndef index(request):\n    return render(request, "home.html")\n',
+    'shop/about.py': 'def show(request):\n    pass\n',
+    'shop/templates/home.html': '{% include "menu.html" %}\n',
+    'shop/templates/menu.html': '<a href="{% url \'about\' %}">About</a>\n',
+    'shop/templates/404.html': 'Gone\n',
+    'tests/test_a.py':
+      'from django.test import TestCase\n\nclass T(TestCase):\n    def test_it(self):\n        self.client.get("/home")\n',
+    'tests/test_b.py': 'SOURCE = "{% include \'menu.html\' %}"\n',
+    'tests/test_c.py': 'def test_c():\n    pass\n',
+  });
+  const of = async (path) => (await testsOf(site, { files: [path] })).sort();
+  expect(await of('shop/templates/menu.html')).toEqual(['tests/test_a.py', 'tests/test_b.py']);
+  expect(await of('shop/about.py')).toEqual([]);
+  expect(await of('shop/templates/404.html')).toHaveLength(3);
+});
