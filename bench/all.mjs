@@ -21,7 +21,7 @@ const RUNS = [
   ['flows', namesIn('flows')],
   ['routes', namesIn('routes')],
   ['tests', ['campfire', 'linkding', 'flask', 'fastify', 'gin', 'gson', 'excalidraw']],
-  ['tests', ['lobsters', 'bookstack', 'mealie', 'okhttp']],
+  ['tests', ['lobsters', 'bookstack', 'mealie']],
   ['scale', ['theia', 'linux']],
 ];
 

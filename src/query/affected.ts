@@ -125,6 +125,11 @@ export function affected(
   for (const [path, { removedNames }] of edits ?? []) walk.add(walk.stillNaming(path, removedNames), 1, path);
   do walk.spread();
   while (walk.reached.size > 0 && walk.addQuotedPaths());
+  if (depth === Infinity && walk.endsInLibrary()) {
+    for (const { path } of sources) walk.add(packageAround(graph, path, all), 1, path);
+    notAnalysed.push(...sources.map(({ path }) => path));
+    walk.spread();
+  }
 
   const product = sources.filter((file) => !(file.flags & FileFlag.Test && all.includes(file)));
   const evidenceFor = evidenceOf(

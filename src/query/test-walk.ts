@@ -6,8 +6,9 @@ import { compareText, type GraphFile, type GraphSymbol } from '../store/rows.js'
 import { filesWithWord } from '../store/search-reader.js';
 import type { Graph } from './ask.js';
 import { importsOf, leftBehindBy, withoutExtension } from './lost-imports.js';
+import { outsideCallersOf } from './outside-callers.js';
 import { configures, isUnder, packageAround } from './packages.js';
-import { familyOf } from './symbols.js';
+import { familyOf, isType } from './symbols.js';
 import { actsOnLoading, filesNaming, isTemplate, loadersOf, stepsFrom } from './test-steps.js';
 
 const PROSE =
@@ -121,6 +122,18 @@ export class Walk {
       }
     }
     this.#waiting = [];
+  }
+
+  /** Whether the walk found no test, and ended in a class that only a library can have used, such as a kernel. */
+  endsInLibrary(): boolean {
+    const { graph } = this;
+    if (this.tests.some((test) => this.reached.has(test))) return false;
+    return [...this.#depths.keys()].some(
+      (symbol) =>
+        isType(symbol) &&
+        graph.reader.filesUsing(symbol.home).length === 0 &&
+        outsideCallersOf(graph, symbol).length > 0,
+    );
   }
 
   /** Test code also loads files by path, through mocking libraries, workers and child processes. */

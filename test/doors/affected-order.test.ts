@@ -142,3 +142,15 @@ test('a template selects the tests that render or name it; a link to a view does
   expect(await of('shop/about.py')).toEqual([]);
   expect(await of('shop/templates/404.html')).toHaveLength(3);
 });
+
+test('code that only a library reaches selects the tests of its package, and dead code none', async () => {
+  const site = await project({
+    'composer.json': '{}\n',
+    'app/Kernel.php': '<?php\nclass Kernel extends \\Lib\\Http {\n  protected $middleware = [Session::class];\n}\n',
+    'app/Session.php': '<?php\nclass Session {}\n',
+    'app/Dead.php': '<?php\nclass Dead {}\n',
+    'tests/PageTest.php': '<?php\nclass PageTest {}\n',
+  });
+  expect(await testsOf(site, { files: ['app/Session.php'] })).toEqual(['tests/PageTest.php']);
+  expect(await testsOf(site, { files: ['app/Dead.php'] })).toEqual([]);
+});
