@@ -48,7 +48,8 @@ function usesIn({ reader }: Graph, file: GraphFile): Map<number, Use[]> {
 
 /** A client of another language or package is tested against a stand-in for the server. */
 function isMocked(graph: Graph, { kind, rule, from }: Use, server: GraphSymbol): boolean {
-  if (kind !== 'bridges' || from.isTest || !REMOTE.test(rule)) return false;
+  // A spec that calls the client's own wrapper makes an `http-request` too.
+  if (kind !== 'bridges' || !REMOTE.test(rule) || (from.isTest && rule !== 'http-request')) return false;
   return (
     familyOf(from.home) !== familyOf(server.home) ||
     manifestFolderOf(graph, from.file) !== manifestFolderOf(graph, server.file)

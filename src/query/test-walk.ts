@@ -124,14 +124,14 @@ export class Walk {
     this.#waiting = [];
   }
 
-  /** Whether the walk found no test, and ended in a class that only a library can have used, such as a kernel. */
+  /** Whether the walk found no test, and ended in a library's subclass that at most a setting names. */
   endsInLibrary(): boolean {
     const { graph } = this;
     if (this.tests.some((test) => this.reached.has(test))) return false;
     return [...this.#depths.keys()].some(
       (symbol) =>
         isType(symbol) &&
-        graph.reader.filesUsing(symbol.home).length === 0 &&
+        graph.reader.incoming(symbol).every(({ from }) => from.kind === 'file' || from.home === symbol.home) &&
         outsideCallersOf(graph, symbol).length > 0,
     );
   }
