@@ -5,11 +5,6 @@ import { LANGUAGES, languageOf } from './registry.js';
 
 const CLAIMANTS = LANGUAGES.filter(({ claims }) => claims);
 
-/** Whether a change at `path` can alter the language of other files. */
-export function mayDeclareTemplates(path: string): boolean {
-  return CLAIMANTS.some(({ claims }) => claims?.declaredIn.some((name) => `/${path}`.endsWith(`/${name}`)));
-}
-
 /** Like `languageOf`, for the project whose files `read` gives. It reads each of them once. */
 export function languagesIn(read: (path: string) => string | undefined): typeof languageOf {
   const declared = new Map<string, boolean>();

@@ -1,10 +1,9 @@
 import { statSync } from 'node:fs';
 import { statOf } from '../files/read.js';
-import { mayDeclareTemplates } from '../languages/claims.js';
 import { dataFolderOf } from '../project/data-folder.js';
-import { changesRules, type Scan } from '../project/scan.js';
+import { changesRules } from '../project/scan.js';
 import type { ThreadJob } from './index-thread.js';
-import { type Survey, scan, surveyOf, surveySome } from './plan.js';
+import { type ProjectScan, type Survey, scan, surveyOf, surveySome } from './plan.js';
 import type { SyncReport, WatchOptions, WorkOptions } from './project-index.js';
 import type { Updater } from './updater.js';
 import { Watcher } from './watcher.js';
@@ -19,7 +18,7 @@ const POLL_MS = 3000;
 export class Keeper {
   private readonly watcher: Watcher;
   /** The latest whole scan, while its rules and folders can be relied on. */
-  private rules: { scan: Scan; stamps: string } | undefined;
+  private rules: { scan: ProjectScan; stamps: string } | undefined;
   private ruleFiles: string[] = [];
   private timer: NodeJS.Timeout | undefined;
   private waitingSince: number | undefined;
@@ -66,7 +65,7 @@ export class Keeper {
   /** Whether these hints are all about single files, under the same rules as before. */
   private stillHolds(stamps: string, hints: ReadonlySet<string>): boolean {
     for (const path of hints)
-      if (changesRules(path) || mayDeclareTemplates(path) || statOf(`${this.root}/${path}`)?.isDirectory())
+      if (changesRules(path) || this.rules?.scan.consulted.has(path) || statOf(`${this.root}/${path}`)?.isDirectory())
         return false;
     return stampsOf(this.ruleFiles) === stamps;
   }

@@ -26,9 +26,18 @@ export interface Plan {
   touched: { path: string; stamp: string }[];
 }
 
-export function scan(root: string): Scan {
-  const languageOf = languagesIn((path) => readText(`${root}/${path}`, false));
-  return scanProject(root, (path, extensions) => languageOf(path, extensions)?.name);
+export interface ProjectScan extends Scan {
+  /** The paths, present or not, that were read to tell the language of other files. */
+  consulted: ReadonlySet<string>;
+}
+
+export function scan(root: string): ProjectScan {
+  const consulted = new Set<string>();
+  const languageOf = languagesIn((path) => {
+    consulted.add(path);
+    return readText(`${root}/${path}`, false);
+  });
+  return { ...scanProject(root, (path, extensions) => languageOf(path, extensions)?.name), consulted };
 }
 
 export function surveyOf({ files, skipped, config }: Scan): Survey {

@@ -6,7 +6,7 @@ const lines = (...all: string[]) => `${all.join('\n')}\n`;
 
 const GARDEN = {
   'requirements.txt': 'flask\n',
-  'app.py': lines(
+  'garden.py': lines(
     'from flask import Flask, render_template',
     'app = Flask(__name__)',
     '@app.get("/")',
@@ -46,10 +46,10 @@ test('a word of a template that yields no edge is a possible use, in any languag
 
 test('a template is asked for by its path, and a name that is put together may mean it', async () => {
   const { ask } = await project(GARDEN);
-  expect(await ask('callers', { symbol: 'templates/plots/index.html' })).toMatch(/^app\.py:5 {2}index /m);
+  expect(await ask('callers', { symbol: 'templates/plots/index.html' })).toMatch(/^garden\.py:5 {2}index /m);
   const spare = await ask('callers', { symbol: 'plots/spare.html' });
   expect(spare).toContain('no known use, 1 possible');
-  expect(spare).toContain('Possible: app.py:8');
+  expect(spare).toContain('Possible: garden.py:8');
   expect(await ask('impact', { symbol: 'area' })).toContain('GET /');
 });
 

@@ -120,7 +120,8 @@ function methodsFor(file: FileView, path: Call): string[] {
 export const railsViews: Framework = {
   families: ['ruby'],
   file(file) {
-    if (!/(^|\/)app\//.test(file.path) || file.resolver.project.filesNamed('routes.rb').length === 0) return;
+    const app = /^(.*?\/)??app\//.exec(file.path)?.[0];
+    if (!app || !['views', 'controllers'].some((folder) => file.resolver.project.hasFolder(app + folder))) return;
     const folder = railsViewFolder(file.path);
     if (folder && !isView(file)) readImplicit(file, folder);
     for (const call of file.calls) {

@@ -1,7 +1,9 @@
 // A Razor view or a Blazor component is a class, whose markup is the body of one method.
+
 import type { FrontEnd } from '../../extract/front-end.js';
-import type { FactsBuilder } from '../../facts/builder.js';
-import { declared, labelled, local, string } from '../../facts/expressions.js';
+import type { SyntaxNode } from '../../extract/syntax.js';
+import { draftOf, type FactsBuilder } from '../../facts/builder.js';
+import { declared, labelled, lastName, local, operand, string, typed } from '../../facts/expressions.js';
 import { baseNameOf } from '../../facts/published.js';
 import type { Span } from '../../facts/source-text.js';
 import { COMPONENT_CALL, INCLUDE_CALL, ROUTE_CALL, templateKey } from '../../facts/templates.js';
@@ -113,6 +115,25 @@ function useMarkup(facts: FactsBuilder, reader: RazorReader): void {
   }
 }
 
+/** The first statement declares `Model`, if the file has one. */
+function lowerMarkup(walk: Walk, reader: RazorReader, statements: readonly SyntaxNode[]): void {
+  const { facts } = walk;
+  const written = valuesOf(reader, 'model').length > 0 ? statements[0]?.first?.get('type') : undefined;
+  const model = written && lowerType(walk, written);
+  const bind = (name: string, value = UNKNOWN_EXPR): void => facts.locals.bind(name, local(name, value));
+  bind(isComponent(facts.path) ? 'context' : 'Model', model && typed(model));
+  for (const { name, value } of reader.tags.flatMap(({ attributes }) => attributes))
+    if (name === 'Context') bind(textOf(facts, value));
+  lowerStatements(walk, statements.slice(model ? 1 : 0));
+  // `Html.DisplayFor(m => m.Name)` is given the model.
+  for (const { expr } of facts.references.filter(({ role }) => role === 'call')) {
+    const [selected] = draftOf(expr.operands[1])?.params ?? [];
+    const isHelper = lastName(operand(operand(expr))) === 'Html' && lastName(operand(expr)).endsWith('For');
+    if (selected && isHelper) selected.type ??= model;
+  }
+  useMarkup(facts, reader);
+}
+
 async function lower(facts: FactsBuilder): Promise<void> {
   const reader = new RazorReader(facts.source.text);
   const root = await programOf(facts, reader).parse('csharp');
@@ -137,16 +158,7 @@ async function lower(facts: FactsBuilder): Promise<void> {
     });
     facts.within(type, () => {
       lowerMembers(walk, members);
-      facts.within(facts.anonymous('lambda'), () => {
-        const contexts = reader.tags.flatMap(({ attributes }) => attributes.filter(({ name }) => name === 'Context'));
-        for (const name of [
-          isComponent(facts.path) ? 'context' : 'Model',
-          ...contexts.map(({ value }) => textOf(facts, value)),
-        ])
-          facts.locals.bind(name, local(name, UNKNOWN_EXPR));
-        lowerStatements(walk, render?.get('body')?.children ?? []);
-        useMarkup(facts, reader);
-      });
+      facts.within(facts.anonymous('lambda'), () => lowerMarkup(walk, reader, render?.get('body')?.children ?? []));
     });
   });
 }

@@ -19,7 +19,7 @@ import {
   union,
 } from '../../resolve/api.js';
 import { ANNOTATED, ambientModuleKey, COMMON_JS, PREDICATE, REQUIRED } from './flags.js';
-import { declaredUnder, ownerOfTemplate, signalValue } from './libraries/angular.js';
+import { declaredUnder, emittedBy, ownerOfTemplate, signalValue } from './libraries/angular.js';
 import { locatedService } from './libraries/injection.js';
 import { implicitName } from './libraries/nuxt.js';
 import { storeResult } from './libraries/stores.js';
@@ -53,7 +53,8 @@ function moduleMember(resolver: Resolver, module: Decl, name: string, space: num
 
 function awaited(resolver: Resolver, from: Unit, type: Type): Type {
   return mapOptions(type, (option) => {
-    if (option.tag === 'external') return option.isOpaque ? option : external(option.origin, true);
+    if (option.tag === 'external')
+      return emittedBy(option) ?? (option.isOpaque ? option : external(option.origin, true));
     const inner = option.tag === 'variable' ? undefined : resolver.argumentAs(from, option, 'PromiseLike');
     return inner ? mapOptions(inner, (value) => resolver.argumentAs(from, value, 'PromiseLike') ?? value) : option;
   });

@@ -31,6 +31,13 @@ export function ownerOfTemplate(resolver: Resolver, expr: Expr): Type {
   return owners.length > 0 ? union(owners.map((owner) => resolver.asType(named([owner])))) : UNKNOWN;
 }
 
+/** What the `async` pipe, which is lowered to `await`, takes from an observable. */
+export function emittedBy(type: Type): Type | undefined {
+  return type.tag === 'external' && /^rxjs\b.*(Observable|Subject)$/.test(type.origin)
+    ? type.typeArguments?.[0]
+    : undefined;
+}
+
 const SIGNAL = /^@angular\/core(\/rxjs-interop)?\.(signal|input|model|computed|linkedSignal|toSignal|viewChild)\b/;
 
 /** Calling a field that holds a signal gives the type that was written for it, or that of its first value. */
