@@ -26,8 +26,8 @@ export interface Project {
 }
 
 export type Outcome =
-  /** A manifest has only a vocabulary. */
-  | { kind: 'parsed'; hash: string; size: number; file: ExtractedFile; words: FileWords | string }
+  /** A manifest has only a vocabulary. `readAs` is the language that a text file proved to be in. */
+  | { kind: 'parsed'; hash: string; size: number; file: ExtractedFile; words: FileWords | string; readAs?: string }
   | ({ kind: 'unparsed'; hash: string; size: number } & Unparsed)
   | { kind: 'gone' };
 
@@ -81,5 +81,5 @@ export async function runTask(project: Project, { path, language }: Task): Promi
   if (file.symbols.length > FIRST_COMPOSED_SLOT)
     return unparsed(project, path, `more than ${FIRST_COMPOSED_SLOT} symbols, which is the limit`);
   const words = file.symbols.length > 0 ? wordsOf(whole, file.symbols) : vocabularyOf(whole);
-  return { kind: 'parsed', hash, size, file, words };
+  return { kind: 'parsed', hash, size, file, words, readAs: language === TEXT ? reader.name : undefined };
 }

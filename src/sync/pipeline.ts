@@ -119,7 +119,13 @@ export class Pipeline {
         stored[isNew ? 'added' : 'changed'].push(path);
         // Content that is not what the notes were taken from is stored under a size that the next plan will not believe.
         const isNoted = (prepared.hashes.get(path) ?? outcome.hash) === outcome.hash;
-        const row = { path, language, stamp, size: isNoted ? outcome.size : -1, hash: outcome.hash };
+        const row = {
+          path,
+          language: (outcome.kind === 'parsed' && outcome.readAs) || language,
+          stamp,
+          size: isNoted ? outcome.size : -1,
+          hash: outcome.hash,
+        };
         if (outcome.kind === 'unparsed') {
           keys.compare(path, writer.putUnparsed(row, outcome), NO_KEYS);
           return;

@@ -1,7 +1,9 @@
 import { readText } from '../files/read.js';
 import { languagesIn } from '../languages/claims.js';
+import { languageNamed } from '../languages/registry.js';
 import { type Scan, type ScannedFile, type Skipped, scanProject } from '../project/scan.js';
 import { readSource, saysTooLarge } from '../project/source.js';
+import { TEXT } from '../project/text-files.js';
 import type { IndexFile } from '../store/index-file.js';
 import { type KnownFile, knownFiles } from '../store/known-files.js';
 
@@ -86,7 +88,9 @@ function compare(root: string, known: Map<string, KnownFile>, survey: Survey): P
     known.delete(path);
     // A change of `maxFileSize` moves a file between parsed and only searched.
     const isComparable =
-      old?.language === file.language &&
+      old !== undefined &&
+      (old.language === file.language ||
+        (file.language === TEXT && languageNamed(old.language)?.looseSources !== undefined)) &&
       old.size === file.size &&
       file.tooLarge === (saysTooLarge(old.reason) ? old.reason : undefined);
     if (isComparable && old.stamp === file.stamp) continue;

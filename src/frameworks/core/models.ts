@@ -126,12 +126,12 @@ export function readActiveRecords(file: FileView, style: ActiveRecordStyle): voi
   }
 }
 
-/** The call that made a value, through the getters that hand it on. */
+/** The call that made a value: where it was assigned, or the last one in the getter of this file that gives it. */
 function makerOf(file: FileView, expr: Expr): Call | undefined {
-  let value = file.followField(expr);
-  const getter = isCall(value) && operand(value).kind === 'decl' ? operand(value).decl : undefined;
-  if (getter) value = file.follow(file.resolver.project.touch(getter).value ?? value);
-  return isCall(value) ? new Call(value) : undefined;
+  const value = file.followField(expr);
+  if (!isCall(value)) return undefined;
+  const getter = operand(value).kind === 'decl' ? file.declsOf(expr).find(({ unit }) => unit === file.unit) : undefined;
+  return getter ? file.calls.findLast(({ from }) => from === getter.symbol) : new Call(value);
 }
 
 /**

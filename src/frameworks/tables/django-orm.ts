@@ -1,10 +1,10 @@
 import { baseNameOf } from '../../facts/published.js';
 import type { Decl, Expr } from '../../facts/vocabulary.js';
-import { heirOf, queriedBy } from '../../resolve/api.js';
+import { heirOf, optionsOf, queriedBy } from '../../resolve/api.js';
 import { Call, isCall } from '../core/call.js';
 import type { FileView } from '../core/file-view.js';
 import { each, type Framework } from '../core/framework.js';
-import { type ActiveRecordStyle, modelsIn, readActiveRecords, useModels } from '../core/models.js';
+import { type ActiveRecordStyle, readActiveRecords } from '../core/models.js';
 import { mapModel, useTable } from '../core/tables.js';
 
 const STYLE: ActiveRecordStyle = {
@@ -18,6 +18,8 @@ const STYLE: ActiveRecordStyle = {
 };
 const MODEL_FORM = /^(django|rest_framework)\..*Model(Form|Serializer)$/;
 const GENERIC_VIEW = /^(django\.(views|contrib\.admin)|rest_framework)\b.*(View|ViewSet|Mixin)$/;
+const VIEW_RULE = 'django-generic-view';
+const VIEW_CALLS = /^(list|retrieve|get_object|(perform_)?(create|update|destroy)|partial_update)$/;
 
 function metaOption(file: FileView, owner: Decl, name: string): Expr | undefined {
   const [meta] = file.resolver.project.members(owner, 'Meta');
@@ -48,6 +50,19 @@ function mapClass(file: FileView, model: Decl): void {
   }
 }
 
+/** The model of a generic view's `queryset` or `model`. */
+function viewedBy(file: FileView, view: Decl | undefined): Decl | undefined {
+  const source =
+    view && file.inherits(view, GENERIC_VIEW)
+      ? (file.memberOf(view, 'queryset') ?? file.memberOf(view, 'model'))
+      : undefined;
+  const type = source && file.resolver.typeOfDecl(source);
+  const models = type
+    ? optionsOf(type).map((option) => heirOf(file.resolver, queriedBy(option) ?? option, STYLE.base))
+    : [];
+  return models.find(Boolean);
+}
+
 export const djangoOrm: Framework = {
   families: ['python'],
   inTests: true,
@@ -73,17 +88,18 @@ export const djangoOrm: Framework = {
     }),
   },
   file(file) {
-    const { resolver } = file;
     for (const { decl, ...place } of file.body.declared) {
       if (decl.kind !== 'class') continue;
       if (file.inherits(decl, STYLE.base)) mapClass(file, decl);
-      const [source] = file.inherits(decl, GENERIC_VIEW)
-        ? ['queryset', 'model'].flatMap((name) => resolver.project.members(decl, name))
-        : [];
-      const type = source && resolver.typeOfDecl(source);
-      const model = type && (queriedBy(type) ?? type);
-      if (heirOf(resolver, model, STYLE.base))
-        useModels(file, { place, from: decl.symbol }, modelsIn(file, model), 'read', 'django-generic-view');
+      const model = viewedBy(file, decl);
+      if (model) useTable(file, { place, from: decl.symbol }, model, 'read', VIEW_RULE);
+    }
+    for (const call of file.calls) {
+      const { kind, decl: view } = call.receiver ?? {};
+      const model =
+        (kind === 'self' || kind === 'super') && VIEW_CALLS.test(call.name) ? viewedBy(file, view) : undefined;
+      if (model && !file.calleeOf(call.expr))
+        useTable(file, call, model, /create|update|destroy/.test(call.name) ? 'write' : 'read', VIEW_RULE);
     }
     readActiveRecords(file, STYLE);
   },

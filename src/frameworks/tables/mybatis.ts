@@ -17,8 +17,9 @@ export const mybatis: Framework = {
       const [home, name] = [namespace.slice(0, Math.max(0, dot)), namespace.slice(dot + 1)];
       const found = file.resolver.packageMember(home, name, Space.Type, file.unit);
       const mapper = found?.tag === 'named' ? found.decls.find(isClassLike) : undefined;
+      const own = mapper ? file.resolver.project.members(mapper, decl.name) : [];
       const { line, column } = statement.place;
-      for (const from of file.addressesOf(mapper ? file.resolver.project.members(mapper, decl.name) : []))
+      for (const from of file.addressesOf(own.length > 0 ? own : [mapper && file.memberOf(mapper, decl.name)]))
         file.emit({ kind: 'send', rule: RULE, channels: [channel], from, edge: 'dispatches', line, column });
     },
   },

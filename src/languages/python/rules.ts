@@ -176,6 +176,22 @@ function callResult(resolver: Resolver, call: Expr, { callee }: Choice): Type | 
   );
 }
 
+/** `Box[int]()` makes a `Box`, although it is written as an index. */
+function callee(resolver: Resolver, call: Expr): Type | undefined {
+  const written = operand(call);
+  const base = written.kind === 'index' ? resolver.evaluate(operand(written)) : undefined;
+  if (
+    base?.tag !== 'named' ||
+    !base.decls.some(({ kind, typeParameters }) => kind === 'class' && typeParameters.length > 0)
+  )
+    return undefined;
+  const key = operand(written, 1);
+  return {
+    ...base,
+    typeArguments: (key.kind === 'tuple' ? key.operands : [key]).map((type) => resolver.typeFrom(type)),
+  };
+}
+
 const operators = {
   enter: (resolver, expr) => entered(resolver, expr, '__enter__'),
   asyncEnter: (resolver, expr) => entered(resolver, expr, '__aenter__'),
@@ -221,6 +237,7 @@ export const rules: Rules = {
   undeclaredParam: (resolver, owner, position) =>
     undeclaredParam(resolver, owner, position) ?? fixtureValue(resolver, owner, position),
   callResult: (resolver, call, choice) => callResult(resolver, call, choice) ?? shortcutResult(resolver, call, choice),
+  callee,
   callsInheritedConstructors: true,
   fieldValue,
   fit: protocolFit,

@@ -1,7 +1,16 @@
 import { operand } from '../../facts/expressions.js';
 import { baseNameOf, folderOf, joinPath, sharedFolders } from '../../facts/published.js';
 import { QUERY_TYPE } from '../../facts/tables.js';
-import { type Decl, type Expr, enclosing, isClassLike, isPrelude, Space, type Unit } from '../../facts/vocabulary.js';
+import {
+  type Decl,
+  DeclFlag,
+  type Expr,
+  enclosing,
+  isClassLike,
+  isPrelude,
+  Space,
+  type Unit,
+} from '../../facts/vocabulary.js';
 import {
   external,
   instance,
@@ -12,6 +21,7 @@ import {
   type Rules,
   type Type,
   UNKNOWN,
+  union,
 } from '../../resolve/api.js';
 import { builtBy, modelMember, modelOperators } from './libraries/active-record.js';
 import { testHelpersOf } from './libraries/testing.js';
@@ -100,6 +110,19 @@ function memberOrder(resolver: Resolver, _: Decl, layers: readonly Layer[]): rea
     : [...layers.filter(isPrepended), ...layers.filter((layer) => !isPrepended(layer))];
 }
 
+/** An instance variable also holds what the class's ancestors put in it. */
+function undeclaredType(resolver: Resolver, decl: Decl): Type | undefined {
+  const owner =
+    decl.kind === 'property' && decl.name.startsWith('@') && !decl.has(DeclFlag.Static) ? decl.parent : undefined;
+  if (!owner || !decl.value || !isClassLike(owner)) return undefined;
+  const inherited = resolver
+    .supersOf(resolver.principalOf(owner))
+    .flatMap((base) => resolver.findMember(base, decl.name, Space.Any, decl.unit) ?? []);
+  if (inherited.length === 0) return undefined;
+  resolver.markInferred('assigned-value');
+  return union([resolver.valueFrom(decl.value), ...inherited.map((found) => resolver.asValue(found))]);
+}
+
 function implicitSupers(resolver: Resolver, decl: Decl): Type[] {
   if (decl.kind !== 'class' || (isPrelude(decl.unit) && decl.name === 'Object')) return [];
   return [...testHelpersOf(resolver, decl), resolver.builtin(decl.unit, 'Object')];
@@ -134,6 +157,7 @@ export const rules: Rules = {
   callResult: builtBy,
   memberOrder,
   implicitSupers,
+  undeclaredType,
   callee(resolver, call) {
     // `block.call` runs the block.
     const callee = operand(call);

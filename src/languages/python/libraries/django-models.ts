@@ -22,6 +22,7 @@ import {
 const RULE = 'django-model';
 const MODEL = /^django\w*\..*(Model|Abstract\w*User)$/;
 const QUERY = /^django\w*\..*(QuerySet|Manager)(\.from_queryset\(\))?$/;
+const VIEW = /^(django\.views|rest_framework)\b/;
 const RELATION = /^(ForeignKey|OneToOneField|ManyToManyField)$/;
 const MANAGER = /^(\w+_)?objects$|^_(default|base)_manager$/;
 const KEYWORD_ACCESS: readonly [RegExp, Access][] = [
@@ -145,11 +146,32 @@ function modelIn(resolver: Resolver, source: Expr): Decl | undefined {
   return models.every((model) => model === models[0]) ? models[0] : undefined;
 }
 
+/** What a generic view's inherited `get_object` and `get_queryset` give, by its `queryset` or its `model`. */
+function viewResult(resolver: Resolver, call: Expr): Type | undefined {
+  const written = operand(call);
+  const { kind, decl } = operand(written);
+  if (!/^get_(object|queryset)$/.test(written.text) || !decl || (kind !== 'self' && kind !== 'super')) return undefined;
+  const view = ownInstance(decl);
+  const source =
+    heirOf(resolver, view, VIEW) &&
+    ['queryset', 'model'].map((name) => resolver.findMember(view, name, Space.Any, call.unit)).find(Boolean);
+  const type = source && resolver.asValue(source);
+  const model =
+    type &&
+    optionsOf(type)
+      .map((option) => heirOf(resolver, queriedBy(option) ?? option, MODEL))
+      .find(Boolean);
+  if (!model) return undefined;
+  resolver.markInferred(RULE);
+  return written.text === 'get_object' ? instance(model) : queryFor(resolver, call.unit, instance(model));
+}
+
 export function shortcutResult(resolver: Resolver, call: Expr, { callee }: Choice): Type | undefined {
+  if (callee.tag !== 'external') return undefined;
   const model =
     isShortcut(callee) && lastName(operand(call)).includes('object') ? modelIn(resolver, operand(call, 1)) : undefined;
   if (model) resolver.markInferred(RULE);
-  return model && instance(model);
+  return model ? instance(model) : viewResult(resolver, call);
 }
 
 /** The fields in a keyword such as `author__name__startswith`. */
