@@ -53,7 +53,8 @@ export function manifestFolderOf(graph: Graph, path: string): string {
 /** The source files of the nearest package around `path` that has tests, or whose code others may test. */
 export function packageAround(graph: Graph, path: string, tests: readonly GraphFile[]): GraphFile[] {
   const { reader } = graph;
-  const own = configuredBy(path);
+  // A schema belongs to the package around it, whatever language that is in.
+  const own = configuredBy(path).filter(({ manifests, lockFiles }) => manifests ?? lockFiles);
   for (const folder of foldersAround(path)) {
     const declared = declaredIn(graph, folder);
     const families = new Set((own.length > 0 ? own : declared).map(({ family }) => family));

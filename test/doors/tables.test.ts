@@ -59,3 +59,11 @@ test("a model's name selects its table, whose uses are never called complete, an
   );
   expect(JSON.parse(await ask('unused', { json: true })).unused).toEqual([]);
 });
+
+test('a changed schema selects the tests that may load it', async () => {
+  const { ask } = await project({
+    ...SHOP,
+    'tests/test_store.py': 'from shop.store import place\ndef test_place(db): place(db)\n',
+  });
+  expect(await ask('affected', { files: ['db/migrations/2_add.sql'] })).toContain('tests/test_store.py');
+});

@@ -6,6 +6,8 @@ export const prisma: Language = {
   family: 'javascript',
   extensions: ['.prisma'],
   testPaths: /(^|\/)(tests?|__tests__|fixtures?)\//,
+  // It is read when the program or its tests start, and nothing imports it.
+  configuration: /\.prisma$/,
   // No runner takes one.
   runnableTests: /^$/,
   frontEnd: async () => (await import('./front-end.js')).frontEnd,

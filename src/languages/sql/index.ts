@@ -5,6 +5,8 @@ export const sql: Language = {
   family: 'sql',
   extensions: ['.sql', '.ddl'],
   testPaths: /(^|\/)(tests?|testdata|fixtures?)\//,
+  // It is read when the program or its tests start, and nothing imports it.
+  configuration: /\.(sql|ddl)$/,
   // No runner takes one.
   runnableTests: /^$/,
   frontEnd: async () => (await import('./front-end.js')).frontEnd,
