@@ -75,7 +75,9 @@ function queriedModels(file: FileView, call: Call, type: Type, style: ActiveReco
     const model = heirOf(file.resolver, queriedBy(option) ?? option, style.base);
     // A relation to one model is that model too, whose own methods are no query.
     const isRow = option.tag === 'intersection' && heirOf(file.resolver, option.types[0], style.base) !== undefined;
-    if (isRow && file.calleeOf(call.expr) && !style.writes.test(call.name)) return [];
+    const isQuery =
+      style.writes.test(call.name) || (!file.calleeOf(call.expr) && (style.reads.test(call.name) || isQueryMember()));
+    if (isRow && !isQuery) return [];
     if (!model || queriedBy(option)) return model ?? [];
     const isKnown = option.tag === 'named' && (style.writes.test(call.name) || style.reads.test(call.name));
     return (isKnown && !file.calleeOf(call.expr)) || isQueryMember() ? model : [];
