@@ -11,6 +11,7 @@ const namesIn = (folder) => readdirSync(dataFile(folder)).map((file) => file.spl
 const RUNS = [
   ['speed', ['theia']],
   ['speed', ['excalidraw', 'django', 'tokio', 'okhttp', 'gson', 'gin', 'alamofire', 'fastify']],
+  ['phases', ['gin', 'okhttp', 'django', 'theia']],
   ['update', ['theia', 'fastify']],
   ['queries', ['theia']],
   ['handshake', ['theia']],

@@ -11,6 +11,8 @@ const FEW_CORES = 4;
 export function tuneEngineForOneIndex(): void {
   if (availableParallelism() > FEW_CORES) return;
   setFlagsFromString('--no-parallel-scavenge');
+  // Inlining all but the smallest functions doubles the optimiser's work, in each thread, for code that runs only seconds.
+  setFlagsFromString('--max-inlined-bytecode-size=30');
   // Node 20 has no cheap optimiser, so only hotter code is worth the costly one. Later engines lack this flag.
   if (process.versions.v8.startsWith('11.')) setFlagsFromString('--interrupt-budget=300000');
 }

@@ -22,3 +22,5 @@ export interface ExtractedFile {
   /** Why the file was only partly understood, such as `syntax error at line 12`. */
   problem: string | undefined;
 }
+
+export type FileSummary = Pick<ExtractedFile, 'summary' | 'provides'> & { path: string };

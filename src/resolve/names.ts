@@ -23,6 +23,11 @@ import { type Bindings, external, NO_BINDINGS, named, optionsOf, type Type, UNKN
 
 /** The first of a scope's tables of names, of which there is one for each `Space`. */
 const [FROM_OUTSIDE, FROM_INSIDE, EVERYWHERE] = [1, 6, 11];
+/**
+ * A module with more wildcard re-exports than this is searched through a table for each so many. Whoever uses a table
+ * depends on every name in it, so shorter lists are searched one by one.
+ */
+const OPENS_PER_TABLE = 256;
 
 export function inSpace(decl: Decl, space: number): boolean {
   if (decl.kind === 'package' || decl.kind === 'extension') return false;
@@ -72,6 +77,42 @@ function takes({ flags, names }: Open, side: number, name: string): boolean {
   return (flags & side) !== 0 && (names.length === 0 || names.includes(name) !== ((flags & OpenFlag.Except) !== 0));
 }
 
+/** Positions in a list of wildcards: by the names that they bring, and those that may bring any. */
+interface OpenTable {
+  byName: Map<string, number[]>;
+  unlisted: number[];
+}
+
+function tableOfOpens(resolver: Engine, opens: readonly Open[]): OpenTable {
+  const table: OpenTable = { byName: new Map(), unlisted: [] };
+  for (const [position, open] of opens.entries()) {
+    if (!(open.flags & OpenFlag.Outside)) continue;
+    const target = resolver.speculate(() => evaluate(resolver, open.target));
+    const module = target.tag === 'named' && target.decls.length === 1 ? target.decls[0] : undefined;
+    const isPlain =
+      module &&
+      isNamespace(module) &&
+      !resolver.project.touch(module).opens.some(({ flags }) => flags & OpenFlag.Outside);
+    if (!isPlain) table.unlisted.push(position);
+    else
+      for (const name of resolver.project.memberNames(module))
+        table.byName.set(name, [...(table.byName.get(name) ?? []), position]);
+  }
+  return table;
+}
+
+/** The wildcard re-exports of `module` that may bring `name`, in order. */
+function* opensBringing(resolver: Engine, module: Decl, name: string): Iterable<Open> {
+  for (let first = 0; first < module.opens.length; first += OPENS_PER_TABLE) {
+    const opens = module.opens.slice(first, first + OPENS_PER_TABLE);
+    const table = resolver.rememberIn(module, 'opens', `${first}`, undefined, () => tableOfOpens(resolver, opens));
+    if (!table) yield* opens;
+    else
+      for (const position of [...(table.byName.get(name) ?? []), ...table.unlisted].sort((a, b) => a - b))
+        yield opens[position] as Open;
+  }
+}
+
 /** Searches wildcards. `seen` stops at cycles, which are ordinary among re-exports. */
 function throughOpens(
   resolver: Engine,
@@ -82,7 +123,8 @@ function throughOpens(
   seen?: Set<Decl>,
 ): Type | undefined {
   let functions: Decl[] | undefined;
-  for (const open of scope.opens) {
+  const opens = seen && scope.opens.length > OPENS_PER_TABLE ? opensBringing(resolver, scope, name) : scope.opens;
+  for (const open of opens) {
     if (!takes(open, side, name)) continue;
     const target = evaluate(resolver, open.target);
     const opened = target.tag === 'named' ? target.decls[0] : undefined;

@@ -1,5 +1,6 @@
+import type { FileSummary } from '../facts/extracted.js';
 import type { SymbolAddress } from '../facts/graph.js';
-import { bytesOf, int32sOf } from './blobs.js';
+import { bytesOf, float64sOf, int32sOf } from './blobs.js';
 import type { IndexFile } from './index-file.js';
 import { ROWS_PER_FILE } from './schema.js';
 
@@ -49,6 +50,24 @@ export class FactStore {
 
   summary(path: string): Uint8Array | undefined {
     return this.facts('summary', path);
+  }
+
+  summaries(): FileSummary[] {
+    const rows = this.index.statement('SELECT path, summary, provides FROM facts JOIN files USING (id)').all() as {
+      path: string;
+      summary: Uint8Array;
+      provides: Uint8Array;
+    }[];
+    return rows.map(({ path, summary, provides }) => ({ path, summary, provides: float64sOf(provides) }));
+  }
+
+  /** The size of these files, or of all that are resolved. */
+  sourceBytes(paths?: readonly string[]): number {
+    const sql = 'SELECT total(size) AS bytes FROM files WHERE';
+    const row = paths
+      ? this.index.statement(`${sql} path IN (SELECT value FROM json_each(?))`).get(JSON.stringify(paths))
+      : this.index.statement(`${sql} id IN (SELECT id FROM facts)`).get();
+    return (row as { bytes: number }).bytes;
   }
 
   body(path: string): Uint8Array {

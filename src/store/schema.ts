@@ -117,9 +117,16 @@ CREATE TABLE dependencies (
 
 /** Built after a first load, which is faster than keeping them up row by row. */
 export const INDEXES = `
-CREATE INDEX symbols_by_name ON symbols (name COLLATE NOCASE);
-CREATE INDEX symbols_by_merge ON symbols (merged_into) WHERE merged_into IS NOT NULL;
-CREATE INDEX edges_by_target ON edges (target);
-CREATE INDEX edges_by_source ON edges (source);
-CREATE INDEX unresolved_by_name ON unresolved_refs (name);
+CREATE INDEX IF NOT EXISTS symbols_by_name ON symbols (name COLLATE NOCASE);
+CREATE INDEX IF NOT EXISTS symbols_by_merge ON symbols (merged_into) WHERE merged_into IS NOT NULL;
+CREATE INDEX IF NOT EXISTS edges_by_target ON edges (target);
+CREATE INDEX IF NOT EXISTS edges_by_source ON edges (source);
+CREATE INDEX IF NOT EXISTS unresolved_by_name ON unresolved_refs (name);
+`;
+
+/** Those that a large update makes anew. */
+export const DROP_SITE_INDEXES = `
+DROP INDEX IF EXISTS edges_by_target;
+DROP INDEX IF EXISTS edges_by_source;
+DROP INDEX IF EXISTS unresolved_by_name;
 `;

@@ -1,8 +1,6 @@
 // A whole project's summaries and providers in shared memory, for resolvers on other threads.
-import type { ExtractedFile } from '../facts/extracted.js';
+import type { FileSummary } from '../facts/extracted.js';
 import type { Workspace } from '../resolve/workspace.js';
-
-export type FileSummary = Pick<ExtractedFile, 'summary' | 'provides'> & { path: string };
 
 export interface PackedWorkspace {
   languages: string[];

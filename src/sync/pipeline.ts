@@ -7,13 +7,13 @@ import { FactStore } from '../store/fact-store.js';
 import { FileWriter, NO_KEYS } from '../store/file-writer.js';
 import { FlowStore } from '../store/flow-store.js';
 import type { IndexFile } from '../store/index-file.js';
-import { INDEXES, TABLES, UPDATE_TABLES } from '../store/schema.js';
+import { DROP_SITE_INDEXES, INDEXES, TABLES, UPDATE_TABLES } from '../store/schema.js';
 import { SEARCH_TABLES } from '../store/search-index.js';
 import { ChangedKeys } from './changed-keys.js';
 import { extractAll } from './extract-pool.js';
 import { FlowUpdate } from './flow-update.js';
 import { GuardedResolver } from './guarded-resolver.js';
-import { type FileSummary, packWorkspace } from './packed-workspace.js';
+import { packWorkspace } from './packed-workspace.js';
 import type { Plan } from './plan.js';
 import type { SyncReport, WorkOptions } from './project-index.js';
 import { type ResolveJob, resolveOnThreads } from './resolve-pool.js';
@@ -23,6 +23,10 @@ import { NoteKeeper, type Prepared } from './surroundings.js';
 const TURN_MS = 25;
 /** From this much source on, storing edges takes longer than starting a thread that resolves meanwhile. */
 const THREADED_BYTES = 3_000_000;
+/** Such threads are handed every summary, which pays only for this share of the project's source. */
+const THREADED_SHARE = 0.05;
+/** For the edges of this share, making SQLite's indexes anew is quicker than keeping them up. */
+const REINDEXED_SHARE = 0.25;
 
 type Changes = Omit<SyncReport, 'resolved' | 'milliseconds'>;
 
@@ -30,8 +34,6 @@ type Changes = Omit<SyncReport, 'resolved' | 'milliseconds'>;
 interface Stored extends Changes {
   /** The files that have new facts. */
   parsed: string[];
-  /** Every file's summary, if other threads are to resolve. */
-  summaries: FileSummary[] | undefined;
   keys: ChangedKeys;
   dangling: ReadonlySet<number>;
 }
@@ -64,9 +66,15 @@ export class Pipeline {
     const flow = new FlowUpdate(this.flows, keys);
     const parsed = new Set(stored.parsed);
     for (const path of [...stored.changed, ...stored.removed]) if (!parsed.has(path)) flow.put(path, undefined);
-    const resolved = await this.resolveFiles(stored, dependants, flow, options);
+    const resolved = [...parsed, ...dependants].sort();
+    const bytes = this.facts.sourceBytes(resolved);
+    const share = bytes > THREADED_BYTES ? bytes / this.facts.sourceBytes() : 0;
+    const isThreaded = resolved.length > 0 && (share > THREADED_SHARE || (options.workers ?? 1) > 1);
+    const indexesAfterwards = plan.isWhole || share > REINDEXED_SHARE;
+    if (indexesAfterwards) this.index.database.exec(DROP_SITE_INDEXES);
+    await this.resolveFiles(resolved, new Set(dependants), isThreaded, flow, options);
     options.onProgress?.({ phase: 'storing', current: 0, total: 1 });
-    if (plan.isWhole) this.index.database.exec(INDEXES);
+    if (indexesAfterwards) this.index.database.exec(INDEXES);
     return { added: stored.added.sort(), changed: stored.changed.sort(), removed: stored.removed.sort(), resolved };
   }
 
@@ -78,17 +86,7 @@ export class Pipeline {
   ): Promise<Stored> {
     const writer = new FileWriter(this.index);
     const keys = new ChangedKeys();
-    const isLarge = (workers ?? 1) > 1 || plan.toParse.reduce((bytes, { size }) => bytes + size, 0) > THREADED_BYTES;
-    const summaries = plan.isWhole && isLarge ? [] : undefined;
-    const stored: Stored = {
-      added: [],
-      changed: [],
-      removed: [],
-      parsed: [],
-      summaries,
-      keys,
-      dangling: writer.dangling,
-    };
+    const stored: Stored = { added: [], changed: [], removed: [], parsed: [], keys, dangling: writer.dangling };
     const remove = (path: string): void => {
       keys.compare(path, writer.remove(path), NO_KEYS);
       stored.removed.push(path);
@@ -131,7 +129,6 @@ export class Pipeline {
           return;
         }
         const before = writer.put(row, outcome.file, outcome.words);
-        stored.summaries?.push({ path, summary: outcome.file.summary, provides: outcome.file.provides });
         if (!plan.isWhole) keys.compare(path, before, outcome.file);
         if (outcome.file.symbols.length > 0) stored.parsed.push(path);
       },
@@ -161,14 +158,13 @@ export class Pipeline {
 
   /** Resolves one body at a time, and stores its edges. */
   private async resolveFiles(
-    { parsed, summaries }: Stored,
-    dependants: string[],
+    paths: readonly string[],
+    hasOldEdges: ReadonlySet<string>,
+    isThreaded: boolean,
     flow: FlowUpdate,
     options: WorkOptions,
-  ): Promise<string[]> {
+  ): Promise<void> {
     const { facts } = this;
-    const paths = [...parsed, ...dependants].sort();
-    const hasOldEdges = new Set(dependants);
     const writer = new EdgeWriter(this.index, facts);
     let current = 0;
     const accept = (path: string, result: ResolvedFile | string): void => {
@@ -179,10 +175,9 @@ export class Pipeline {
       options.onProgress?.({ phase: 'resolving', current: ++current, total: paths.length });
     };
     let solved: Solution | undefined;
-    if (summaries && paths.length > 0) {
-      const workspace = packWorkspace(summaries.splice(0), facts.languages());
+    if (isThreaded) {
       solved = await resolveOnThreads({
-        workspace,
+        workspace: packWorkspace(facts.summaries(), facts.languages()),
         paths,
         body: (path) => facts.body(path),
         accept,
@@ -195,7 +190,6 @@ export class Pipeline {
     await flow.finish(solve, paths, (name) => writer.ruleId(name));
     const fragments = writer.routes.load();
     if (fragments) writer.routes.replace(compose(fragments));
-    return paths;
   }
 
   private async resolveHere(

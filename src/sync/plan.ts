@@ -7,6 +7,9 @@ import { TEXT } from '../project/text-files.js';
 import type { IndexFile } from '../store/index-file.js';
 import { type KnownFile, knownFiles } from '../store/known-files.js';
 
+/** An update that must parse more source than both of these is done as a first index. */
+const REBUILT = { bytes: 1_000_000, share: 0.7 };
+
 /** What the disk holds, as plain data. */
 export interface Survey {
   files: ScannedFile[];
@@ -71,6 +74,21 @@ export function planUpdate(root: string, index: IndexFile, survey: Survey): Plan
 
 export function changesFiles({ isWhole, toParse, skipped, removed }: Plan): boolean {
   return isWhole || toParse.length + skipped.length + removed.length > 0;
+}
+
+/** Whether starting from nothing is quicker: replacing a file's rows costs more than adding them. */
+export function outweighsRebuild({ survey, isWhole, toParse }: Plan): boolean {
+  if (isWhole || survey.scope) return false;
+  const sourceBytes = (files: readonly ScannedFile[]): number =>
+    files.reduce((bytes, { language, size, tooLarge }) => (language === TEXT || tooLarge ? bytes : bytes + size), 0);
+  const bytes = sourceBytes(toParse);
+  return bytes > REBUILT.bytes && bytes > REBUILT.share * sourceBytes(survey.files);
+}
+
+export function changesOf({ toParse, skipped, removed }: Plan): Record<'added' | 'changed' | 'removed', string[]> {
+  const paths = (isNew: boolean): string[] =>
+    [...toParse, ...skipped].flatMap((file) => (file.isNew === isNew ? file.path : [])).sort();
+  return { added: paths(true), changed: paths(false), removed: removed.toSorted() };
 }
 
 export function pendingPaths({ toParse, skipped, removed }: Plan): string[] {

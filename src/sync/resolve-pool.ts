@@ -1,4 +1,4 @@
-// For a first index of some size, other threads resolve while the calling one stores their edges.
+// For a first index or an update of some size, other threads resolve while the calling one stores their edges.
 import { once } from 'node:events';
 import { availableParallelism } from 'node:os';
 import { Worker } from 'node:worker_threads';

@@ -5,7 +5,16 @@ import { IndexFile } from '../store/index-file.js';
 import { setStamp } from '../store/known-files.js';
 import { troubleOf } from '../store/sqlite.js';
 import type { Pipeline } from './pipeline.js';
-import { changesFiles, type Plan, planAnew, planUpdate, type Survey, surveyAll } from './plan.js';
+import {
+  changesFiles,
+  changesOf,
+  outweighsRebuild,
+  type Plan,
+  planAnew,
+  planUpdate,
+  type Survey,
+  surveyAll,
+} from './plan.js';
 import type { SyncReport, WorkOptions } from './project-index.js';
 import { Revision } from './revision.js';
 
@@ -144,6 +153,10 @@ export class Updater {
   }
 
   private async apply(plan: Plan, options: WorkOptions): Promise<Omit<SyncReport, 'milliseconds'>> {
+    if (outweighsRebuild(plan)) {
+      this.pipeline = undefined;
+      return { ...(await this.apply(planAnew(this.root, plan.survey), options)), ...changesOf(plan) };
+    }
     this.pipeline ??= new (await import('./pipeline.js')).Pipeline(this.root, this.index);
     options.signal?.throwIfAborted();
     return this.pipeline.apply(plan, options);

@@ -98,15 +98,13 @@ function configsAbove(resolver: Resolver, folder: string): string[] {
 
 /** The paths of the configs for a file, the likeliest first. Of those that one refers to, only such as compile the file. */
 export function configsFor(resolver: Resolver, from: Unit): string[] {
-  return resolver.remember(from.file, 'configs', [], () => {
-    const configs = configsAbove(resolver, folderOf(from.path)).flatMap((path) => {
-      const references = referencesOf(resolver, from, path);
-      const own = references.filter((other) => compiles(settingsOf(resolver, from, other), from.path));
-      // A file that no config compiles, such as a script, is most likely bundled like its neighbours.
-      return own.length > 0
-        ? [...own, path]
-        : [path, ...references.filter((other) => folderOf(other) === folderOf(path))];
-    });
-    return [...new Set(configs)];
+  const configs = configsAbove(resolver, folderOf(from.path)).flatMap((path) => {
+    const references = referencesOf(resolver, from, path);
+    const own = references.filter((other) => compiles(settingsOf(resolver, from, other), from.path));
+    // A file that no config compiles, such as a script, is most likely bundled like its neighbours.
+    return own.length > 0
+      ? [...own, path]
+      : [path, ...references.filter((other) => folderOf(other) === folderOf(path))];
   });
+  return [...new Set(configs)];
 }

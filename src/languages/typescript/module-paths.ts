@@ -1,5 +1,5 @@
 // From a specifier to a file, as a bundler would find it, in a project that is neither installed nor built.
-import { folderOf, foldersUp, joinPath } from '../../facts/published.js';
+import { folderOf, joinPath } from '../../facts/published.js';
 import type { Unit } from '../../facts/vocabulary.js';
 import type { Resolver } from '../../resolve/api.js';
 import type { BundlerConfig } from './bundlers.js';
@@ -7,7 +7,7 @@ import { configsFor, type Settings, settingsOf } from './configs.js';
 import { BUNDLER_CONFIG_KEY } from './flags.js';
 import { typescript } from './index.js';
 import type { CompilerConfig } from './manifests.js';
-import { holds, packageAt, within, workspaceOf } from './packages.js';
+import { holds, packageAround, packageAt, within, workspaceOf } from './packages.js';
 
 const EXTENSIONS = ['.ts', '.tsx', '.js', '.jsx', '.mts', '.cts', '.mjs', '.cjs', '.d.ts', '.vue', '.svelte'];
 const SOURCES_OF: Record<string, string[]> = { js: ['.ts', '.tsx'], jsx: ['.tsx'], mjs: ['.mts'], cjs: ['.cts'] };
@@ -25,13 +25,13 @@ function firstOf<T>(items: readonly T[], find: (item: T) => string | undefined):
 
 function asFile({ project }: Resolver, path: string): string | undefined {
   const [, stem = '', ending = ''] = /^(.*)\.([cm]?js|jsx)$/.exec(path) ?? [];
-  const candidates = [
-    ...(SOURCES_OF[ending] ?? []).map((end) => stem + end),
-    path,
-    ...EXTENSIONS.map((end) => path + end),
-  ];
-  return [...candidates, ...(ending ? [`${stem}.d.ts`] : [])].find(
-    (candidate) => !candidate.endsWith('.json') && project.hasFile(candidate),
+  const existing = (file: string): string | undefined =>
+    !file.endsWith('.json') && project.hasFile(file) ? file : undefined;
+  return (
+    firstOf(SOURCES_OF[ending] ?? [], (end) => existing(stem + end)) ??
+    existing(path) ??
+    firstOf(EXTENSIONS, (end) => existing(path + end)) ??
+    (ending ? existing(`${stem}.d.ts`) : undefined)
   );
 }
 
@@ -120,6 +120,8 @@ interface Importer {
   folder: string;
   settings: Settings[];
   isTest: boolean;
+  /** The same for files in which a specifier means the same. */
+  key: string;
 }
 
 function asPath({ resolver, settings }: Importer, path: string | undefined): string[] {
@@ -191,7 +193,7 @@ const CONVENTIONS = {
 function throughPackages(importer: Importer, specifier: string): string[] {
   if (!/^([#~$]|@\/)/.test(specifier)) return inWorkspace(importer, specifier);
   const { resolver, folder } = importer;
-  const home = foldersUp(folder).find((above) => resolver.project.hasFile(within(above, 'package.json'))) ?? '';
+  const home = packageAround(resolver, folder);
   const inHome = (target: string): string[] => listed(inPackage(resolver, home, target));
   if (!specifier.startsWith('#')) return mapped(CONVENTIONS, specifier, inHome);
   return mapped(packageAt(resolver, home)?.imports, specifier, (target) =>
@@ -201,15 +203,22 @@ function throughPackages(importer: Importer, specifier: string): string[] {
 
 export const isRelative = (specifier: string): boolean => /^\.\.?(\/|$)/.test(specifier);
 
+function importerOf(resolver: Resolver, unit: Unit): Importer | undefined {
+  return resolver.remember(unit.file, 'importer', undefined, () => {
+    const folder = folderOf(unit.path);
+    const configs = configsFor(resolver, unit);
+    const isTest = typescript.testPaths.test(unit.path);
+    const settings = configs.map((path) => settingsOf(resolver, unit, path));
+    return { resolver, unit, folder, settings, isTest, key: `module ${folder} ${isTest} ${configs}` };
+  });
+}
+
 /** The paths of the project's files that `specifier` names: one, or one for each condition of a package's entry. */
 export function findModule(resolver: Resolver, unit: Unit, written: string): string[] {
-  const folder = folderOf(unit.path);
   const specifier = written.replace(/\?.*/, '');
-  const configs = configsFor(resolver, unit);
-  const isTest = !isRelative(specifier) && typescript.testPaths.test(unit.path);
-  return resolver.remember(undefined, `module ${folder} ${specifier} ${isTest} ${configs}`, [], () => {
-    const settings = configs.map((path) => settingsOf(resolver, unit, path));
-    const importer = { resolver, unit, folder, settings, isTest };
+  const importer = importerOf(resolver, unit);
+  if (!importer) return [];
+  return resolver.remember(undefined, `${importer.key} ${specifier}`, [], () => {
     if (isRelative(specifier)) return relativeModule(importer, specifier);
     return firstFound([throughConfigs, throughBundlers, throughPackages], (find) => find(importer, specifier));
   });

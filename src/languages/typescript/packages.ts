@@ -62,7 +62,20 @@ function nearestHome(
   return isAskedFor ? homes[0] : undefined;
 }
 
-function homeOf(resolver: Resolver, from: Unit, folder: string, name: string): string | undefined {
+/** The folder of the nearest package.json, or the root. */
+export function packageAround(resolver: Resolver, folder: string): string {
+  return resolver.remember(
+    undefined,
+    `package around ${folder}`,
+    '',
+    () => foldersUp(folder).find((above) => resolver.project.hasFile(within(above, 'package.json'))) ?? '',
+  );
+}
+
+/** The folder that a package asks for by its path, or those of the packages that would do. */
+type Homes = string | undefined | { homes: string[]; isLinked: boolean };
+
+function homesFor(resolver: Resolver, from: Unit, folder: string, name: string): Homes {
   const [asked, by = ''] = requestFor(resolver, folder, name) ?? [];
   const path = BY_FOLDER.exec(asked ?? '')?.[1];
   if (path !== undefined) return joinPath(by, path);
@@ -78,7 +91,18 @@ function homeOf(resolver: Resolver, from: Unit, folder: string, name: string): s
       const isItself = protocol === undefined && holds(home, folder) && home.length > by.length;
       return isLinked || isItself || (manifest !== undefined && meets(manifest, range));
     });
-  return nearestHome(resolver, homes, folder, isLinked);
+  return homes.length > 0 ? { homes, isLinked } : undefined;
+}
+
+function homeOf(resolver: Resolver, from: Unit, folder: string, name: string): string | undefined {
+  const around = packageAround(resolver, folder);
+  const found = resolver.remember(undefined, `homes ${around} ${name}`, undefined, () =>
+    homesFor(resolver, from, around, name),
+  );
+  if (typeof found !== 'object') return found;
+  return resolver.remember(undefined, `home ${folder} ${name}`, undefined, () =>
+    nearestHome(resolver, found.homes, folder, found.isLinked),
+  );
 }
 
 /** The folder of the project's package that `specifier` begins with, and the rest of it. */
