@@ -39,6 +39,7 @@ test('syntax that is newer than its grammar parses whole', async () => {
     'Patterns.java': 'import module java.base;\nclass A { void f() { switch (a) { case B.C(var d) -> {} } } }\n',
     'safe.rs': 'unsafe extern "C" { pub safe fn f(); }\nfn g(raw: u8) { h(&raw); try!(a); }\n',
     'members.cc': 'int f(A* a, Options o = {}) { return (a->*method)(new const char*[2]); }\n',
+    'blocks.rb': 'def box(&)\n  tag.div class: "a", &\nend\ndef other; end\n',
     'Available.m': 'void f(void) { if (@available(iOS 13.0, *)) { g(); } }\n',
   });
   expect(rowsOf(index, "SELECT path, reason FROM files WHERE state != 'indexed'")).toEqual([]);

@@ -10,7 +10,9 @@ import { loadCases } from '../support/marker-case.js';
 const ROUNDS = 12 * Number(process.env.MUTATIONS ?? 1);
 const NOISE = [...'(){}[]<>"\'`\\/*#@$:;,.=\n\t \0é\ud83d'];
 const cases = loadCases();
-const languageOf = (files: Record<string, string>, path: string) => languagesIn((other) => files[other])(path);
+const languageOf = (files: Record<string, string>, path: string) =>
+  languagesIn((other) => files[other])(path) ??
+  LANGUAGES.find(({ looseSources }) => looseSources?.paths.test(path) && looseSources.text.test(files[path]));
 
 function seeded(seed: number) {
   let state = seed;
