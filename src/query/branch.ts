@@ -123,6 +123,16 @@ function removal(graph: Graph, file: string, old: SymbolRecord, added: readonly 
   };
 }
 
+/** The symbols that still name something that was removed. */
+export function brokenBy(graph: Graph, changes: readonly SymbolChange[]): GraphSymbol[] {
+  return changes
+    .flatMap((change) => (change.change === 'removed' ? change.stillNamed : []))
+    .flatMap(({ file, line }) => {
+      const home = graph.reader.fileAt(file);
+      return (home && symbolAround(graph, home, line)) ?? [];
+    });
+}
+
 export function branchImpact(graph: Graph, { since, base, files }: BranchBase, depth = DEFAULT_DEPTH): BranchResult {
   const { reader } = graph;
   const oldTexts = new Map(files.map(({ path, code }) => [path, code.join('')]));
@@ -179,12 +189,7 @@ export function branchImpact(graph: Graph, { since, base, files }: BranchBase, d
   const changed = [...signatures.map(({ symbol }) => symbol), ...bodies, ...added].map((symbol) =>
     reader.definition(symbol.row),
   );
-  const broken = removed
-    .flatMap((change) => (change.change === 'removed' ? change.stillNamed : []))
-    .flatMap(({ file, line }) => {
-      const home = reader.fileAt(file);
-      return (home && symbolAround(graph, home, line)) ?? [];
-    });
+  const broken = brokenBy(graph, removed);
   const deleted = files.filter((file) => file.status === 'deleted').map((file) => file.path);
   const naming = new Set(broken.map(({ file }) => file));
   const isBroken = new Set(affected(graph, { paths: deleted, unseen: [] }).tests.map(({ file }) => file));

@@ -1,8 +1,8 @@
-import { compareEdges, type GraphSymbol } from '../store/rows.js';
+import { compareEdges, type GraphEdge, type GraphSymbol, type UnresolvedSite } from '../store/rows.js';
 import type { Graph } from './ask.js';
 import type { Selection } from './select.js';
 import { allMembersOf, dispatchesFrom, groupBy, isCall, isCallable, isType, withInner } from './symbols.js';
-import { quoted, type UnknownCall, type Use, unknownCallsIn } from './uses.js';
+import { quoted, type UnknownCall, type Use, unresolvedCallsIn, withGuesses } from './uses.js';
 
 export interface CalleesResult {
   symbols: Selection['symbols'];
@@ -16,8 +16,13 @@ export interface CalleesResult {
   unresolved: UnknownCall[];
 }
 
-/** What a symbol uses, the functions and members inside it included. */
-export function callees(graph: Graph, { symbols, passedOver }: Selection): CalleesResult {
+interface KnownCallees extends Pick<CalleesResult, 'references' | 'dispatches'> {
+  calls: GraphEdge[];
+  unresolved: UnresolvedSite[];
+}
+
+/** The part of `callees` that reads no source. */
+export function knownCallees(graph: Graph, symbols: readonly GraphSymbol[]): KnownCallees {
   const parts = symbols.flatMap((symbol) => [symbol, ...(isType(symbol) ? allMembersOf(graph, symbol) : [])]);
   const inside = new Set(parts.flatMap((symbol) => withInner(graph, symbol)));
   const edges = [...inside]
@@ -27,11 +32,24 @@ export function callees(graph: Graph, { symbols, passedOver }: Selection): Calle
   const runs = (edge: (typeof edges)[number]): boolean =>
     isCall(edge) || edge.kind === 'handles' || edge.kind === 'bridges' || isCallable(edge.to);
   return {
-    symbols,
-    passedOver,
-    calls: edges.filter(runs).map((edge) => quoted(graph, edge)),
+    calls: edges.filter(runs),
     references: [...new Set(edges.filter((edge) => !runs(edge) && !inside.has(edge.to)).map((edge) => edge.to))],
     dispatches: dispatchesFrom(graph, symbols).map((edge) => edge.to),
-    unresolved: [...groupBy(inside, (symbol) => symbol.home).values()].flatMap((group) => unknownCallsIn(graph, group)),
+    unresolved: [...groupBy(inside, (symbol) => symbol.home).values()].flatMap((group) =>
+      unresolvedCallsIn(graph, group),
+    ),
+  };
+}
+
+/** What a symbol uses, the functions and members inside it included. */
+export function callees(graph: Graph, { symbols, passedOver }: Selection): CalleesResult {
+  const { calls, references, dispatches, unresolved } = knownCallees(graph, symbols);
+  return {
+    symbols,
+    passedOver,
+    calls: calls.map((edge) => quoted(graph, edge)),
+    references,
+    dispatches,
+    unresolved: unresolved.map((site) => withGuesses(graph, site)),
   };
 }

@@ -111,9 +111,24 @@ function hasAccess({ kind, access, rule }: GraphEdge, wanted: Access | undefined
   return wanted === 'read' ? kind !== 'imports' && rule !== MODEL_RULE && access !== 'write' : access !== undefined;
 }
 
+/** The part of `callers` that reads no source. */
+export function knownCallers(
+  graph: Graph,
+  symbols: readonly GraphSymbol[],
+): { uses: GraphEdge[]; through: GraphEdge[]; relatives: Relative[] } {
+  const relatives = relativesOf(graph, symbols);
+  const uses = usesOf(graph, symbols);
+  const placeOf = ({ file, line, column }: GraphEdge): string => `${file}:${line}:${column}`;
+  const places = new Set(uses.map(placeOf));
+  const through = usesThrough(graph, relatives).filter(
+    (edge) => !places.has(placeOf(edge)) && places.add(placeOf(edge)),
+  );
+  return { uses, through, relatives };
+}
+
 export function callers(graph: Graph, { symbols }: Selection, access?: Access): CallersResult {
   const [symbol] = symbols;
-  const relatives = relativesOf(graph, symbols);
+  const { uses, through, relatives } = knownCallers(graph, symbols);
   const account = accountFor(graph, symbols, access);
   const related = new Set([
     ...symbols,
@@ -121,12 +136,6 @@ export function callers(graph: Graph, { symbols }: Selection, access?: Access): 
     ...constructorsOf(graph, symbol),
   ]);
   const named = hasWord(symbol) && symbol.kind !== 'constructor' ? graph.reader.symbolsNamed(symbol.name) : [];
-  const uses = usesOf(graph, symbols);
-  const placeOf = ({ file, line, column }: GraphEdge): string => `${file}:${line}:${column}`;
-  const places = new Set(uses.map(placeOf));
-  const through = usesThrough(graph, relatives).filter(
-    (edge) => !places.has(placeOf(edge)) && places.add(placeOf(edge)),
-  );
   const listed = (edges: readonly GraphEdge[]): Use[] =>
     edges.filter((edge) => hasAccess(edge, access)).map((edge) => quoted(graph, edge));
   return {

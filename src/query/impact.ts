@@ -165,6 +165,28 @@ export function partsOf(graph: Graph, symbol: GraphSymbol): GraphSymbol[] {
   return [symbol];
 }
 
+/** A superset of what any route leads to. */
+function belowRoutes({ reader }: Graph): Set<number> {
+  const rows = new Set(reader.routes().flatMap(({ row, isTest }) => (isTest ? [] : [row])));
+  for (const row of rows) {
+    const symbol = reader.symbol(row);
+    for (const { to } of reader.outgoing(symbol)) rows.add(to.row);
+    for (const inner of reader.symbolsIn(symbol.home))
+      if (inner.isLocal && inner.parentRow === row) rows.add(inner.row);
+  }
+  return rows;
+}
+
+/** The routes of `impact`, for a reader that asks about every symbol: it walks only from those that can have one. */
+export function routeFinder(graph: Graph, depth: number): (symbol: GraphSymbol) => GraphSymbol[] {
+  const below = belowRoutes(graph);
+  return (symbol) => {
+    const parts = below.size > 0 ? partsOf(graph, symbol) : [];
+    if (!parts.some(({ row }) => below.has(row))) return [];
+    return reachOf(graph, [...new Set(parts)], depth).routes.map((route) => route.symbol);
+  };
+}
+
 export function impact(graph: Graph, { symbols, passedOver }: Selection, options: ImpactOptions = {}): ImpactResult {
   const { depth = DEFAULT_DEPTH, within } = options;
   const [symbol] = symbols;

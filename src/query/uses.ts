@@ -61,12 +61,19 @@ export function reachedByFlow({ reader }: Graph, { from, file, line, column }: U
 }
 
 /** The calls made by these symbols, all of one file, whose targets are not known. */
-export function unknownCallsIn(graph: Graph, symbols: readonly GraphSymbol[]): UnknownCall[] {
+export function unresolvedCallsIn(graph: Graph, symbols: readonly GraphSymbol[]): UnresolvedSite[] {
   const [first] = symbols;
   if (!first) return [];
   const inside = new Set(symbols);
   return graph.reader
     .unresolvedIn(first.home)
-    .filter((site) => isCall(site) && inside.has(site.from) && reachedByFlow(graph, site).length === 0)
-    .map((site) => ({ ...quoted(graph, site), guesses: guessesFor(graph, site) }));
+    .filter((site) => isCall(site) && inside.has(site.from) && reachedByFlow(graph, site).length === 0);
+}
+
+export function withGuesses(graph: Graph, site: UnresolvedSite): UnknownCall {
+  return { ...quoted(graph, site), guesses: guessesFor(graph, site) };
+}
+
+export function unknownCallsIn(graph: Graph, symbols: readonly GraphSymbol[]): UnknownCall[] {
+  return unresolvedCallsIn(graph, symbols).map((site) => withGuesses(graph, site));
 }

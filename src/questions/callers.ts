@@ -1,13 +1,12 @@
-import { MODEL_RULE } from '../facts/tables.js';
 import { distinctLines } from '../query/account.js';
 import { type CallersResult, callers } from '../query/callers.js';
 import { type OutsideUse, type OutsideUses, outsideUses } from '../query/outside-uses.js';
 import { type Ambiguity, candidatesFor } from '../query/select.js';
-import { groupBy, isData } from '../query/symbols.js';
+import { groupBy } from '../query/symbols.js';
 import type { Use } from '../query/uses.js';
 import { claimOf, lookUpNotes, mentionsNote, possibleNotes, possibleRow, stringRows } from '../render/account.js';
 import { callersChart } from '../render/mermaid.js';
-import { codeOf, manner, placesOf, relativesNote, subject, sureness, userName } from '../render/rows.js';
+import { codeOf, mannerOfUse, placesOf, relativesNote, subject, sureness, userName } from '../render/rows.js';
 import { chunks, count, join, type Optional, some } from '../render/text.js';
 import { CODE_BUDGET, type View } from '../render/view.js';
 import { choice, flag, SYMBOL } from './arguments.js';
@@ -83,11 +82,7 @@ function useRow(view: View, use: Use, { symbols }: CallersResult, isThrough: boo
   const { file, line, from, to, kind } = use;
   const show = (): string => {
     const how = [
-      use.rule === MODEL_RULE
-        ? 'its model'
-        : (isData(to) || to.kind === 'table') && (kind === 'references' || use.access)
-          ? (use.access ?? 'read')
-          : manner(use),
+      mannerOfUse(use),
       isThrough && `through ${to.qualifiedName}`,
       symbols.length > 1 && symbols.includes(to) && `the overload at ${to.line}`,
       use.confidence !== 'exact' && sureness(use),

@@ -1,10 +1,11 @@
 // Rows and notes that several answers share.
 
 import type { UnresolvedReason } from '../facts/graph.js';
+import { MODEL_RULE } from '../facts/tables.js';
 import type { Relative } from '../query/callers.js';
 import type { Hop } from '../query/flow.js';
 import type { Counted } from '../query/select.js';
-import { groupBy, isCallable, isHolding } from '../query/symbols.js';
+import { groupBy, isCallable, isData, isHolding } from '../query/symbols.js';
 import type { UnknownCall, UnknownUse } from '../query/uses.js';
 import type { GraphEdge, GraphSymbol } from '../store/rows.js';
 import { clip, count, join, type Optional, some } from './text.js';
@@ -35,6 +36,13 @@ export function sureness({ confidence, rule, origin }: Pick<GraphEdge, 'confiden
 export function manner({ kind, to, rule }: GraphEdge): Optional {
   if (kind === 'references') return isCallable(to) && 'as a value';
   return kind === 'bridges' ? `bridge (${rule.replaceAll('-', ' ')})` : kind === 'handles' && 'route';
+}
+
+/** Like `manner`, and tells a read of data from a write. */
+export function mannerOfUse(edge: GraphEdge): Optional {
+  const { kind, to, rule, access } = edge;
+  if (rule === MODEL_RULE) return 'its model';
+  return (isData(to) || to.kind === 'table') && (kind === 'references' || access) ? (access ?? 'read') : manner(edge);
 }
 
 /** The name of the symbol in which a use stands. */

@@ -217,7 +217,7 @@ export class LiveIndex implements ProjectIndex {
   }
 
   /** Compares the disk with what an answer given now would read. */
-  private staleness(reason: string): Freshness {
+  staleness(reason?: string): Freshness {
     const survey = surveyAll(this.root);
     const plan =
       this.state() === 'ready'

@@ -61,6 +61,8 @@ export interface ProjectIndex {
   catchUp(options?: CatchUpOptions): Promise<Freshness>;
   /** The same for a caller that cannot wait: it blocks, and throws where it may not write. */
   catchUpNow(): void;
+  /** Compares the index with the disk, and changes nothing. */
+  staleness(): Freshness;
   /** Keeps the index fresh in the background, sharing one watcher with other processes. */
   watch(options?: WatchOptions): void;
   unwatch(): void;

@@ -20,9 +20,24 @@ export interface SymbolTable {
   signature: string[];
   isTest: number[];
   isLocal: number[];
-  /** Its calls whose target is unknown. */
+}
+
+/** What `callers`, `callees` and `impact` say of each symbol. The lists are positions in `PageData.lists`. */
+export interface AnswerTable {
+  /** Lists of edges. */
+  callers: number[];
+  through: number[];
+  callees: number[];
+  guessedCallers: number[];
+  guessedCallees: number[];
+  /** Lists of symbols. */
+  references: number[];
+  overrides: number[];
+  heldBy: number[];
+  dispatches: number[];
+  routes: number[];
+  /** Counts: its calls whose target is unknown, and the unresolved uses that could mean it. */
   unknownCalls: number[];
-  /** Unresolved uses of its name, anywhere. */
   unknownUses: number[];
 }
 
@@ -31,7 +46,9 @@ export interface EdgeTable {
   to: number[];
   kind: number[];
   confidence: number[];
+  /** Positions in `PageData.words`: the rule that made it, and what it is when it is no plain call. */
   rule: number[];
+  manner: number[];
   /** Where the site stands. */
   file: number[];
   line: number[];
@@ -47,8 +64,10 @@ export interface PageChange extends Place {
   name: string;
   /** Absent for a removal. */
   symbol?: number;
+  /** The signature that it had. */
+  before?: string;
   /** Uses that the branch should have edited and did not. */
-  leftBehind: Place[];
+  leftBehind: (Place & { symbol?: number })[];
 }
 
 export interface PageDependent extends Place {
@@ -61,16 +80,18 @@ export interface PageDependent extends Place {
 export interface PageBranch {
   since: string;
   base: string;
-  files: string[];
+  files: { file: string; status: string }[];
+  /** The riskiest first. */
   changes: PageChange[];
-  /** Routes among them; nearest first. */
+  generated: { file: string; changes: number }[];
+  /** What depends on a change or on a use that it broke, routes included; nearest first. */
   reached: PageDependent[];
   /** The walk stopped at its limit. */
   isCut: boolean;
   tests: { file: string; isEdited: boolean }[];
   /** Tests that only load a changed file. */
   otherTests: string[];
-  brokenImports: Place[];
+  brokenImports: (Place & { deleted: string })[];
   notAnalysed: string[];
 }
 
@@ -85,7 +106,12 @@ export interface PageData {
   files: FileTable;
   symbols: SymbolTable;
   edges: EdgeTable;
-  rules: string[];
+  answers: AnswerTable;
+  /** Each number is the difference from the one before it, which packs smaller. */
+  lists: number[][];
+  words: string[];
+  /** How far routes and dependents were looked for. */
+  depth: number;
   /** The symbol on which the page opens. */
   start?: number;
   branch?: PageBranch;

@@ -1,7 +1,7 @@
 import { join, resolve } from 'node:path';
 import type { Command } from 'commander';
 import { prepareDataFolder } from '../../project/data-folder.js';
-import { askNow, catchUp } from '../../query/ask.js';
+import { askNow } from '../../query/ask.js';
 import { DEFAULT_DEPTH, GREATEST_DEPTH } from '../../query/impact.js';
 import { SYMBOL_FORMS } from '../../questions/arguments.js';
 import { count, printable, toJson } from '../../render/text.js';
@@ -23,7 +23,8 @@ function view(symbol: string | undefined, { path, sync, json, output, since, dep
     const { pageOf, writePage } = await import('../../view/page.js');
     const { readBranchBase } = await import('../../query/branch-base.js');
     const branch = since === undefined ? undefined : await readBranchBase(index.root, since);
-    const freshness = await withProgress((work) => catchUp(index, { sync, ...work }));
+    // A question finds a stale file when it quotes it. The page shows every file and quotes none, so it looks at all.
+    const freshness = sync === false ? index.staleness() : await withProgress((work) => index.catchUp(work));
     const { data, stamp } = askNow(
       index,
       (graph, now) => ({ data: collectPage(graph, now, { symbol, branch, depth }), stamp: now() }),
@@ -44,6 +45,11 @@ export function define(command: Command): void {
     .option('-j, --json', 'print JSON')
     .option('-o, --output <file>', '(default: view.html, beside the index)')
     .option('--since <ref>', 'open on what changed since the merge base with this revision')
-    .option('-d, --depth <n>', 'how many hops to follow from a change', integer(1, GREATEST_DEPTH), DEFAULT_DEPTH);
+    .option(
+      '-d, --depth <n>',
+      'how many hops to follow from a change, or back to a route',
+      integer(1, GREATEST_DEPTH),
+      DEFAULT_DEPTH,
+    );
   reading(command).action(view);
 }

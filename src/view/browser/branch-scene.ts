@@ -1,9 +1,9 @@
 // What a branch changed, what that reaches, and the tests.
 import { CONFIDENCES } from '../../facts/graph.js';
-import type { PageBranch, PageChange } from '../page-data.js';
+import type { PageBranch, PageChange, Place } from '../page-data.js';
 import { type Child, count, figure, html } from './dom.js';
 import { baseName, groupBy, type Item, isDependence, type Model, within } from './model.js';
-import { aside, link, note, section, site, tag, usesPanel } from './panel.js';
+import { aside, CHANGE_WORDS, link, note, section, site, tag, usesPanel } from './panel.js';
 import type { Arrow, Box, Scene } from './scene.js';
 import { symbolBox } from './symbol-scene.js';
 
@@ -11,8 +11,9 @@ const MOST_CHANGES = 10;
 const MOST_REACHED = 12;
 const MOST_TESTS = 5;
 /** A longer chain of arrows would not fit the window. */
-const LONGEST_CHAIN = 4;
-const WORDS = { signature: 'signature changed', body: 'body changed', added: 'added', removed: 'removed' };
+const LONGEST_CHAIN = 3;
+/** Of one removed symbol or deleted file. */
+const MOST_BROKEN = 3;
 
 function plainArrow(from: Box, to: Box, label: string, details: () => Child[]): Arrow {
   return { from, to, weight: 1, label, about: `${from.title} → ${to.title}`, details };
@@ -39,31 +40,44 @@ function picture(model: Model, branch: PageBranch): Pick<Scene, 'boxes' | 'arrow
   const loose: Box[] = [];
   const arrows: Arrow[] = [];
   const users = groupBy(branch.reached, ({ uses }) => uses);
-  // What breaks comes first, then what reaches furthest.
-  const stakes = ({ leftBehind, symbol = -1 }: PageChange): number =>
-    leftBehind.length * 1000 + (users.get(symbol)?.length ?? 0);
-  for (const { change, name, file, line, symbol, leftBehind } of [...branch.changes]
-    .sort((a, b) => stakes(b) - stakes(a))
-    .slice(0, MOST_CHANGES)) {
-    const notes = [`${file}:${line}`, WORDS[change]];
-    if (symbol !== undefined) {
-      boxes.set(model.symbol(symbol), { ...symbolBox(model.symbol(symbol)), notes, tone: 'changed' });
-      continue;
-    }
-    const gone: Box = { title: name, notes, about: `${name}, removed from ${file}`, tone: 'removed' };
+  const drawBroken = (gone: Box, label: string, byUser: Map<Item | undefined, Place[]>): void => {
     loose.push(gone);
-    for (const [path, sites] of [...groupBy(leftBehind, (place) => place.file)].slice(0, 2)) {
-      const home = model.paths.get(path);
-      if (!home) continue;
-      const user = { ...symbolBox(home, `${path}:${sites[0]?.line}`), title: baseName(path) };
-      loose.push(user);
-      arrows.push(
-        plainArrow(user, gone, 'still names', () => [
-          html('h1', {}, name),
-          section('Still named at', sites, (place) => [site(place)]),
-        ]),
-      );
+    for (const [item, sites] of [...byUser].slice(0, MOST_BROKEN)) {
+      if (!item || item.isTest) continue;
+      const user = boxes.get(item) ?? symbolBox(item, `${item.path}:${sites[0]?.line}`);
+      if (item.kind === 'file') user.title = baseName(item.path);
+      boxes.set(item, user);
+      const details = (): Child[] => [
+        html('h1', {}, gone.title),
+        section('Broken at', sites, (place) => [site(place)]),
+      ];
+      arrows.push(plainArrow(user, gone, label, details));
     }
+  };
+  const drawn = branch.changes.slice(0, MOST_CHANGES);
+  const notesOf = ({ file, line, change }: PageChange): string[] => [`${file}:${line}`, CHANGE_WORDS[change]];
+  for (const one of drawn) {
+    const item = model.symbol(one.symbol);
+    if (one.symbol !== undefined) boxes.set(item, { ...symbolBox(item), notes: notesOf(one), tone: 'changed' });
+  }
+  for (const [path, sites] of [...groupBy(branch.brokenImports, ({ deleted }) => deleted)].slice(0, MOST_BROKEN)) {
+    const gone: Box = { title: baseName(path), notes: [path, 'deleted'], about: `${path}, deleted`, tone: 'removed' };
+    drawBroken(
+      gone,
+      'still imports',
+      groupBy(sites, ({ file }) => model.paths.get(file)),
+    );
+  }
+  for (const one of drawn.filter(({ symbol }) => symbol === undefined)) {
+    const { name, file, leftBehind } = one;
+    const gone: Box = { title: name, notes: notesOf(one), about: `${name}, removed from ${file}`, tone: 'removed' };
+    const inSymbols = leftBehind.filter(({ symbol }) => model.symbol(symbol).kind !== 'file');
+    const sites = inSymbols.length > 0 ? inSymbols : leftBehind;
+    drawBroken(
+      gone,
+      'still names',
+      groupBy(sites, ({ symbol = -1 }) => model.symbols[symbol]),
+    );
   }
 
   // Each drawn symbol takes a user in turn, so that one much-used change does not take all the room.
@@ -74,7 +88,7 @@ function picture(model: Model, branch: PageBranch): Pick<Scene, 'boxes' | 'arrow
       if (!next) waiting.delete(used);
       if (!next || room-- <= 0) continue;
       const item = model.symbol(next.symbol);
-      const box = symbolBox(item, `${next.file}:${next.line}`);
+      const box = boxes.get(item) ?? symbolBox(item, `${next.file}:${next.line}`);
       boxes.set(item, box);
       waiting.set(item, [...(users.get(item.row) ?? [])]);
       if (item.outgoing.some((use) => use.to === used && isDependence(use))) continue;
@@ -114,7 +128,7 @@ function picture(model: Model, branch: PageBranch): Pick<Scene, 'boxes' | 'arrow
 }
 
 export function branchScene(model: Model, branch: PageBranch): Scene {
-  const { since, base, files, changes, reached, tests } = branch;
+  const { since, base, files, changes, reached, tests, brokenImports } = branch;
   const fileRow = (path: string): Child[] => {
     const file = model.paths.get(path);
     return [file ? link(file) : path];
@@ -135,24 +149,27 @@ export function branchScene(model: Model, branch: PageBranch): Scene {
     ...picture(model, branch),
     direction: 'LR',
     legend: [
-      changes.length === 0
+      changes.length + brokenImports.length === 0
         ? 'No symbol of product code has changed. '
-        : 'Changes are amber, tests green. An arrow points to what is used; a dashed one is inferred. ',
+        : 'Changes are amber, removals red, tests green. An arrow points to what is used; a dashed one is inferred. ',
       isCut && 'The panel lists what is not drawn.',
     ],
     panel: [
       html('h1', {}, `Changes since ${since}`),
       note(
-        `${count(files.length, 'file')}, ${count(changes.length, 'symbol')} changed (base ${base}); ${figure(reached.length)} reached, ${count(tests.length, 'test file')} to run first`,
+        `${count(files.length, 'file')}, ${count(changes.length, 'symbol')} changed (base ${base}); `,
+        brokenImports.length > 0 && `${count(brokenImports.length, 'broken import')}, `,
+        `${figure(reached.length)} reached, ${count(tests.length, 'test file')} to run first`,
       ),
+      section('Imports of deleted files', brokenImports, (place) => [place.deleted, site(place)]),
       section('Changed', changes, changeRow),
+      section('Changed files', files, ({ file, status }) => [aside(status), ...fileRow(file)], 5),
       section(
         'Uses that were not edited',
         changes.flatMap(({ name, leftBehind }) => leftBehind.map((place) => ({ name, place }))),
         ({ name, place }) => [name, site(place)],
         4,
       ),
-      section('Imports of deleted files', branch.brokenImports, (place) => [site(place)]),
       section(
         'Reached',
         reached.filter((one) => !isRoute(one)),
@@ -163,6 +180,12 @@ export function branchScene(model: Model, branch: PageBranch): Scene {
       section('Tests to run first', tests, ({ file, isEdited }) => [isEdited && aside('edited'), ...fileRow(file)]) ??
         note('No test reaches the changes.'),
       section('Tests that only load a changed file', branch.otherTests, fileRow, 3),
+      section(
+        'Generated code',
+        branch.generated,
+        (one) => [aside(count(one.changes, 'change')), ...fileRow(one.file)],
+        3,
+      ),
       section('Not analysed', branch.notAnalysed, fileRow, 3),
     ],
   };

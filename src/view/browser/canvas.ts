@@ -5,8 +5,8 @@ import { arrange, scaleToFit } from './layout.js';
 import type { Size } from './routes.js';
 import type { Scene } from './scene.js';
 
-/** A picture opens no smaller than this, and scrolls instead. */
-const LEGIBLE = 0.7;
+/** A press that moves further than this many pixels is a drag, and no click. */
+const SLIP = 4;
 const LARGEST_FIT = 1.25;
 const STEPS: Record<string, [number, number]> = {
   ArrowLeft: [-1, 0],
@@ -15,9 +15,41 @@ const STEPS: Record<string, [number, number]> = {
   ArrowDown: [0, 1],
 };
 
+export interface Viewpoint {
+  scale: number;
+  left: number;
+  top: number;
+}
+
 function centreOf(element: Element): [number, number] {
   const { x, y, width, height } = element.getBoundingClientRect();
   return [x + width / 2, y + height / 2];
+}
+
+function scrollByDragging(element: HTMLElement): void {
+  let start: { x: number; y: number; left: number; top: number } | undefined;
+  let isDrag = false;
+  element.addEventListener('pointerdown', ({ x, y, pointerType, button, target, offsetX, offsetY }) => {
+    const isOnScrollbar = target === element && (offsetX >= element.clientWidth || offsetY >= element.clientHeight);
+    const grabs = pointerType === 'mouse' && button === 0 && !isOnScrollbar;
+    start = grabs ? { x, y, left: element.scrollLeft, top: element.scrollTop } : undefined;
+    isDrag = false;
+  });
+  addEventListener('pointermove', ({ x, y, buttons }) => {
+    if (buttons !== 1) start = undefined;
+    if (!start) return;
+    isDrag ||= Math.hypot(x - start.x, y - start.y) > SLIP;
+    if (isDrag) element.scrollTo(start.left + start.x - x, start.top + start.y - y);
+  });
+  // A box is a link, which the browser would drag away, or open when the button comes up on it.
+  element.addEventListener('dragstart', (event) => event.preventDefault());
+  const swallow = (event: MouseEvent): void => {
+    const isByKeyboard = event.detail === 0;
+    if (!isDrag || isByKeyboard) return;
+    event.preventDefault();
+    event.stopPropagation();
+  };
+  element.addEventListener('click', swallow, { capture: true });
 }
 
 export class Canvas {
@@ -25,9 +57,7 @@ export class Canvas {
   private scale = 1;
 
   constructor(private readonly element: HTMLElement) {
-    element.addEventListener('pointermove', ({ buttons, pointerType, movementX, movementY }) => {
-      if (buttons === 1 && pointerType === 'mouse') element.scrollBy(-movementX, -movementY);
-    });
+    scrollByDragging(element);
     element.addEventListener('wheel', (event) => {
       if (!event.ctrlKey) return;
       event.preventDefault();
@@ -43,17 +73,24 @@ export class Canvas {
     const layout = arrange(scene, this.room());
     this.size = layout;
     this.element.replaceChildren(draw(scene, layout, showDetails));
-    this.fit(LEGIBLE);
-    this.element.scrollTo((this.element.scrollWidth - this.element.clientWidth) / 2, 0);
-    this.element.querySelector('.subject')?.scrollIntoView({ block: 'nearest', inline: 'nearest' });
+    this.fit();
+  }
+
+  get viewpoint(): Viewpoint {
+    return { scale: this.scale, left: this.element.scrollLeft, top: this.element.scrollTop };
+  }
+
+  set viewpoint({ scale, left, top }: Viewpoint) {
+    this.resize(scale);
+    this.element.scrollTo(left, top);
   }
 
   focus(): void {
     (this.element.querySelector<SVGElement>('.subject') ?? this.element.querySelector<SVGElement>('.box'))?.focus();
   }
 
-  fit(least = 0.1): void {
-    this.resize(Math.max(least, Math.min(LARGEST_FIT, scaleToFit(this.size, this.room()))));
+  fit(): void {
+    this.resize(Math.max(0.1, Math.min(LARGEST_FIT, scaleToFit(this.size, this.room()))));
   }
 
   /** Keeps the middle of the window in place. */

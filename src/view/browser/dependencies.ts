@@ -1,6 +1,6 @@
 // The dependencies between the parts of a map: their cycles, their layers, and the few that tell the story.
 import { graphlib } from '@dagrejs/dagre';
-import { groupBy, type Item, isDependence, type Use } from './model.js';
+import { groupBy, type Item, isDependence, type Use, within } from './model.js';
 import type { Part } from './parts.js';
 
 /** A dependency with this share of its user's uses is a main one. */
@@ -31,25 +31,24 @@ export function dependenciesOf(parts: readonly Part[], around: Item, tests: bool
   const owners = new Map<Item, Part>();
   for (const part of parts) for (const item of part.contents) owners.set(item, part);
   const counts = (use: Use): boolean => isDependence(use) && (tests || !(use.from.isTest || use.to.isTest));
-  const isOutside = (item?: Item): boolean =>
-    around.kind === 'folder' || !item || (item !== around && isOutside(item.parent));
   const targets = new Map(parts.map((part) => [part, new Map<Part, Link>()]));
+  // A class that is shown as its members is in no part, and neither is the file around it.
+  const inside = new Set(around.kind === 'folder' ? owners.keys() : within(around));
   const [leaving, entering]: [Use[], Use[]] = [[], []];
-  for (const [item, from] of owners) {
-    const known = targets.get(from);
+  for (const item of inside) {
+    const from = owners.get(item);
+    const known = from && targets.get(from);
     for (const use of item.outgoing) {
       // Most uses stay in their file, and a file is in one part unless the map is of its symbols.
-      if (around.kind === 'folder' && use.to.path === item.path) continue;
+      if ((around.kind === 'folder' && use.to.path === item.path) || !counts(use)) continue;
       const to = owners.get(use.to);
-      if (to === from || !counts(use)) continue;
-      if (!to) {
-        if (isOutside(use.to)) leaving.push(use);
-      } else if (known?.has(to)) known.get(to)?.uses.push(use);
+      if (!inside.has(use.to)) leaving.push(use);
+      if (!from || !to || to === from) continue;
+      if (known?.has(to)) known.get(to)?.uses.push(use);
       else known?.set(to, { from, to, uses: [use] });
     }
     if (!around.parent) continue;
-    for (const use of item.incoming)
-      if (!owners.has(use.from) && counts(use) && isOutside(use.from)) entering.push(use);
+    for (const use of item.incoming) if (!inside.has(use.from) && counts(use)) entering.push(use);
   }
   const links = [...targets.values()].flatMap((known) => [...known.values()]).sort(heaviestFirst);
   const graph = new graphlib.Graph();

@@ -1,7 +1,7 @@
 // A laid-out scene as SVG. Boxes are links and arrows are buttons, so the keyboard reaches both.
 import { type Child, svg } from './dom.js';
 import { FONTS, fitted, type Layout, LINE, labelOf, labelWidth, PADDING } from './layout.js';
-import { type Frame, type Point, type Route, shortcut } from './routes.js';
+import type { Frame, Point, Route } from './routes.js';
 import type { Arrow, Box, Scene } from './scene.js';
 
 /** Uses the other way get a head of their own from this share on; below it, two heads would hide the direction. */
@@ -85,10 +85,10 @@ function drawBox(box: Box, { x, y, width, height }: Frame): SVGElement {
 export function draw(scene: Scene, layout: Layout, showDetails: (details: Child[]) => void): SVGElement {
   const frameOf = (box: Box): Frame => layout.frames.get(box) as Frame;
   const heaviest = Math.max(...scene.arrows.map(({ weight }) => weight));
-  const drawn = scene.arrows.map((arrow) => {
-    const route = layout.routes.get(arrow) ?? shortcut(frameOf(arrow.from), frameOf(arrow.to));
-    return { arrow, pieces: drawArrow(arrow, route, heaviest) };
-  });
+  const drawn = scene.arrows.map((arrow) => ({
+    arrow,
+    pieces: drawArrow(arrow, layout.routes.get(arrow) as Route, heaviest),
+  }));
   const arrows = ([0, 1] as const).flatMap((layer) =>
     drawn.map(({ arrow, pieces }) => ({ arrow, element: pieces[layer] })),
   );
@@ -105,7 +105,11 @@ export function draw(scene: Scene, layout: Layout, showDetails: (details: Child[
   const boxes = inReadingOrder.map((box) => ({ box, element: drawBox(box, frameOf(box)) }));
   const picture = svg(
     'svg',
-    { viewBox: `0 0 ${layout.width} ${layout.height}`, role: 'group', 'aria-label': 'Graph' },
+    {
+      viewBox: `${layout.origin.x} ${layout.origin.y} ${layout.width} ${layout.height}`,
+      role: 'group',
+      'aria-label': 'Graph',
+    },
     ...[...boxes, ...arrows].map(({ element }) => element),
   );
   const highlight = (chosen?: Box): void => {

@@ -2,7 +2,7 @@
 import { Graph, layout } from '@dagrejs/dagre';
 import { figure, legible } from './dom.js';
 import { groupBy } from './model.js';
-import { type Frame, type Point, type Route, routesOf, type Size, type Way } from './routes.js';
+import { type Frame, type Point, type Route, routesOf, type Size, shortcut, type Way } from './routes.js';
 import type { Arrow, Box, Scene } from './scene.js';
 
 export const PADDING = 10;
@@ -18,6 +18,8 @@ export const FONTS = { title: `600 15px ${FAMILY}`, note: `12px ${FAMILY}` };
 const ruler = document.createElement('canvas').getContext('2d');
 
 export interface Layout extends Size {
+  /** Its top left corner. */
+  origin: Point;
   frames: Map<Box, Frame>;
   routes: Map<Arrow, Route>;
   direction: Scene['direction'];
@@ -102,7 +104,24 @@ function layers({ boxes, arrows }: Scene, direction: Scene['direction'], room: S
     room,
     frames,
   );
-  return { frames, routes, direction, ...size };
+  for (const arrow of arrows) {
+    if (arrow.isMinor) routes.set(arrow, shortcut(frames.get(arrow.from) as Frame, frames.get(arrow.to) as Frame));
+  }
+  return { frames, routes, direction, ...boundsOf(size, routes) };
+}
+
+/** Widens the boxes' area to the lines and labels that swing out of it. */
+function boundsOf({ width, height }: Size, routes: ReadonlyMap<Arrow, Route>): Size & { origin: Point } {
+  let [left, top, right, bottom] = [0, 0, width, height];
+  for (const [arrow, { points, label }] of routes) {
+    const reach = labelWidth(arrow) / 2;
+    const ends = points.filter((_, at) => at % 3 === 0);
+    for (const { x, y } of [...ends, { ...label, x: label.x - reach }, { ...label, x: label.x + reach }]) {
+      [left, right] = [Math.min(left, x - MARGIN), Math.max(right, x + MARGIN)];
+      [top, bottom] = [Math.min(top, y - MARGIN), Math.max(bottom, y + MARGIN)];
+    }
+  }
+  return { origin: { x: left, y: top }, width: right - left, height: bottom - top };
 }
 
 /** Gives frames to the boxes without arrows: beside the layers if that costs no room, or else in rows below them. */

@@ -1,7 +1,7 @@
 // Starts the page, and shows whatever the address names.
 import type { PageData } from '../page-data.js';
 import { branchScene } from './branch-scene.js';
-import { Canvas } from './canvas.js';
+import { Canvas, type Viewpoint } from './canvas.js';
 import { byId, type Child, count, fill, html, legible } from './dom.js';
 import { mapScene } from './map-scene.js';
 import { baseName, type Item, isSymbol, lineage, Model } from './model.js';
@@ -12,6 +12,22 @@ import { startSearch } from './search.js';
 import { symbolScene } from './symbol-scene.js';
 
 const ZOOM_STEP = 1.25;
+/** Each holds a scene, which on a large map is many uses. */
+const VISITS_KEPT = 50;
+
+/** The panel's own elements, so that a list that was opened stays open. */
+interface PanelState {
+  children: Child[];
+  top: number;
+}
+
+/** A screen as the reader left it. */
+interface Visit {
+  scene: Scene;
+  viewpoint: Viewpoint;
+  overview: PanelState;
+  details?: PanelState;
+}
 
 async function readData(): Promise<PageData> {
   const packed = atob(byId('data').textContent ?? '');
@@ -29,6 +45,10 @@ class Page {
   /** What had the focus before the panel showed an arrow's uses. */
   private opener?: HTMLElement | SVGElement;
   private usesKeys = false;
+  private address = '';
+  /** The scene's own panel, while an arrow's uses cover it. */
+  private covered?: PanelState;
+  private readonly visits = new Map<string, Visit>();
 
   constructor(private readonly model: Model) {
     const { branch, pending } = model.data;
@@ -40,15 +60,19 @@ class Page {
       location.hash = address;
     });
     addEventListener('hashchange', () => {
+      this.remember();
       this.show();
-      if (this.usesKeys) this.canvas.focus();
     });
     addEventListener('resize', () => this.scene && this.canvas.show(this.scene, this.showDetails));
     addEventListener('keydown', (event) => this.onKey(event));
     addEventListener('pointerdown', () => {
       this.usesKeys = false;
     });
-    for (const id of ['tests', 'all-arrows']) byId(id).addEventListener('change', () => this.show());
+    for (const id of ['tests', 'all-arrows'])
+      byId(id).addEventListener('change', () => {
+        this.visits.clear();
+        this.show();
+      });
     byId('zoom-in').addEventListener('click', () => this.canvas.zoom(ZOOM_STEP));
     byId('zoom-out').addEventListener('click', () => this.canvas.zoom(1 / ZOOM_STEP));
     byId('zoom-fit').addEventListener('click', () => this.canvas.fit());
@@ -71,7 +95,13 @@ class Page {
       allArrows: byId<HTMLInputElement>('all-arrows').checked,
     };
     const isBranch = branch && address === '#changes';
-    if (isBranch) this.scene = branchScene(model, branch);
+    // A new entry of the history has no state, so one that has was reached by Back or Forward.
+    const visit = history.state === null ? undefined : this.visits.get(address);
+    const hasMoved = this.scene !== undefined && address !== this.address;
+    history.replaceState('visited', '');
+    this.address = address;
+    if (visit) this.scene = visit.scene;
+    else if (isBranch) this.scene = branchScene(model, branch);
     else if (place.show === 'uses') this.scene = symbolScene(model, place.item, settings);
     else this.scene = mapScene(model, place, settings, this.showDetails);
 
@@ -84,24 +114,46 @@ class Page {
     fill(byId('trail'), [...steps.map(step), last && html('span', {}, last)]);
     document.title = legible(`${place.item.parent ? `${place.item.name} · ` : ''}${project} · CodeGraph`);
     fill(byId('legend'), this.scene.legend);
-    this.showOverview();
     this.canvas.show(this.scene, this.showDetails);
+    if (hasMoved && this.usesKeys) this.canvas.focus();
+    if (visit) this.canvas.viewpoint = visit.viewpoint;
+    this.opener = undefined;
+    this.covered = visit?.details && visit.overview;
+    this.setPanel(visit?.details ?? visit?.overview ?? { children: this.scene.panel, top: 0 });
   }
 
-  private showOverview(): void {
-    fill(this.panel, this.scene?.panel ?? []).scrollTo(0, 0);
-    this.opener = undefined;
+  private remember(): void {
+    const { scene, covered, visits, address } = this;
+    if (!scene) return;
+    const shown = this.panelState();
+    visits.delete(address);
+    visits.set(address, {
+      scene,
+      viewpoint: this.canvas.viewpoint,
+      overview: covered ?? shown,
+      details: covered && shown,
+    });
+    for (const old of [...visits.keys()].slice(0, -VISITS_KEPT)) visits.delete(old);
+  }
+
+  private panelState(): PanelState {
+    return { children: [...this.panel.childNodes], top: this.panel.scrollTop };
+  }
+
+  private setPanel({ children, top }: PanelState): void {
+    fill(this.panel, children).scrollTo(0, top);
   }
 
   private closeDetails(): void {
-    const { opener } = this;
-    this.showOverview();
-    opener?.focus();
+    if (this.covered) this.setPanel(this.covered);
+    this.covered = undefined;
+    this.opener?.focus();
   }
 
   private readonly showDetails = (details: Child[]): void => {
     this.opener = (document.activeElement ?? document.body) as HTMLElement;
-    fill(this.panel, [button('← Back', () => this.closeDetails()), ...details]).scrollTo(0, 0);
+    this.covered ??= this.panelState();
+    this.setPanel({ children: [button('← Back', () => this.closeDetails()), ...details], top: 0 });
     this.panel.focus();
   };
 
@@ -113,7 +165,7 @@ class Page {
     else if (key === '+' || key === '=') this.canvas.zoom(ZOOM_STEP);
     else if (key === '-') this.canvas.zoom(1 / ZOOM_STEP);
     else if (key === '0') this.canvas.fit();
-    else if (key === 'Escape' && this.opener) this.closeDetails();
+    else if (key === 'Escape' && this.covered) this.closeDetails();
     else if (key === 'Escape' && this.above) location.hash = this.above;
     else if (key.startsWith('Arrow') && event.target === document.body) this.canvas.focus();
     else return;

@@ -2,10 +2,10 @@
 import { type Dependencies, dependenciesOf, directed, type Link, layered, weightOf } from './dependencies.js';
 import { type Child, count, figure, html } from './dom.js';
 import { baseName, groupBy, type Item, isSymbol, lineage, type Model, type Use } from './model.js';
-import { aside, button, link, note, section, site, usesPanel } from './panel.js';
+import { aside, button, CHANGE_WORDS, link, note, section, symbolRow, usesPanel } from './panel.js';
 import { linesOf, type Part, partsOf, visibleChildren } from './parts.js';
 import { addressOf, type Place } from './places.js';
-import type { Arrow, Box, Scene, Settings } from './scene.js';
+import { type Arrow, type Box, type Scene, type Settings, toneOf } from './scene.js';
 
 const MOST_BOXES = 12;
 /** Past this many boxes, a part gets one on the first page only with this share of the lines and the uses. */
@@ -29,7 +29,7 @@ class MapScene {
     this.parts = partsOf(place, this.tests);
     this.dependencies = dependenciesOf(this.parts, place.item, this.tests);
     this.inCycles = new Set(this.dependencies.cycles.flat());
-    this.changed = new Set(model.data.branch?.files);
+    this.changed = new Set(model.data.branch?.files.map(({ file }) => file));
   }
 
   scene(): Scene {
@@ -137,17 +137,18 @@ class MapScene {
     const files = all.filter(({ kind }) => kind === 'file');
     const routes = item.kind === 'route' ? 0 : all.filter(({ kind }) => kind === 'route').length;
     const changed = files.filter(({ path }) => this.changed.has(path)).length;
+    const change = isSymbol(item) && all.map((inner) => this.model.changeOf(inner)).find(Boolean);
     const facts = [
+      change && (change.symbol === item.row ? CHANGE_WORDS[change.change] : 'changed'),
       changed > 0 && (item.kind === 'file' ? 'changed' : `${figure(changed)} changed`),
       item.kind === 'folder' ? count(files.length, 'file') : isSymbol(item) && item.kind.replace('_', ' '),
       routes > 0 ? count(routes, 'route') : count(lines, 'line'),
     ].filter(Boolean);
-    const tone = item.kind === 'folder' || item.kind === 'file' || item.kind === 'route' ? item.kind : 'symbol';
     return {
       title: this.titleOf(part),
       notes: [this.contentsOf(part), facts.join(' · ')].filter(Boolean),
       about: `${part.isLooseFiles ? `Files directly in ${item.name}` : item.name}: ${facts.join(', ')}`,
-      tone: changed > 0 ? 'changed' : item.isTest ? 'test' : tone,
+      tone: changed > 0 || change ? 'changed' : toneOf(item),
       share: lines / (this.parts[0]?.lines || 1),
       isInCycle: this.inCycles.has(part),
       address: this.addressOf(part),
@@ -174,11 +175,12 @@ class MapScene {
   private panel(): Child[] {
     const { item } = this.place;
     const { links, entering, leaving } = this.dependencies;
-    const all = this.parts.flatMap(({ contents }) =>
-      contents.filter(({ kind }) => kind === 'route' || kind === 'file'),
+    const all = this.parts.flatMap(({ contents }) => contents).filter(({ isTest }) => this.tests || !isTest);
+    const ofKind = (wanted: Item['kind']): Item[] => all.filter(({ kind }) => kind === wanted);
+    const files = ofKind('file').length;
+    const receivers = all.flatMap(({ kind, incoming }) =>
+      kind === 'route' ? [] : (incoming.find((use) => use.kind === 'bridges' && !use.from.isTest) ?? []),
     );
-    const routes = all.filter(({ kind, isTest }) => kind === 'route' && (this.tests || !isTest));
-    const files = all.filter(({ kind, isTest }) => kind === 'file' && (this.tests || !isTest)).length;
     const lines = this.parts.reduce((sum, part) => sum + part.lines, 0);
     const { troubled, commit } = this.model.data;
     const { backward } = directed(links.filter(({ from, to }) => this.inCycles.has(from) && this.inCycles.has(to)));
@@ -205,9 +207,17 @@ class MapScene {
         aside(count(part.lines, 'line')),
         html('a', { href: this.addressOf(part) }, this.titleOf(part)),
       ]),
-      section('Entry points', routes, (route) => [link(route), site({ file: route.path, line: route.line })], 4),
+      section('Entry points', ofKind('route'), symbolRow, 4),
       this.neighbours('Used from outside', entering, 'from'),
       this.neighbours('Uses outside', leaving, 'to'),
+      section(
+        'Jobs, events and other bridges',
+        receivers,
+        ({ to, rule }) => [link(to), html('span', { class: 'site' }, rule.replaceAll('-', ' '))],
+        3,
+      ),
+      section('Tables', ofKind('table'), symbolRow, 3),
+      section('Templates', ofKind('template'), (template) => [link(template)], 3),
       section('Dependencies', links, (one) => linkRow(one, '→', figure(one.uses.length)), 5),
       section('Cycles', [...mutual, ...backward], cycleRow, 5),
       section(

@@ -7,7 +7,7 @@ import {
   SYMBOL_KINDS,
   type SymbolKind,
 } from '../../facts/graph.js';
-import type { PageData } from '../page-data.js';
+import type { AnswerTable, PageChange, PageData } from '../page-data.js';
 
 export interface Item {
   kind: SymbolKind | 'folder';
@@ -36,9 +36,17 @@ export interface Use {
   kind: EdgeKind;
   confidence: Confidence;
   rule: string;
+  /** What it is, when it is no plain call: `renders`, `write`, `bridge (celery job)`. */
+  manner: string;
   file: string;
   line: number;
 }
+
+/** What the command line says of a symbol. */
+export interface Answer
+  extends Record<'callers' | 'through' | 'callees' | 'guessedCallers' | 'guessedCallees', Use[]>,
+    Record<'references' | 'overrides' | 'heldBy' | 'dispatches' | 'routes', Item[]>,
+    Record<'unknownCalls' | 'unknownUses', number> {}
 
 export function baseName(path: string): string {
   return path.slice(path.lastIndexOf('/') + 1);
@@ -81,9 +89,12 @@ export class Model {
   readonly symbols: Item[] = [];
   /** Folders and files. */
   readonly paths = new Map<string, Item>();
+  private readonly uses: Use[] = [];
+  private readonly changes: Map<number | undefined, PageChange>;
 
   constructor(readonly data: PageData) {
-    const { files, symbols, edges, rules } = data;
+    const { files, symbols, edges, words } = data;
+    this.changes = new Map(data.branch?.changes.map((change) => [change.symbol, change]));
     this.root = this.folder('');
     for (const [row, name] of symbols.name.entries()) {
       const file = symbols.file[row] ?? 0;
@@ -123,10 +134,12 @@ export class Model {
         to: this.symbol(edges.to[at]),
         kind: EDGE_KINDS[edges.kind[at] ?? 0] ?? 'references',
         confidence: CONFIDENCES[edges.confidence[at] ?? 0] ?? 'inferred',
-        rule: rules[edges.rule[at] ?? 0] ?? '',
+        rule: words[edges.rule[at] ?? 0] ?? '',
+        manner: words[edges.manner[at] ?? 0] ?? '',
         file: files.path[edges.file[at] ?? 0] ?? '',
         line: edges.line[at] ?? 1,
       };
+      this.uses.push(use);
       use.from.outgoing.push(use);
       use.to.incoming.push(use);
     }
@@ -134,6 +147,37 @@ export class Model {
 
   symbol(row = -1): Item {
     return this.symbols[row] ?? this.root;
+  }
+
+  answerAbout({ row }: Item): Answer {
+    const { answers, lists } = this.data;
+    const listed = <T>(name: keyof AnswerTable, table: readonly T[]): T[] => {
+      let at = 0;
+      return (lists[answers[name][row] ?? -1] ?? []).map((step) => {
+        at += step;
+        return table[at] as T;
+      });
+    };
+    return {
+      callers: listed('callers', this.uses),
+      through: listed('through', this.uses),
+      callees: listed('callees', this.uses),
+      guessedCallers: listed('guessedCallers', this.uses),
+      guessedCallees: listed('guessedCallees', this.uses),
+      references: listed('references', this.symbols),
+      overrides: listed('overrides', this.symbols),
+      heldBy: listed('heldBy', this.symbols),
+      dispatches: listed('dispatches', this.symbols),
+      routes: listed('routes', this.symbols),
+      unknownCalls: answers.unknownCalls[row] ?? 0,
+      unknownUses: answers.unknownUses[row] ?? 0,
+    };
+  }
+
+  /** What the branch did to a symbol. The members of an added class came with it. */
+  changeOf(item: Item): PageChange | undefined {
+    const around = item.parent && this.changeOf(item.parent);
+    return this.changes.get(item.row) ?? (around?.change === 'added' ? around : undefined);
   }
 
   private folderAround(path: string): Item {

@@ -6,6 +6,13 @@ import { addressOf } from './places.js';
 const FIRST_ROWS = 8;
 const MORE_ROWS = 200;
 
+export const CHANGE_WORDS = {
+  signature: 'signature changed',
+  body: 'body changed',
+  added: 'added',
+  removed: 'removed',
+};
+
 export function link(item: Item, text = item.name): HTMLElement {
   return html('a', { href: addressOf(item) }, text);
 }
@@ -20,6 +27,10 @@ export function aside(text: string): HTMLElement {
 
 export function site({ file, line }: { file: string; line: number }, ...more: Child[]): HTMLElement {
   return html('span', { class: 'site' }, `${file}:${line}`, ...more);
+}
+
+export function symbolRow(item: Item): Child[] {
+  return [link(item), site({ file: item.path, line: item.line })];
 }
 
 export function tag(text: string, reason?: string): HTMLElement {
@@ -52,11 +63,11 @@ export function section<T>(title: string, rows: readonly T[], show: (row: T) => 
 }
 
 export function useSite(use: Use): HTMLElement {
-  return site(use, use.kind !== 'calls' && ` ${use.kind}`, ' ', tag(use.confidence, use.rule));
+  return site(use, use.manner && ` ${use.manner}`, ' ', tag(use.confidence, use.rule));
 }
 
 /** Calls say more than the imports that serve them. */
-export function callsFirst(uses: readonly Use[]): Use[] {
+function callsFirst(uses: readonly Use[]): Use[] {
   const rank = ({ kind }: Use): number => (kind === 'imports' ? 2 : kind === 'references' ? 1 : 0);
   return [...uses].sort((a, b) => rank(a) - rank(b));
 }

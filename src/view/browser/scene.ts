@@ -1,5 +1,12 @@
 // One screen: a picture, and the panel beside it.
 import type { Child } from './dom.js';
+import type { Item } from './model.js';
+
+const TONED_KINDS = ['folder', 'file', 'route', 'table', 'template'] as const;
+
+export function toneOf({ kind, isTest }: Item): Box['tone'] {
+  return isTest ? 'test' : (TONED_KINDS.find((toned) => toned === kind) ?? 'symbol');
+}
 
 export interface Box {
   title: string;
@@ -7,7 +14,7 @@ export interface Box {
   notes: string[];
   /** The whole name, for the tooltip and for screen readers. */
   about: string;
-  tone: 'folder' | 'file' | 'symbol' | 'route' | 'test' | 'subject' | 'changed' | 'removed' | 'more';
+  tone: (typeof TONED_KINDS)[number] | 'symbol' | 'test' | 'subject' | 'changed' | 'removed' | 'more';
   /** From 0 to 1: its size beside the largest box. */
   share?: number;
   isInCycle?: boolean;
