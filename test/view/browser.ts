@@ -28,6 +28,17 @@ export function withBrowser(what) {
   return { browserTest: test.skipIf(!CHROMIUM), open };
 }
 
+/** Runs in the page: the boxes and labels that stick out of the picture or of its window. */
+export function cutOff() {
+  const frames = ['#canvas', '#canvas svg'].map((part) => document.querySelector(part).getBoundingClientRect());
+  const sticksOut = ({ left, top, right, bottom, width }) =>
+    width > 0 &&
+    frames.some((frame) => left < frame.left || top < frame.top || right > frame.right || bottom > frame.bottom);
+  return [...document.querySelectorAll('.box, .label')]
+    .filter((element) => sticksOut(element.getBoundingClientRect()))
+    .map((element) => element.textContent);
+}
+
 /** Names that mean something to HTML, Markdown or Mermaid. Windows allows fewer characters in a path. */
 export const ODD_FOLDER = process.platform === 'win32' ? 'a&amp; #1 [x]' : '<img src=x> "a&amp;" #1 [x]';
 export const ODD_ROUTE = '/</script><b>"x"/:id/`a`/%%/direction TB/$$x$$/*y*';

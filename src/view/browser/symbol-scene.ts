@@ -30,7 +30,7 @@ function side(
     const [first] = sites as [Use];
     const box = symbolBox(item, end === 'from' ? `${first.file}:${first.line}` : undefined);
     const manners = sites.map((use) => (through.has(use) ? `through ${use.to.name}` : use.manner));
-    const manner = [...new Set(manners)].filter(Boolean).join(', ');
+    const manner = [...new Set(manners)].filter(Boolean).join(' · ');
     if (manner) box.notes.push(manner);
     const [from, to] = end === 'from' ? [box, subject] : [subject, box];
     return {
