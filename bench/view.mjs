@@ -8,14 +8,14 @@ import { tmpdir } from 'node:os';
 import { basename, join, resolve } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { parseArgs } from 'node:util';
-import { CHROMIUM, launch } from '../test/view/chromium.mjs';
+import { BROWSERS, launch } from '../test/view/browsers.mjs';
 
 const { values, positionals: checkouts } = parseArgs({
   allowPositionals: true,
   options: { runs: { type: 'string', default: '5' } },
 });
 const runs = Number(values.runs);
-if (checkouts.length === 0 || !(runs >= 1) || !CHROMIUM) {
+if (checkouts.length === 0 || !(runs >= 1) || !BROWSERS.Chromium) {
   console.error('Usage: view.mjs [--runs N] CHECKOUT...   (with chromium on the PATH)');
   process.exit(2);
 }
@@ -58,7 +58,7 @@ async function visit(browser, file) {
 }
 
 const folder = mkdtempSync(join(tmpdir(), 'codegraph-bench-'));
-const browser = await launch();
+const browser = await launch('Chromium');
 try {
   console.log(
     "| Checkout | Written, ms | MB | Usable, ms | Slowest, ms | Page's CPU, ms | Drill down, ms | Search, ms |",

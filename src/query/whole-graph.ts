@@ -16,6 +16,11 @@ export function* allSymbols(graph: Graph): Iterable<GraphSymbol> {
   for (const file of sourceFiles(graph)) yield* graph.reader.symbolsIn(file);
 }
 
+/** A dispatch, or a call of a value that was handed in, runs against the dependence. A guess is never counted. */
+export function isDependence({ kind, confidence, origin }: GraphEdge): boolean {
+  return kind !== 'dispatches' && confidence !== 'guess' && origin === undefined;
+}
+
 /** Every edge, by site. An unresolved call whose name fits exactly one symbol is added as a guess. */
 export function* allEdges(graph: Graph): Iterable<GraphEdge> {
   for (const home of sourceFiles(graph)) {

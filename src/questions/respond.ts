@@ -2,13 +2,14 @@
 
 import { UserError } from '../errors.js';
 import { otherTreesOf } from '../project/root.js';
-import { type AskOptions, askNow, catchUp, type Stamp } from '../query/ask.js';
+import type { Stamp } from '../query/ask.js';
 import { isAmbiguous } from '../query/select.js';
 import { ambiguityError, renderAmbiguity } from '../render/ambiguity.js';
 import { flowchart } from '../render/flowchart.js';
 import { printable, toJson } from '../render/text.js';
 import { type Reader, View } from '../render/view.js';
 import type { ProjectIndex } from '../sync/project-index.js';
+import { type AskOptions, askNow, catchUp } from './ask-now.js';
 import type { AnyQuestion, Layout } from './question.js';
 
 /** Arguments that `checkArguments` has accepted. */

@@ -49,6 +49,7 @@ export interface EdgeTable {
   /** Positions in `PageData.words`: the rule that made it, and what it is when it is no plain call. */
   rule: number[];
   manner: number[];
+  isDependence: number[];
   /** Where the site stands. */
   file: number[];
   line: number[];

@@ -1,6 +1,7 @@
 // The graph as the page's tables.
 import { CONFIDENCES, EDGE_KINDS, SYMBOL_KINDS } from '../facts/graph.js';
 import type { Graph } from '../query/ask.js';
+import { isDependence } from '../query/whole-graph.js';
 import { mannerOfUse } from '../render/rows.js';
 import { clip } from '../render/text.js';
 import type { GraphEdge, GraphFile, GraphSymbol } from '../store/rows.js';
@@ -32,7 +33,17 @@ export class Tables {
     isTest: [],
     isLocal: [],
   };
-  readonly edges: EdgeTable = { from: [], to: [], kind: [], confidence: [], rule: [], manner: [], file: [], line: [] };
+  readonly edges: EdgeTable = {
+    from: [],
+    to: [],
+    kind: [],
+    confidence: [],
+    rule: [],
+    manner: [],
+    isDependence: [],
+    file: [],
+    line: [],
+  };
   readonly lists: number[][] = [];
   readonly words: string[] = [];
   readonly #files = new Map<number, number>();
@@ -85,6 +96,7 @@ export class Tables {
       edges.confidence.push(CONFIDENCES.indexOf(confidence));
       edges.rule.push(reason);
       edges.manner.push(this.word(mannerOfUse(edge) || (kind === 'calls' ? '' : kind)));
+      edges.isDependence.push(Number(isDependence(edge)));
       edges.file.push(home);
       edges.line.push(line);
     });

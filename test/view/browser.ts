@@ -1,14 +1,23 @@
-import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-import { CHROMIUM, launch } from './chromium.mjs';
+import { afterAll, expect, onTestFinished, test } from 'vitest';
+import { BROWSERS, launch } from './browsers.mjs';
 
-/** A `test` that is skipped, with a notice, where there is no browser, and the way to open a page in it. */
-export function withBrowser(what) {
-  if (!CHROMIUM) process.stderr.write(`Skipped: the browser tests of ${what}. No chromium is on the PATH.\n`);
-  let browser: Awaited<ReturnType<typeof launch>> | undefined;
-  beforeAll(async () => {
-    if (CHROMIUM) browser = await launch();
-  });
-  afterAll(() => browser?.close());
+/** A `test` that runs in each of the browsers and is skipped, with a notice, in one that is missing; and the way to open a page. */
+export function withBrowser(what, names = Object.keys(BROWSERS)) {
+  for (const name of names.filter((one) => !BROWSERS[one]))
+    process.stderr.write(`Skipped: the tests of ${what} in ${name}, which is not on the PATH.\n`);
+  const started = new Map();
+  let browser: Awaited<ReturnType<typeof launch>>;
+  afterAll(() => Promise.all([...started.values()].map((one) => one.close())));
+
+  function browserTest(title, body) {
+    for (const name of names) {
+      test.skipIf(!BROWSERS[name])(`${title} (${name})`, async () => {
+        browser = started.get(name) ?? (await launch(name));
+        started.set(name, browser);
+        await body(name);
+      });
+    }
+  }
 
   /** The test fails if the page logs anything, throws, or requests anything but itself. */
   async function open(url, options = {}) {
@@ -25,7 +34,7 @@ export function withBrowser(what) {
     await page.goto(url);
     return page;
   }
-  return { browserTest: test.skipIf(!CHROMIUM), open };
+  return { browserTest, open };
 }
 
 /** Runs in the page: the boxes and labels that stick out of the picture or of its window. */

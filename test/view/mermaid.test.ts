@@ -5,7 +5,7 @@ import { cli, project, SHOP, sharedShop } from '../doors/shop.js';
 import { write } from '../sync/support.js';
 import { ODD, ODD_FOLDER, ODD_ROUTE, withBrowser } from './browser.js';
 
-const { browserTest, open } = withBrowser('Mermaid diagrams');
+const { browserTest, open } = withBrowser('Mermaid diagrams', ['Chromium']);
 const shop = sharedShop();
 
 function diagram(root, ...args) {

@@ -336,6 +336,18 @@ browserTest('a picture opens whole, a drag opens no box, and Back returns to the
   await soon(screen).toEqual(left);
 });
 
+browserTest('a callback makes no cycle between folders', async () => {
+  const { root } = await project({
+    'lib/queue.js':
+      'export class Queue {\n  constructor(work) {\n    this.work = work;\n  }\n  run() {\n    this.work();\n  }\n}\n',
+    'app/main.js': "import { Queue } from '../lib/queue.js';\nfunction send() {}\nnew Queue(send).run();\n",
+  });
+  const page = await view(root, ['send']);
+  await rows(page, 'Callers').toContain('Queue.runlib/queue.js:6 inferred');
+  await page.locator('#trail a').first().click();
+  await rows(page, 'Dependencies').toEqual([expect.stringContaining('app/ → lib/')]);
+});
+
 browserTest('names and paths stay text', async () => {
   const page = await view((await project(ODD)).root);
   await titles(page).toContain(`${ODD_FOLDER}/`);

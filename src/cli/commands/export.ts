@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
-import { askNow } from '../../query/ask.js';
 import { allEdges, allSymbols } from '../../query/whole-graph.js';
+import { askNow } from '../../questions/ask-now.js';
 import { EXPORT_FORMATS, type ExportFormat, exportGraph } from '../../render/export.js';
 import { count, some } from '../../render/text.js';
 import { warn, writeAll } from '../output.js';

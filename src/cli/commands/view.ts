@@ -1,9 +1,9 @@
 import { join, resolve } from 'node:path';
 import type { Command } from 'commander';
 import { prepareDataFolder } from '../../project/data-folder.js';
-import { askNow } from '../../query/ask.js';
 import { DEFAULT_DEPTH, GREATEST_DEPTH } from '../../query/impact.js';
 import { SYMBOL_FORMS } from '../../questions/arguments.js';
+import { askNow } from '../../questions/ask-now.js';
 import { count, printable, toJson } from '../../render/text.js';
 import { integer } from '../options.js';
 import { print, warn } from '../output.js';

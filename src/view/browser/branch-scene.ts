@@ -2,7 +2,7 @@
 import { CONFIDENCES } from '../../facts/graph.js';
 import type { PageBranch, PageChange, Place } from '../page-data.js';
 import { type Child, count, figure, html } from './dom.js';
-import { baseName, groupBy, type Item, isDependence, type Model, within } from './model.js';
+import { baseName, groupBy, type Item, type Model, within } from './model.js';
 import { aside, CHANGE_WORDS, link, note, section, site, tag, usesPanel } from './panel.js';
 import type { Arrow, Box, Scene } from './scene.js';
 import { symbolBox } from './symbol-scene.js';
@@ -91,10 +91,10 @@ function picture(model: Model, branch: PageBranch): Pick<Scene, 'boxes' | 'arrow
       const box = boxes.get(item) ?? symbolBox(item, `${next.file}:${next.line}`);
       boxes.set(item, box);
       waiting.set(item, [...(users.get(item.row) ?? [])]);
-      if (item.outgoing.some((use) => use.to === used && isDependence(use))) continue;
+      if (item.outgoing.some((use) => use.to === used && use.isDependence)) continue;
       const details = (): Child[] => [
         html('h1', {}, `${item.name} → ${used.name}`),
-        note('It calls what this overrides or is held by.'),
+        note('It calls what this overrides or is held by, or is handed this as a value.'),
         site(next),
       ];
       arrows.push({ ...plainArrow(box, boxes.get(used) as Box, '', details), isDashed: true });
@@ -110,7 +110,7 @@ function picture(model: Model, branch: PageBranch): Pick<Scene, 'boxes' | 'arrow
   }
   for (const { box, uses } of sources) {
     for (const [target, sites] of groupBy(
-      uses.filter((use) => isDependence(use) && boxes.has(use.to)),
+      uses.filter((use) => use.isDependence && boxes.has(use.to)),
       ({ to }) => to,
     )) {
       const to = boxes.get(target) as Box;

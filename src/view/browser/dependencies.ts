@@ -1,6 +1,6 @@
 // The dependencies between the parts of a map: their cycles, their layers, and the few that tell the story.
 import { graphlib } from '@dagrejs/dagre';
-import { groupBy, type Item, isDependence, type Use, within } from './model.js';
+import { groupBy, type Item, type Use, within } from './model.js';
 import type { Part } from './parts.js';
 
 /** A dependency with this share of its user's uses is a main one. */
@@ -30,7 +30,7 @@ export interface Dependencies {
 export function dependenciesOf(parts: readonly Part[], around: Item, tests: boolean): Dependencies {
   const owners = new Map<Item, Part>();
   for (const part of parts) for (const item of part.contents) owners.set(item, part);
-  const counts = (use: Use): boolean => isDependence(use) && (tests || !(use.from.isTest || use.to.isTest));
+  const counts = (use: Use): boolean => use.isDependence && (tests || !(use.from.isTest || use.to.isTest));
   const targets = new Map(parts.map((part) => [part, new Map<Part, Link>()]));
   // A class that is shown as its members is in no part, and neither is the file around it.
   const inside = new Set(around.kind === 'folder' ? owners.keys() : within(around));

@@ -38,6 +38,8 @@ export interface Use {
   rule: string;
   /** What it is, when it is no plain call: `renders`, `write`, `bridge (celery job)`. */
   manner: string;
+  /** A map counts it. */
+  isDependence: boolean;
   file: string;
   line: number;
 }
@@ -77,11 +79,6 @@ export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K,
     else groups.set(key, [item]);
   }
   return groups;
-}
-
-/** A dispatch runs against the dependence, and a guess is never counted. */
-export function isDependence({ kind, confidence }: Use): boolean {
-  return kind !== 'dispatches' && confidence !== 'guess';
 }
 
 export class Model {
@@ -136,6 +133,7 @@ export class Model {
         confidence: CONFIDENCES[edges.confidence[at] ?? 0] ?? 'inferred',
         rule: words[edges.rule[at] ?? 0] ?? '',
         manner: words[edges.manner[at] ?? 0] ?? '',
+        isDependence: edges.isDependence[at] === 1,
         file: files.path[edges.file[at] ?? 0] ?? '',
         line: edges.line[at] ?? 1,
       };
