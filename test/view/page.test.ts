@@ -336,14 +336,13 @@ browserTest('a picture opens whole, a drag opens no box, and Back returns to the
   await soon(screen).toEqual(left);
 });
 
-browserTest('a callback makes no cycle between folders', async () => {
+browserTest('a call of what was handed in makes no cycle between folders', async () => {
   const { root } = await project({
-    'lib/queue.js':
-      'export class Queue {\n  constructor(work) {\n    this.work = work;\n  }\n  run() {\n    this.work();\n  }\n}\n',
-    'app/main.js': "import { Queue } from '../lib/queue.js';\nfunction send() {}\nnew Queue(send).run();\n",
+    'lib/run.js': 'export function run(job) {\n  job.send();\n}\n',
+    'app/main.js': "import { run } from '../lib/run.js';\nclass Mail {\n  send() {}\n}\nrun(new Mail());\n",
   });
-  const page = await view(root, ['send']);
-  await rows(page, 'Callers').toContain('Queue.runlib/queue.js:6 inferred');
+  const page = await view(root, ['Mail.send']);
+  await rows(page, 'Callers').toEqual(['runlib/run.js:2 inferred']);
   await page.locator('#trail a').first().click();
   await rows(page, 'Dependencies').toEqual([expect.stringContaining('app/ → lib/')]);
 });
