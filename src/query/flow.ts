@@ -14,6 +14,8 @@ export interface Hop extends Use {
   guard: Condition | undefined;
   /** For a dispatch: the other places to which it may go. */
   alternatives: GraphSymbol[];
+  /** A dispatch from a method that does work of its own, and may well be the one that runs. */
+  isOverride?: boolean;
 }
 
 /** A function, or a constant or a field that holds or wraps one. */
@@ -56,6 +58,10 @@ export function isFake({ qualifiedName, file }: GraphSymbol): boolean {
     /(^|\.)([Ff]ake|[Mm]ock|[Ss]tub|[Dd]ummy|[Nn]o[Oo]?p|Unimplemented)[A-Z]|[a-z](Fake|Mock)\./.test(qualifiedName) ||
     /(^|\/)(fakes?|mocks?|testing|testdoubles?)\/|[._-](fake|mock)s?\.\w+$/.test(file)
   );
+}
+
+export function isOverride(graph: Graph, { kind, from }: GraphEdge): boolean {
+  return kind === 'dispatches' && isCallable(from) && flowsFrom(graph, from).filter(isCall).length > 2;
 }
 
 /** How much a hop lengthens a path. */
@@ -108,6 +114,7 @@ export function hopOf(graph: Graph, edge: GraphEdge): Hop {
   return {
     ...edge,
     alternatives: [...new Set(siblings.map((other) => other.to))].filter((other) => to.isTest || !other.isTest),
+    isOverride: isOverride(graph, edge) || undefined,
     text: sources.line(edge.file, edge.line),
     guard: hasGuard ? sources.conditionAt(edge.file, edge.line, from.line) : undefined,
   };

@@ -2,7 +2,7 @@
 import type { GraphEdge, GraphSymbol } from '../store/rows.js';
 import type { Graph } from './ask.js';
 import { type Effect, effectsOf } from './effects.js';
-import { costOf, flowsFrom, type Hop, hopOf, isAccessor, isFake } from './flow.js';
+import { costOf, flowsFrom, type Hop, hopOf, isAccessor, isFake, isOverride } from './flow.js';
 import { partsOf } from './impact.js';
 import { edgesTo, type Search, searchFrom } from './paths.js';
 import type { Selection } from './select.js';
@@ -49,10 +49,11 @@ function substanceOf(graph: Graph, symbol: GraphSymbol): number {
   return size / Math.sqrt(1 + Math.max(0, graph.reader.useCount(symbol) - 3) / 4);
 }
 
-/** Middleware runs for every route, and one of many implementations is likely another feature's. */
+/** Middleware runs for every route. One of many implementations, or an override of working code, is likely another feature's. */
 function detourOf(graph: Graph, edge: GraphEdge): number {
   if (edge.rule === 'middleware') return 8;
   if (edge.kind !== 'dispatches') return 0;
+  if (isOverride(graph, edge)) return FURTHER;
   const choices = flowsFrom(graph, edge.from).filter(({ kind, to }) => kind === 'dispatches' && !to.isTest).length;
   return choices > 4 ? FURTHER : -1;
 }
@@ -153,6 +154,11 @@ function growBySubstance(graph: Graph, tree: Tree, size: number): void {
   }
 }
 
+/** A name that many symbols bear, or none, is as a rule a library's. */
+function mayLeadOn({ reason, guesses }: UnknownCall): boolean {
+  return reason === 'computed' || reason === 'function-value' || (guesses.length > 0 && guesses.length <= 3);
+}
+
 export function mainFlows(graph: Graph, { symbols, passedOver }: Selection): FlowsResult {
   const tests = symbols[0].isTest;
   const tree = new Tree(graph, [...new Set(symbols.flatMap((symbol) => partsOf(graph, symbol)))], tests);
@@ -164,6 +170,6 @@ export function mainFlows(graph: Graph, { symbols, passedOver }: Selection): Flo
     steps: tree.starts.flatMap((symbol) => tree.below(symbol, 0)),
     ...found,
     more: tree.starts.reduce((sum, symbol) => sum + tree.unseen(symbol), 0),
-    unresolved: [...tree.symbols].flatMap((symbol) => unknownCallsIn(graph, [symbol])),
+    unresolved: [...tree.symbols].flatMap((symbol) => unknownCallsIn(graph, [symbol])).filter(mayLeadOn),
   };
 }

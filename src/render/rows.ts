@@ -122,6 +122,7 @@ export function unknownCallsNote(view: View, calls: readonly UnknownCall[], room
 export function hopSureness(hop: Hop): string {
   if (hop.kind !== 'dispatches' || hop.origin) return sureness(hop);
   const choices = hop.alternatives.length + 1;
+  if (hop.isOverride) return choices > 1 ? `inferred: 1 of ${choices} overrides` : 'inferred: an override';
   const what = isHolding(hop) ? 'function it holds' : 'implementation';
   return choices > 1
     ? `inferred: 1 of ${choices} ${isHolding(hop) ? 'functions it holds' : 'implementations'}`
