@@ -1,11 +1,13 @@
 #!/usr/bin/env node
 // Fits the tables of src/search/weights.ts, and judges them on repositories that the fit has not seen.
 // For each signal it prints what leaving it out costs there; one that costs nothing should be deleted.
+// Last, it asks each flow's question with the weights that were fitted without its repository. PLACE needs --issues.
 // Usage, after a build: fit.mjs [--issues TASKS.jsonl] CHECKOUT...     (for the tasks' format, see issues.mjs)
 import { readFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { printRow } from './lib/data.mjs';
-import { graphOf, internals, mean, rowsOf, withEnds } from './lib/search.mjs';
+import { flowsOf, judgeFlows, printFlows } from './lib/flows.mjs';
+import { graphOf, internals, mean, rowsOf } from './lib/search.mjs';
 import { beliefsIn, fitWeights, loss } from './lib/softmax.mjs';
 import { jsonLines } from './lib/tools.mjs';
 
@@ -49,10 +51,11 @@ function addTask(graph, fold, query, ...tests) {
   });
 }
 
-for (const [i, checkout] of checkouts.entries()) {
-  const [graph, fold, flows] = [graphOf(checkout), i % FOLDS.length, rowsOf('flows', checkout)];
-  for (const flow of [...flows, ...flows.flatMap(withEnds)]) addFlow(graph, fold, flow);
-  for (const { query, gold } of rowsOf('retrieval', checkout)) {
+const graphs = checkouts.map(graphOf);
+for (const [i, graph] of graphs.entries()) {
+  const fold = i % FOLDS.length;
+  for (const flow of flowsOf(graph.root)) addFlow(graph, fold, flow);
+  for (const { query, gold } of values.issues ? rowsOf('retrieval', graph.root) : []) {
     addTask(graph, fold, query, ({ symbol, startLine, endLine }) =>
       gold.some(
         ({ file, lines }) => file === symbol.file && lines.some((line) => line >= startLine && line <= endLine),
@@ -71,7 +74,8 @@ for (const checkout of new Set(issues.map((issue) => issue.checkout))) {
   }
 }
 
-for (const [table, every] of Object.entries(choices)) {
+const heldOutWeights = FOLDS.map(() => ({}));
+for (const [table, every] of Object.entries(choices).filter(([, { length }]) => length > 0)) {
   const all = every.map((choice) => ({ ...choice, wanted: choice.wanted.filter((any) => any.length > 0) }));
   const names = Object.keys(internals[table]);
   const weights = fitWeights(all, names, internals[table]);
@@ -102,6 +106,7 @@ for (const [table, every] of Object.entries(choices)) {
       Boolean,
     ).toFixed(2);
   const fitted = heldOut(names);
+  for (const fold of FOLDS) heldOutWeights[fold][table] = fitted[fold];
   const base = lossOf(fitted);
   for (const count of [1, 3, 10, 40])
     console.log(
@@ -111,3 +116,12 @@ for (const [table, every] of Object.entries(choices)) {
   for (const name of names)
     printRow(name, weights[name], (lossOf(heldOut(names.filter((other) => other !== name))) - base).toFixed(3));
 }
+
+console.log('Flows, held out:');
+printFlows(
+  graphs.flatMap((graph, i) => {
+    for (const [table, weights] of Object.entries(heldOutWeights[i % FOLDS.length]))
+      Object.assign(internals[table], weights);
+    return judgeFlows(graph);
+  }),
+);

@@ -1,6 +1,7 @@
-import type { EdgeKind } from '../facts/graph.js';
+import { type EdgeKind, SymbolFlag } from '../facts/graph.js';
 import { groupBy } from '../query/symbols.js';
-import type { Entry, ExploreResult, Onward, Quote, Step } from '../search/explore.js';
+import type { Entry, ExploreResult, Onward, Step } from '../search/explore.js';
+import { covers, LONGEST_QUOTE, type Quote } from '../search/quotes.js';
 import type { GraphSymbol } from '../store/rows.js';
 import { renderNoMatch, titleOf, unmatchedNote, WEAK_BUDGET } from './context.js';
 import { LINE_LENGTH, userName } from './rows.js';
@@ -23,12 +24,21 @@ const MANNERS: Partial<Record<EdgeKind, string>> = {
 
 /** `Cart.total`, without the namespaces around it. */
 function shortName(symbol: GraphSymbol): string {
-  if (symbol.kind === 'route' || symbol.kind === 'file') return userName(symbol);
+  if (['route', 'file', 'table', 'template'].includes(symbol.kind)) return userName(symbol);
   const owner = symbol.qualifiedName.slice(0, -symbol.name.length).match(/[^.:\\]+(\.|::|:|\\)$/)?.[0] ?? '';
   return owner + symbol.name;
 }
 
-function remarkOn({ kind, confidence, rule, through }: Onward): string {
+/** Beside its path, a template needs no name. */
+function labelOf(symbol: GraphSymbol): string {
+  return symbol.kind === 'template' ? 'template' : shortName(symbol);
+}
+
+function remarkOn(view: View, { kind, confidence, rule, through, table }: Onward): string {
+  if (table) {
+    const { isWritten, by } = table;
+    return join([isWritten ? 'writes' : 'reads', by && `in ${shortName(by.from)} ${view.at(by)}`], ' ');
+  }
   const sureness = confidence === 'guess' ? 'guess' : `inferred: ${rule.replaceAll('-', ' ')}`;
   const choice =
     through && (through.implementations > 1 ? `of ${through.implementations} implementations` : 'its implementation');
@@ -36,14 +46,14 @@ function remarkOn({ kind, confidence, rule, through }: Onward): string {
 }
 
 /** `-> 4, 5 (of 3 implementations)`. An exact call needs no remark. */
-function arrows(onward: readonly Onward[]): string[] {
-  return [...groupBy(onward, remarkOn)].map(
+function arrows(view: View, onward: readonly Onward[]): string[] {
+  return [...groupBy(onward, (one) => remarkOn(view, one))].map(
     ([remark, alike]) => `-> ${alike.map(({ step }) => step).join(', ')}${remark && ` (${remark})`}`,
   );
 }
 
-function quoteRow({ line, text }: Quote): string {
-  return `  ${line} ${clip(text, LINE_LENGTH)}`;
+function quoteRow({ line, endLine, text }: Quote): string {
+  return `  ${line}${endLine > line ? `-${endLine}` : ''} ${clip(text, endLine > line ? LONGEST_QUOTE : LINE_LENGTH)}`;
 }
 
 /** What of the answer is shown. */
@@ -52,26 +62,32 @@ type Shown = Set<Entry | Quote>;
 function stepRows(view: View, steps: readonly Step[], at: number, shown: Shown): string[] {
   const { symbol, quotes, onward, shared } = steps[at] as Step;
   const isSameFile = steps[at - 1]?.symbol.file === symbol.file && !view.options.anchors;
-  const isQuoted = (line: number | undefined): boolean => quotes.some((one) => one.line === line && shown.has(one));
+  const isQuoted = (line: number | undefined): boolean => quotes.some((one) => covers(one, line) && shown.has(one));
   const where = symbol.kind === 'file' ? symbol.file : isSameFile ? `:${symbol.line}` : view.at(symbol);
   const heading = join(
-    [`${at + 1} ${shortName(symbol)} ${where}`, ...arrows(onward.filter(({ line }) => !isQuoted(line)))],
+    [
+      `${at + 1} ${labelOf(symbol)} ${where}`,
+      ...arrows(
+        view,
+        onward.filter(({ line }) => !isQuoted(line)),
+      ),
+    ],
     '  ',
   );
   let lastGuard: string | undefined;
   const rows = quotes
     .filter((quote) => shown.has(quote))
     .map((quote) => {
-      const here = onward.filter(({ line }) => line === quote.line);
+      const here = onward.filter(({ line }) => covers(quote, line));
       const guard = here[0]?.guard;
       const isSaid = !guard || guard === lastGuard || quotes.some((one) => shown.has(one) && one.text.includes(guard));
       lastGuard = guard;
-      const fields = shared.filter(({ line }) => line === quote.line);
+      const fields = shared.filter(({ line }) => covers(quote, line));
       return join(
         [
           quoteRow(quote),
           !isSaid && `[${clip(guard, LONGEST_GUARD)}]`,
-          ...arrows(here),
+          ...arrows(view, here),
           ...fields.map(
             ({ name, isWritten, isGuess, steps: others }) =>
               `(${isWritten ? 'sets' : 'uses'} ${name}${isGuess ? ', a guess' : ''}; see ${others.join(', ')})`,
@@ -83,10 +99,17 @@ function stepRows(view: View, steps: readonly Step[], at: number, shown: Shown):
   return [heading, ...rows];
 }
 
+/** A line of a related function, with the steps that it surely leads to. */
+function relatedQuoteRow({ onward }: Entry, quote: Quote): string {
+  const steps = onward.filter(({ line, confidence }) => covers(quote, line) && confidence !== 'guess');
+  return join([quoteRow(quote), steps.length > 0 && `-> ${steps.map(({ step }) => step).join(', ')}`], '  ');
+}
+
 function relatedRows(view: View, related: readonly Entry[], shown: Shown): string[] {
   const label = ({ symbol }: Entry): string =>
-    view.options.anchors ? `${shortName(symbol)} ${view.at(symbol)}` : `${shortName(symbol)}:${symbol.line}`;
-  const quotesOf = ({ quotes }: Entry): string[] => quotes.filter((quote) => shown.has(quote)).map(quoteRow);
+    view.options.anchors ? `${labelOf(symbol)} ${view.at(symbol)}` : `${labelOf(symbol)}:${symbol.line}`;
+  const quotesOf = (entry: Entry): string[] =>
+    entry.quotes.filter((quote) => shown.has(quote)).map((quote) => relatedQuoteRow(entry, quote));
   const files = groupBy(
     related.filter((entry) => shown.has(entry)),
     ({ symbol }) => symbol.file,
@@ -106,7 +129,10 @@ function entryRows({ entries, steps, isCut }: ExploreResult, view: View, room: n
       const remark = isGuess ? ' (by a guess)' : '';
       if (numberOf(symbol) > 0) return ` ${shortName(symbol)}: step ${numberOf(symbol)}${remark}`;
       const joins = way.findIndex((one) => numberOf(one) > 0);
-      const between = way.slice(0, Math.max(0, joins)).map(shortName);
+      const between = way
+        .slice(0, Math.max(0, joins))
+        .filter(({ flags }) => !(flags & SymbolFlag.Abstract))
+        .map(shortName);
       const shortened = between.length > 2 ? [between[0], '..', between.at(-1)] : between;
       return ` ${join([`${shortName(symbol)} ${view.at(symbol)}`, ...shortened, way[joins] && String(numberOf(way[joins]))], ' -> ')}${remark}`;
     });
@@ -125,7 +151,7 @@ function entryRows({ entries, steps, isCut }: ExploreResult, view: View, room: n
 function fill(view: View, { steps, related }: ExploreResult, shown: Shown, room: number): void {
   const files = new Set<string>();
   const nameCost = ({ symbol }: Entry): number =>
-    sizeOf([`${shortName(symbol)}:${symbol.line}, `, ...(view.options.anchors ? [view.at(symbol)] : [])]) -
+    sizeOf([`${labelOf(symbol)}:${symbol.line}, `, ...(view.options.anchors ? [view.at(symbol)] : [])]) -
     1 +
     (files.has(symbol.file) ? 0 : sizeOf([symbol.file]));
   const offers = [...steps, ...related].flatMap((entry) => [entry, ...entry.quotes].map((item) => ({ entry, item })));
@@ -134,7 +160,7 @@ function fill(view: View, { steps, related }: ExploreResult, shown: Shown, room:
     for (const { entry, item } of offers) {
       if (shown.has(item)) continue;
       const isNew = !shown.has(entry);
-      const cost = (isNew ? nameCost(entry) : 0) + ('text' in item ? sizeOf([quoteRow(item)]) : 0);
+      const cost = (isNew ? nameCost(entry) : 0) + ('text' in item ? sizeOf([relatedQuoteRow(entry, item)]) : 0);
       const worth = ((isNew ? NAME_WORTH * entry.score : 0) + ('text' in item ? item.score : 0)) / cost;
       if (cost <= left && (!best || worth > best.worth)) best = { entry, item, cost, worth };
     }
@@ -166,7 +192,7 @@ function notesOf(result: ExploreResult, view: View): string[] {
 }
 
 export function renderExplore(result: ExploreResult, view: View): string {
-  const { query, steps, related, isWeak, isBackward, hasMore } = result;
+  const { query, steps, related, isWeak, effects, hasMore } = result;
   const title = `explore ${titleOf(query)}`;
   if (steps.length + related.length === 0)
     return view.page > 1 ? view.text(title, [`No page ${view.page}.`]) : renderNoMatch(title, result, view);
@@ -176,7 +202,7 @@ export function renderExplore(result: ExploreResult, view: View): string {
     const others = related.filter((entry) => shown.has(entry)).length;
     const told =
       steps.length > 0 &&
-      `${count(steps.length, 'step')}${isBackward && steps[0] ? ` back from ${shortName(steps[0].symbol)}` : ''}`;
+      `${count(steps.length, 'step')}${effects.length > 0 ? ` back from ${some(effects, 60, shortName)}` : ''}`;
     return `${title}: ${join([isWeak && 'only weak matches', told, others > 0 && `${others} related`], ', ')}`;
   };
   const entries = entryRows(result, view, budget * ENTRIES_SHARE);
@@ -186,7 +212,7 @@ export function renderExplore(result: ExploreResult, view: View): string {
 
   // The lines that join the steps come before all else, and then a line for each step that has none.
   const joining = steps.flatMap(({ quotes, onward, shared }) =>
-    quotes.filter(({ line }) => [...onward, ...shared].some((site) => site.line === line)),
+    quotes.filter((quote) => [...onward, ...shared].some(({ line }) => covers(quote, line))),
   );
   const likeliest = steps.flatMap(({ quotes }) =>
     quotes.some((quote) => joining.includes(quote)) ? [] : quotes.toSorted((a, b) => b.score - a.score).slice(0, 1),

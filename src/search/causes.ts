@@ -1,71 +1,45 @@
 // Walks backwards from an effect to everything that can lead to it.
 import { SymbolFlag } from '../facts/graph.js';
-import { partsOf } from '../facts/word-parts.js';
+import type { Graph } from '../query/ask.js';
 import { isCallable } from '../query/symbols.js';
+import type { GraphSymbol } from '../store/rows.js';
+import { alikeEffects, likelyEffects, linksInto } from './effects.js';
 import type { Relevance } from './relevance.js';
 import { MOST_STEPS } from './steps.js';
-import { isData, type Link, type Vertex } from './subgraph.js';
+import { isWrite, type Link, type Vertex } from './subgraph.js';
+import type { TableUse } from './tables.js';
 
 const MOST_CAUSES = 400;
-/** The effect is looked for among so many of the likeliest functions. */
-const EFFECTS_WEIGHED = 40;
 const OTHER_EFFECTS = 3;
-/** What is left of a caller's belief when it arrives at its callee, and how many calls it travels. */
-const ARRIVING = { share: 0.7, calls: 4 };
-/** A function that only looks something up is seldom an effect, however many call it. */
-const LOOKS_UP = { verbs: ['get', 'is', 'has', 'can', 'should', 'find', 'list', 'resolve'], worth: 0.25 };
-/** A guess is followed only if the name fits one or two symbols. */
-const LEAST_STRENGTH = 0.5;
 
 export interface Causes {
-  /** The effect, then its callers, each followed by its own. */
+  effects: Vertex[];
+  /** Each effect, then its callers, each followed by its own. */
   steps: Vertex[];
   /** Where each way to the effect begins, with the links from there to the effect. */
   entries: Link[][];
+  /** If the effect is on tables: the steps that use each. */
+  uses: Map<GraphSymbol, TableUse[]>;
   /** The next likeliest effects, if none was named. */
   otherEffects: Vertex[];
   /** The walk stopped at its limit. */
   isCut: boolean;
 }
 
-/** The links by which control arrives. A list that names a route's handler says no more than the route does. */
-function linksInto({ callers }: Vertex): Link[] {
-  const isHandler = callers.some(({ edges }) => edges[0].kind === 'handles');
-  const isListing = ({ from, edges }: Link): boolean =>
-    isHandler && edges[0].kind === 'references' && (isData(from.symbol) || from.symbol.kind === 'file');
-  return callers.filter((link) => link.strength >= LEAST_STRENGTH && !isListing(link));
-}
-
-/** The likeliest effect first: a function at which much belief arrives, and whose name is about the effect. */
-function likelyEffects(relevance: Relevance): Vertex[] {
-  const { matcher } = relevance.ranking;
-  const worthOf = (vertex: Vertex): number => {
-    const above = new Map([[vertex, 0]]);
-    for (const [one, calls] of above)
-      for (const { from } of calls < ARRIVING.calls ? linksInto(one) : [])
-        if (!above.has(from)) above.set(from, calls + 1);
-    const arriving = [...above].reduce((sum, [one, calls]) => sum + one.belief * ARRIVING.share ** calls, 0);
-    const { name } = vertex.symbol;
-    const about = matcher.coverage(matcher.termsIn(name).filter(({ emphasis }) => emphasis === 1));
-    const [verb = ''] = partsOf(name);
-    const looksUp = LOOKS_UP.verbs.includes(verb) && matcher.termsIn(verb).length === 0;
-    return Math.cbrt(vertex.belief) * arriving * (0.1 + about) * (looksUp ? LOOKS_UP.worth : 1);
-  };
-  const candidates = relevance.ranked.slice(0, EFFECTS_WEIGHED).map((vertex) => ({ vertex, worth: worthOf(vertex) }));
-  return candidates.sort((a, b) => b.worth - a.worth).map(({ vertex }) => vertex);
-}
+const isAbstract = ({ symbol }: Vertex): boolean => Boolean(symbol.flags & SymbolFlag.Abstract);
 
 /** Everything that can lead to the effect that the question names or describes. */
-export function causesOf(relevance: Relevance): Causes {
-  const { subgraph, waypoints } = relevance;
+export function causesOf(graph: Graph, relevance: Relevance): Causes {
+  const { subgraph, waypoints, question } = relevance;
   const named = waypoints.filter((vertex) => vertex.runs || vertex.users.length + vertex.callers.length > 0);
   const likely = named.length > 0 ? [] : likelyEffects(relevance);
-  const effects = [...named, ...likely.slice(0, 1)];
+  const effects = named.length > 0 ? named : alikeEffects(graph, relevance, likely);
   /** For each cause, its link towards the effect. */
   const towards = new Map<Vertex, Link | undefined>(effects.map((effect) => [effect, undefined]));
   const before = (vertex: Vertex): Link[] => {
     const onward = towards.get(vertex);
-    if (!onward) return [...linksInto(vertex), ...vertex.users];
+    const writes = vertex.users.filter(({ edges }) => edges.some(isWrite));
+    if (!onward) return [...linksInto(vertex), ...(question.wantsWrites && writes.length > 0 ? writes : vertex.users)];
     // An override's call of the method that it overrides does not dispatch again.
     const isOverride = ({ from }: Link): boolean => vertex.linked.get(from)?.edges[0].kind === 'dispatches';
     return linksInto(vertex).filter((link) => onward.edges[0].kind !== 'dispatches' || !isOverride(link));
@@ -103,11 +77,15 @@ export function causesOf(relevance: Relevance): Causes {
     vertex,
     ...[...chosen].filter((other) => towards.get(other)?.to === vertex).flatMap(treeOf),
   ];
+  const usesOf = (table: Vertex): TableUse[] =>
+    before(table).map(({ from, edges }) => ({ step: from, way: [edges.find(isWrite) ?? edges[0]] }));
   return {
-    steps: effects
-      .flatMap(treeOf)
-      .filter((vertex) => effects.includes(vertex) || !(vertex.symbol.flags & SymbolFlag.Abstract)),
-    entries: [...towards.keys()].filter((vertex) => !effects.includes(vertex) && isEntry(vertex)).map(wayFrom),
+    effects,
+    uses: new Map(effects.filter(({ symbol }) => symbol.kind === 'table').map((one) => [one.symbol, usesOf(one)])),
+    steps: effects.flatMap(treeOf).filter((vertex) => effects.includes(vertex) || !isAbstract(vertex)),
+    entries: [...towards.keys()]
+      .filter((vertex) => !effects.includes(vertex) && !isAbstract(vertex) && isEntry(vertex))
+      .map(wayFrom),
     otherEffects: likely
       .filter((vertex) => !towards.has(vertex) && isCallable(vertex.symbol) && relevance.nameMatch(vertex) > 0)
       .slice(0, OTHER_EFFECTS),

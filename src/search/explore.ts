@@ -11,23 +11,18 @@ import { readFlowQuestion } from './flow-question.js';
 import { keyLines } from './key-lines.js';
 import { rounded } from './model.js';
 import { inRunningOrder } from './order.js';
+import { covers, type Quote, quotesOf } from './quotes.js';
 import { type Reading, readingOf } from './reading.js';
 import { Relevance } from './relevance.js';
 import { connectedPart, type Handover, handoversOf, targetOf } from './steps.js';
 import { isWrite, type Link, type Vertex } from './subgraph.js';
+import { lastOf, type TableUse, tablesOf } from './tables.js';
 
 const RELATED_A_PAGE = 45;
 /** A function or a line that is less likely than this to be wanted is not worth its characters. */
 const LEAST_BELIEF = 0.004;
-const MOST_LINES = 6;
+const MOST_LINES = { step: 5, related: 3 };
 const WEAK_STEPS = 4;
-
-export interface Quote {
-  line: number;
-  text: string;
-  /** From 0 to 1: how likely it is that an answer needs this line. */
-  score: number;
-}
 
 /** How one step leads to another. */
 export interface Onward {
@@ -42,6 +37,8 @@ export interface Onward {
   guard?: string;
   /** The method that the line calls, when the other step is one of its implementations. */
   through?: { name: string; implementations: number };
+  /** When the other step is a table: what is done to it, and the statement that does it if that is in another function. */
+  table?: { isWritten: boolean; by?: Site & { from: GraphSymbol } };
 }
 
 export interface Entry {
@@ -49,11 +46,11 @@ export interface Entry {
   /** From 0 to 1: how likely it is to be a part of the answer. */
   score: number;
   quotes: Quote[];
+  onward: Onward[];
 }
 
 export interface Step extends Entry {
   selector: string;
-  onward: Onward[];
   /** Fields, constants and tables that it shares with other steps, and the lines that use them. */
   shared: { name: string; line: number; isWritten: boolean; isGuess: boolean; steps: number[] }[];
 }
@@ -63,6 +60,8 @@ export interface ExploreResult extends Reading {
   /** The question asks what can lead to an effect: the first step is that effect, and the rest lead to it. */
   isBackward: boolean;
   steps: Step[];
+  /** For a backward question: the effect. One that a library has is each function that calls the library for it. */
+  effects: GraphSymbol[];
   /** For a backward question: every route or uncalled function that leads to the effect, with the way from there. */
   entries: { symbol: GraphSymbol; way: GraphSymbol[]; isGuess: boolean }[];
   /** For a backward question that names no effect: what else it may mean. */
@@ -95,22 +94,41 @@ function onwardOf(graph: Graph, handover: Handover, steps: readonly Vertex[]): O
   };
 }
 
-function entryOf(graph: Graph, relevance: Relevance, vertex: Vertex, wanted: readonly number[] = []): Entry {
+function onwardToTable(graph: Graph, use: TableUse, step: number): Onward {
+  const [edge] = use.way;
+  const last = lastOf(use);
+  const { kind, confidence, rule, from, file, line, column } = last;
+  return {
+    step,
+    line: edge.line,
+    kind,
+    confidence,
+    rule,
+    guard: hopOf(graph, edge).guard?.text,
+    table: { isWritten: isWrite(last), by: edge === last ? undefined : { from, file, line, column } },
+  };
+}
+
+/** Quotes the `wanted` lines, and the likeliest others. */
+function quoted(graph: Graph, relevance: Relevance, vertex: Vertex, most: number, wanted: readonly number[]): Quote[] {
   const { symbol, belief } = vertex;
   const hasBody = vertex.runs && symbol.kind !== 'route' && !(symbol.flags & SymbolFlag.Abstract);
   const lines = hasBody ? keyLines(graph, relevance, vertex) : [];
   const likely = lines.filter(
-    ({ share }, i) => i < MOST_LINES && (share * belief >= LEAST_BELIEF || (i === 0 && wanted.length > 0)),
+    ({ line, share }, i) =>
+      wanted.includes(line) || (i < most && (share * belief >= LEAST_BELIEF || (i === 0 && wanted.length > 0))),
   );
   const scores = new Map([
     ...wanted.filter(Boolean).map((line): [number, number] => [line, 0]),
-    ...likely.map(({ line, share }): [number, number] => [line, share]),
+    ...likely.map(({ line, share }): [number, number] => [line, share * belief]),
   ]);
-  const quotes = [...scores]
-    .map(([line, share]) => ({ line, text: graph.sources.line(symbol.file, line), score: rounded(share * belief) }))
-    .filter(({ text }) => text !== '')
-    .sort((a, b) => a.line - b.line);
-  return { symbol, score: rounded(belief), quotes };
+  return quotesOf(graph, symbol.file, scores).map((quote) => ({ ...quote, score: rounded(quote.score) }));
+}
+
+function relatedOf(graph: Graph, relevance: Relevance, vertex: Vertex, steps: readonly Vertex[]): Entry {
+  const { symbol, belief } = vertex;
+  const onward = handoversOf(vertex, new Set(steps)).map((handover) => onwardOf(graph, handover, steps));
+  return { symbol, score: rounded(belief), quotes: quoted(graph, relevance, vertex, MOST_LINES.related, []), onward };
 }
 
 function stepOf(
@@ -119,9 +137,14 @@ function stepOf(
   vertex: Vertex,
   steps: readonly Vertex[],
   data: ReadonlySet<Vertex>,
+  uses: readonly TableUse[],
 ): Step {
   const { symbol } = vertex;
-  const onward = handoversOf(vertex, new Set(steps)).map((handover) => onwardOf(graph, handover, steps));
+  const numberOf = (use: TableUse): number => steps.findIndex((step) => step.symbol === lastOf(use).to) + 1;
+  const onward = [
+    ...handoversOf(vertex, new Set(steps)).map((handover) => onwardOf(graph, handover, steps)),
+    ...uses.filter(({ step }) => step === vertex).map((use) => onwardToTable(graph, use, numberOf(use))),
+  ];
   const shared = vertex.data
     .filter(({ to, edges }) => data.has(to) && edges[0].file === symbol.file)
     .map(({ to, edges }) => ({
@@ -134,8 +157,15 @@ function stepOf(
     .filter(({ steps: others }) => others.length > 0);
   const sites = symbol.kind === 'route' ? [] : [...onward, ...shared].flatMap(({ line }) => line ?? []);
   // What has no body is shown by its declaration.
-  const wanted = [...sites, vertex.runs ? 0 : symbol.line];
-  return { ...entryOf(graph, relevance, vertex, wanted), selector: selectorOf(graph, symbol), onward, shared };
+  const wanted = [...sites, vertex.runs || symbol.kind === 'table' ? 0 : symbol.line];
+  // A function inside it that is a step tells its own lines.
+  const inner = steps.filter((other) => other.symbol.isLocal && other.symbol.parentRow === symbol.row);
+  const quotes = quoted(graph, relevance, vertex, MOST_LINES.step, wanted).filter(
+    (quote) =>
+      wanted.some((line) => covers(quote, line)) ||
+      !inner.some((other) => other.symbol.line <= quote.line && quote.line <= other.symbol.endLine),
+  );
+  return { symbol, score: rounded(vertex.belief), quotes, selector: selectorOf(graph, symbol), onward, shared };
 }
 
 export function explore(graph: Graph, query: string, page = 1): ExploreResult {
@@ -147,30 +177,38 @@ export function explore(graph: Graph, query: string, page = 1): ExploreResult {
   const isWeak = reading.isWeak && waypoints.length === 0;
   subgraph.expand(ranked.slice(0, RELATED_A_PAGE));
 
-  const causes = question.isBackward ? causesOf(relevance) : undefined;
-  const part = causes ? new Set(causes.steps) : connectedPart(relevance, isWeak ? WEAK_STEPS : undefined);
+  const causes = question.isBackward ? causesOf(graph, relevance) : undefined;
+  const chosen = causes
+    ? { vertices: new Set(causes.steps), main: [] }
+    : connectedPart(relevance, isWeak ? WEAK_STEPS : undefined);
+  const part = chosen.vertices;
   // A named field or constant is where a value's way begins. A named type is only shown.
   const declared = (isUsed: boolean): Vertex[] =>
-    waypoints.filter(({ runs, users }) => !runs && users.length > 0 === isUsed);
-  const order = causes?.steps ?? [...declared(true), ...inRunningOrder(relevance, part), ...declared(false)];
+    waypoints.filter(({ runs, users, symbol }) => !runs && symbol.kind !== 'table' && users.length > 0 === isUsed);
+  const flow = causes?.steps ?? [...declared(true), ...inRunningOrder(relevance, chosen)];
+  const uses = causes ? causes.uses : tablesOf(graph, relevance, flow);
+  const tables = [...uses.keys()].map((table) => subgraph.vertexOf(table));
+  const order = causes ? flow : [...flow, ...tables, ...declared(false)];
   // Steps that only read the same field hand nothing to each other.
   const mayPass = (field: Vertex): boolean =>
     relevance.trail.fields.includes(field) ||
     field.users.some(({ from, edges }) => part.has(from) && edges.some(isWrite));
-  const data = new Set([...part].filter(mayPass));
-  const steps = page === 1 ? order.map((vertex) => stepOf(graph, relevance, vertex, order, data)) : [];
+  const data = new Set([...part].filter((vertex) => !tables.includes(vertex) && mayPass(vertex)));
+  const steps =
+    page === 1 ? order.map((vertex) => stepOf(graph, relevance, vertex, order, data, [...uses.values()].flat())) : [];
   const told = new Set([...order, ...(causes?.entries.map(([first]) => first?.from) ?? [])]);
   const rest = ranked.filter(
     (vertex) => !told.has(vertex) && vertex.symbol.kind !== 'route' && vertex.belief >= LEAST_BELIEF / page,
   );
   const related = rest
     .slice((page - 1) * RELATED_A_PAGE, page * RELATED_A_PAGE)
-    .map((vertex) => entryOf(graph, relevance, vertex));
+    .map((vertex) => relatedOf(graph, relevance, vertex, page === 1 ? order : []));
   // A line of an inner function is a line of the outer one too, and is quoted once.
-  const quoted = new Set(steps.flatMap(({ symbol, quotes }) => quotes.map(({ line }) => `${symbol.file}:${line}`)));
-  for (const entry of related) {
-    entry.quotes = entry.quotes.filter(({ line }) => !quoted.has(`${entry.symbol.file}:${line}`));
-    for (const { line } of entry.quotes) quoted.add(`${entry.symbol.file}:${line}`);
+  for (const [i, entry] of related.entries()) {
+    const earlier = [...steps, ...related.slice(0, i)].filter(({ symbol }) => symbol.file === entry.symbol.file);
+    entry.quotes = entry.quotes.filter(
+      ({ line }) => !earlier.some(({ quotes }) => quotes.some((one) => covers(one, line))),
+    );
   }
   const isJoined = (step: Step, i: number): boolean =>
     step.onward.length + step.shared.length > 0 ||
@@ -188,6 +226,7 @@ export function explore(graph: Graph, query: string, page = 1): ExploreResult {
       way: links.map(({ to }) => to.symbol),
       isGuess: links.some(({ edges }) => edges[0].confidence === 'guess'),
     })),
+    effects: causes?.effects.map(({ symbol }) => symbol) ?? [],
     otherEffects: causes?.otherEffects.map(({ symbol }) => symbol) ?? [],
     isCut: causes?.isCut ?? false,
     related: related.filter(({ symbol, quotes }) => symbol.kind !== 'file' || quotes.length > 0),

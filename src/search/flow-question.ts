@@ -1,5 +1,6 @@
 // Reads a question about how something works: its words, the symbols that it names, and its direction.
 import { basename } from 'node:path';
+import { TABLE_PREFIX } from '../facts/tables.js';
 import { wordsIn } from '../facts/word-parts.js';
 import type { Graph } from '../query/ask.js';
 import type { GraphSymbol } from '../store/rows.js';
@@ -17,12 +18,22 @@ const CAUSES_EMPHASIS = 0.4;
 const ASKS_FOR_CAUSES =
   /^(.*?(?:^|[,.;] *|\b(?:at|from|in|list|find) )(?:which|who|where|what(?! happens| does| is\b)|all)\b.*?)\b(?:can|could|may|might|that|ends? up|leads? to|causes?|triggers?|calls?(?! can)|reach(?:es)?)\b(?! (?:or|and)\b)(.+)|^((?:which|who) \S+(?: (?:or|and) \S+)?) (.+)/is;
 
+/** "What writes to table:orders?", where the table is the effect. */
+const ASKS_FOR_USERS = /^\s*(what(?! happens)|which|who|where|list|find)\b/i;
+const WRITES = /\b(writ|insert|updat|delet|chang|modif|sav|creat|add|set)(e|es|s|d|ed|ing|ten|y|ies|ied)?\b/i;
+const TO_THE_DATABASE = /(?<=\b(?:to|in|into|from|reach|reaches)) the (?:database|db)(?=\s*(?:[?.,]|$))/gi;
+const ABOUT_VIEWS = /\b(render|display|show[ns]|template|partial|layout|html\b)/i;
+
 export interface FlowQuestion {
   terms: QueryTerm[];
   /** For each name, in the question's order: the symbols that it may mean. */
   names: GraphSymbol[][];
   /** It asks what can lead to an effect. */
   isBackward: boolean;
+  /** It asks what writes, so what only reads is no cause. */
+  wantsWrites: boolean;
+  /** It asks what is shown, so a template is as likely a step as a function. */
+  wantsViews: boolean;
 }
 
 export function readFlowQuestion(graph: Graph, question: string): FlowQuestion {
@@ -38,6 +49,14 @@ export function readFlowQuestion(graph: Graph, question: string): FlowQuestion {
     // The folders of a path say where a symbol is, not what the question is about.
     if (/\.\w+[:#]/.test(token)) text = text.replaceAll(token, meanings[0]?.qualifiedName ?? token.replace(/.*\//, ''));
   }
+  for (const [phrase, name] of text.matchAll(/\b(\w+)`? table\b/gi)) {
+    const tables = meaningsOf(graph, TABLE_PREFIX + name).filter(({ kind }) => kind === 'table');
+    if (tables.length === 0) continue;
+    for (const token of [name, `\`${name}\``]) named.delete(token as string);
+    named.set(phrase, tables);
+  }
+  // A flow ends at its tables anyway, and the word would only match the code that opens a connection.
+  if (graph.reader.tables().length > 0) text = text.replace(TO_THE_DATABASE, '');
   // "How does flask route a request" names the project, not a part of it.
   const project = basename(graph.root).toLowerCase();
   const wordsOf = (part: string): string[] =>
@@ -54,5 +73,12 @@ export function readFlowQuestion(graph: Graph, question: string): FlowQuestion {
   const names = [...named].flatMap(([token, meanings]) =>
     causes?.includes(token) && !effect?.includes(token) ? [] : [meanings],
   );
-  return { terms: termsOfParts(parts, true), names, isBackward: effect !== undefined };
+  const isOfTables = names.length > 0 && names.flat().every(({ kind }) => kind === 'table');
+  return {
+    terms: termsOfParts(parts, true),
+    names,
+    isBackward: effect !== undefined || (isOfTables && ASKS_FOR_USERS.test(text)),
+    wantsWrites: WRITES.test(text) && !/\breads?\b/i.test(text),
+    wantsViews: ABOUT_VIEWS.test(text),
+  };
 }

@@ -1,6 +1,6 @@
 // Which lines of a function hand on, or have the effect that a question asks about.
 import type { Graph } from '../query/ask.js';
-import { isPunctuation, proseIn } from './line-kinds.js';
+import { continues, isPunctuation, proseIn } from './line-kinds.js';
 import { shares } from './model.js';
 import type { Relevance } from './relevance.js';
 import type { Link, Vertex } from './subgraph.js';
@@ -10,6 +10,7 @@ import { LINE } from './weights.js';
 const LONGEST_LINE = 400;
 /** Of a longer function, only the lines with a link and those of its matching passages are weighed. */
 const MOST_LINES = 150;
+const CONDITION = /^\W*(else |el|els)?(if|unless|while|guard)\b/;
 
 export interface LineCandidate {
   line: number;
@@ -46,14 +47,19 @@ export function lineCandidates(graph: Graph, relevance: Relevance, vertex: Verte
   return code.map(({ line, text }, i) => {
     const links = linksAt.get(line) ?? [];
     const most = (worthOf: (link: Link) => number): number => Math.max(0, ...links.map(worthOf));
+    const callee = most((link) => (link.passesControl ? onward(link.to) * link.strength : 0));
     return {
       line,
       signals: {
-        callee: Math.log(1 + most((link) => (link.passesControl ? onward(link.to) * link.strength : 0)) / 0.01),
+        callee: Math.log(1 + callee / 0.01),
+        likelyCallee: callee,
         rareCallee: most((link) => (link.passesControl ? 1 / Math.sqrt(link.to.uses + 1) : 0)),
         field: most((link) => (link.passesControl ? 0 : relevance.nameMatch(link.to))),
         write: most(({ edges }) => Number(edges.some((edge) => edge.line === line && edge.access))),
         words: ranking.matcher.weigh(text) / ranking.matcher.total,
+        call: Number(/\w\(/.test(text)),
+        condition: Number(CONDITION.test(text)),
+        continued: Number(continues(lines[line - first - 1]?.trim() ?? '', text.trim())),
         position: i / code.length,
         declaration: Number(line === symbol.line),
       },

@@ -3,6 +3,13 @@ import { spanAt } from '../facts/layout.js';
 import type { Graph } from '../query/ask.js';
 
 const PUNCTUATION = /^[\s()[\]{};,<>/]*(end|else)?[\s{};]*$/;
+const OPEN_END = /([([,=.+\\]|&&|\|\||=>|(\w|[(=,:] ?|return )\{)$/;
+const OPEN_START = /^(\.\w|[?:+] |\?\.|->|&&|\|\|)/;
+
+/** Whether a trimmed line goes on with the expression on the one before. A block's first statement does not. */
+export function continues(before: string, line: string): boolean {
+  return OPEN_END.test(before.slice(-10)) || OPEN_START.test(line);
+}
 
 /** A line that is blank, or only closes or continues what is around it. */
 export function isPunctuation(line: string): boolean {

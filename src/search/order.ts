@@ -1,10 +1,10 @@
 // The order in which the steps are told.
 import type { Relevance } from './relevance.js';
-import { canBeStep, handoversOf, targetOf } from './steps.js';
-import { isWrite, type Vertex } from './subgraph.js';
+import { handoversOf, type Part, targetOf } from './steps.js';
+import { canBeStep, isWrite, type Vertex } from './subgraph.js';
 
-/** Callers before what they call, depth first and by line. Separate flows follow the order of the question's words. */
-export function inRunningOrder(relevance: Relevance, part: ReadonlySet<Vertex>): Vertex[] {
+/** Callers before what they call, depth first and by line. The main flow is first, unless names give an order. */
+export function inRunningOrder(relevance: Relevance, { vertices: part, main }: Part): Vertex[] {
   const steps = new Set(
     [...part].filter((vertex) => canBeStep(vertex) || (vertex.runs && relevance.waypoints.includes(vertex))),
   );
@@ -24,6 +24,7 @@ export function inRunningOrder(relevance: Relevance, part: ReadonlySet<Vertex>):
     if (relevance.waypoints.length > 1 && flow.includes(relevance.waypoints[0] as Vertex)) return -1;
     const field = relevance.trail.fields.findIndex((one) => flow.some(({ linked }) => linked.has(one)));
     if (field >= 0) return -1 / (2 + field);
+    if (flow.includes(main[0] as Vertex)) return -0.01;
     // What nothing joins to the rest comes last.
     if (flow.length === 1 && !root.data.some(({ to }) => part.has(to))) return words.length + 1;
     const places = flow

@@ -64,7 +64,7 @@ export class Matcher {
   private readonly byTerm: Map<string, QueryTerm>;
   private readonly byWord = new Map<string, QueryTerm[]>();
 
-  constructor(terms: readonly QueryTerm[]) {
+  constructor(readonly terms: readonly QueryTerm[]) {
     this.byTerm = new Map(terms.map((term) => [term.term, term]));
     for (const { word, weight, isCompound } of terms)
       if (!isCompound) this.words.set(word, Math.max(this.words.get(word) ?? 0, weight));

@@ -26,7 +26,7 @@ const REPEATS = 0.25;
 const BESIDE_PRODUCT = 1.6;
 /** Code that shows or measures the product, and is seldom what a question means. */
 const AUXILIARY =
-  /(^|\/)(examples?|samples?|demos?|docs?|bench(es|marks?)?|scripts|third[_-]party|vendor)\/|benchmark|\be2e|[-_]test(ing|s|kit)?\/|(^|\/)tests?[-_]\w+\//i;
+  /(^|\/)(examples?|samples?|demos?|docs?|bench(es|marks?)?|scripts|third[_-]party|vendor)\/|benchmark|(\b|_)e2e|migrat(e|ions)\/\d|[-_]test(ing|s|kit)?\/|(^|\/)tests?[-_]\w+\//i;
 
 export interface Passage {
   symbol: GraphSymbol;

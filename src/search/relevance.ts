@@ -2,6 +2,7 @@
 // of the likeliest functions and judges all again, by their words and by the belief in their neighbours.
 import { SymbolFlag } from '../facts/graph.js';
 import type { Graph } from '../query/ask.js';
+import { isFake } from '../query/flow.js';
 import { isCallable, isType } from '../query/symbols.js';
 import type { GraphFile, GraphSymbol } from '../store/rows.js';
 import { callPath } from './call-path.js';
@@ -37,6 +38,8 @@ const FEW_VISITS = 0.003;
 /** In lines: beyond this, a function is no likelier for being longer. */
 const LONG_FUNCTION = 100;
 
+const isField = (symbol: GraphSymbol): boolean => isData(symbol) && symbol.kind !== 'table';
+
 export type StepSignals = typeof STEP;
 
 /** What a symbol's own words say. */
@@ -65,7 +68,7 @@ export class Relevance {
 
   constructor(
     graph: Graph,
-    private readonly question: FlowQuestion,
+    readonly question: FlowQuestion,
     weights: StepSignals = STEP,
   ) {
     this.ranking = new Ranking(graph.reader, question.terms, FLATTEN);
@@ -84,7 +87,7 @@ export class Relevance {
     this.trail = valueTrail(
       graph,
       this.subgraph,
-      names.flat().filter(({ symbol }) => isData(symbol)),
+      names.flat().filter(({ symbol }) => isField(symbol)),
     );
     for (let round = 0; round < ROUNDS; round++) {
       this.fix(names);
@@ -126,7 +129,7 @@ export class Relevance {
     const { matcher } = this.ranking;
     const tollOf = ({ name }: GraphSymbol): number => (matcher.termsIn(name).length > 0 ? 0 : STRAY_TOLL);
     const functions = names
-      .filter((meanings) => !meanings.every((symbol) => isData(symbol) || isType(symbol)))
+      .filter((meanings) => !meanings.every((symbol) => isField(symbol) || isType(symbol)))
       .slice(0, MOST_WALKED_NAMES);
     const edges = functions.slice(1).flatMap((to, i) => {
       const from = functions[i] ?? [];
@@ -213,6 +216,7 @@ export class Relevance {
         if (others > 0) field = Math.max(field, (strength * others * this.nameMatch(to)) / Math.sqrt(2 + to.uses));
       }
       return {
+        template: Number(symbol.kind === 'template' && !this.question.wantsViews),
         text,
         file,
         name,
@@ -220,7 +224,7 @@ export class Relevance {
         abstract: Number(Boolean(symbol.flags & SymbolFlag.Abstract)),
         notFunction: Number(!isCallable(symbol)),
         local: Number(symbol.isLocal),
-        auxiliary: Number(isAuxiliary(symbol.home)),
+        auxiliary: Number(isAuxiliary(symbol.home) || isFake(symbol)),
         down: visits(down),
         up: visits(up),
         around: visits(around),

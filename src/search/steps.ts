@@ -1,19 +1,25 @@
 // Chooses the connected part of the graph that answers a question.
-import { SymbolFlag } from '../facts/graph.js';
 import { compareSites } from '../store/rows.js';
+import { bestChain, verticesOf } from './chains.js';
 import type { Relevance } from './relevance.js';
-import { isData, isWrite, type Link, type Vertex } from './subgraph.js';
+import { canBeStep, isData, isWrite, type Link, type Vertex } from './subgraph.js';
 
 export const MOST_STEPS = 16;
 /** A function with less than this share of the best one's belief is a step only to join others. */
 const LEAST_SHARE = 0.08;
-/** So many of the likeliest functions are steps even if nothing joins them to the rest, unless the names gave a flow. */
-const UNCONDITIONAL = 3;
+/** How many chains of calls are told, and the share of the first that another must be worth: more if it only leads into that. */
+const CHAINS = { most: 2, share: 0.5, wayIn: 0.8 };
 /** The dearest path that may join a function, and a named one, to the steps. See `costOf`. */
 const REACH = { likely: 3.5, named: 14 };
 
 /** How many flows are followed back to a route, how far, and by how many callers at once. */
 const LEAD_IN = { flows: 2, links: 3, breadth: 4 };
+
+export interface Part {
+  vertices: Set<Vertex>;
+  /** The best chain of calls among them. */
+  main: Vertex[];
+}
 
 /** One way by which a function leads to another: a link, then any dispatches. */
 export type Handover = [Link, ...Link[]];
@@ -23,11 +29,6 @@ export function targetOf(handover: Handover): Vertex {
 }
 
 const isDispatch = (link: Link): boolean => link.edges[0].kind === 'dispatches';
-
-/** A method without a body, or a field, only joins steps. */
-export function canBeStep({ runs, symbol, callees }: Vertex): boolean {
-  return runs && !(symbol.flags & SymbolFlag.Abstract) && (!isData(symbol) || callees.length > 0);
-}
 
 /** How a step leads to the other steps, in the order of its source. */
 export function handoversOf(vertex: Vertex, steps: ReadonlySet<Vertex>): Handover[] {
@@ -78,6 +79,8 @@ function pathTo(relevance: Relevance, start: Vertex, goals: ReadonlySet<Vertex>,
       for (const [links, way] of ways) {
         for (const link of links) {
           const next = link.from === vertex ? link.to : link.from;
+          // Much that has nothing in common uses one table.
+          if (next.symbol.kind === 'table' && !goals.has(next)) continue;
           // Two callers of one helper have less in common than two callees of one caller.
           const turn = way * state.way < 0 ? (way > 0 ? 1.5 : 4) : 0;
           // Two readers of a field hand nothing to each other.
@@ -97,6 +100,7 @@ function pathTo(relevance: Relevance, start: Vertex, goals: ReadonlySet<Vertex>,
 
 /** The likeliest of the shortest ways from a route to a function. */
 function wayFromRoute({ subgraph }: Relevance, start: Vertex, links: number): Vertex[] {
+  const beliefIn = (way: readonly Vertex[]): number => way.reduce((sum, { belief }) => sum + belief, 0);
   let ways = [[start]];
   for (let length = 0; length < links && ways.length > 0; length++) {
     const heads = ways.map(([head]) => head as Vertex);
@@ -106,23 +110,41 @@ function wayFromRoute({ subgraph }: Relevance, start: Vertex, links: number): Ve
         .filter(({ edges: [{ confidence, rule }] }) => confidence !== 'guess' && rule !== 'middleware')
         .map(({ from }) => [from, ...way]),
     );
+    longer.sort((a, b) => beliefIn(b) - beliefIn(a));
     const found = longer.find(([head]) => head?.symbol.kind === 'route');
     if (found) return found;
-    ways = longer.sort(([a], [b]) => (b?.belief ?? 0) - (a?.belief ?? 0)).slice(0, LEAD_IN.breadth);
+    ways = longer.slice(0, LEAD_IN.breadth);
   }
   return [];
 }
 
-/** The named functions and the likeliest ones, with those that join them. Shared fields are among them. */
-export function connectedPart(relevance: Relevance, most = MOST_STEPS): Set<Vertex> {
+/** A flow does not end where it sends a job or a request, or shows a template. A route leads on to its handler. */
+function wayOut({ subgraph }: Relevance, last: Vertex, chosen: ReadonlySet<Vertex>): Vertex[] {
+  subgraph.expand([last]);
+  const leadsOut = ({ to, edges: [{ kind }] }: Link): boolean =>
+    kind === 'bridges' || kind === 'handles' || (to.symbol.kind === 'template' && last.symbol.kind !== 'template');
+  const targets = last.callees.filter(leadsOut).map(({ to }) => to);
+  if (targets.some((one) => chosen.has(one))) return [];
+  const [next] = targets.sort((a, b) => b.belief - a.belief);
+  if (!next) return [];
+  subgraph.expand([next]);
+  const handlers = next.callees.filter(({ edges }) => edges[0].kind === 'handles').map(({ to }) => to);
+  subgraph.expand(handlers);
+  return [next, ...handlers];
+}
+
+/** The named functions, the best chains, and the likely functions that are near them. Shared fields are among them. */
+export function connectedPart(relevance: Relevance, most = MOST_STEPS): Part {
   const { ranked, waypoints, onPath, trail } = relevance;
   const chosen = new Set([...onPath, ...trail.fields, ...trail.copies.keys()]);
   const size = (): number => [...chosen].filter(canBeStep).length;
-  // One more caller of a step that has one is another way in, and no part of this flow.
+  // One more caller of a step that has a likelier one is another way in, and no part of this flow.
   const isAnotherWayIn = (last: Vertex): boolean => {
     const called = handoversOf(last, chosen).map(targetOf);
     const isCalled = (vertex: Vertex): boolean =>
-      [...chosen].some((other) => handoversOf(other, chosen).some((one) => targetOf(one) === vertex));
+      [...chosen].some(
+        (other) => other.belief > last.belief && handoversOf(other, chosen).some((one) => targetOf(one) === vertex),
+      );
     return called.length > 0 && called.every(isCalled) && !last.callers.some(({ from }) => chosen.has(from));
   };
   const join = (vertex: Vertex, reach: number, isCertain: boolean): void => {
@@ -132,18 +154,31 @@ export function connectedPart(relevance: Relevance, most = MOST_STEPS): Set<Vert
     for (const one of path ?? (isCertain ? [vertex] : [])) chosen.add(one);
   };
   for (const vertex of waypoints) join(vertex, REACH.named, true);
+  const main: Vertex[] = [];
+  for (let [left, first] = [CHAINS.most, 0]; left > 0; left--) {
+    const chain = bestChain(relevance, chosen);
+    if (!chain?.before) break;
+    const vertices = verticesOf(chain);
+    const fresh = vertices.filter((vertex) => !chosen.has(vertex));
+    const isWayIn = vertices[0] === fresh[0] && fresh.length < vertices.length;
+    if (chain.worth < first * (isWayIn ? CHAINS.wayIn : CHAINS.share)) break;
+    if (size() + fresh.filter(canBeStep).length > most) break;
+    for (const vertex of fresh) chosen.add(vertex);
+    if (first === 0) main.push(...vertices);
+    first ||= chain.worth;
+  }
   const least = LEAST_SHARE * (ranked.find((vertex) => !waypoints.includes(vertex))?.belief ?? 0);
   const likely = ranked.filter((vertex) => canBeStep(vertex) && vertex.belief >= least).slice(0, most);
   const isWhole = onPath.size > 2 || trail.copies.size > 0;
   // What could not be joined at first may be once there is more to join it to.
   for (let pass = 0; pass < 2; pass++)
-    for (const [i, vertex] of likely.entries())
-      if (size() < most) join(vertex, REACH.likely, i < UNCONDITIONAL && !isWhole);
+    for (const [i, vertex] of likely.entries()) if (size() < most) join(vertex, REACH.likely, i === 0 && !isWhole);
   // A flow begins at its route: a handler's always, and the likeliest flows' if one is near.
   const starts = [...chosen].filter(
     (vertex) => canBeStep(vertex) && !vertex.callers.some(({ from }) => chosen.has(from)),
   );
   for (const [i, start] of starts.sort((a, b) => b.belief - a.belief).entries())
     for (const one of wayFromRoute(relevance, start, i < LEAD_IN.flows ? LEAD_IN.links : 1)) chosen.add(one);
-  return chosen;
+  for (const one of main.length > 0 ? wayOut(relevance, main.at(-1) as Vertex, chosen) : []) chosen.add(one);
+  return { vertices: chosen, main };
 }

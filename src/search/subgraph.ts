@@ -1,9 +1,10 @@
 // The part of the graph that one question has looked at: functions, the data that they share, and the links among them.
 
 import { SymbolFlag } from '../facts/graph.js';
+import { MODEL_RULE } from '../facts/tables.js';
 import { ROUTE_LINK } from '../facts/templates.js';
 import type { Graph } from '../query/ask.js';
-import { isCall, isCallable, isType } from '../query/symbols.js';
+import { isCall, isCallable, isMember, isType } from '../query/symbols.js';
 import { guessesFor } from '../query/uses.js';
 import type { GraphEdge, GraphSymbol, UnresolvedSite } from '../store/rows.js';
 import { inDegrees, namesakeCount, unresolvedCount } from '../store/search-graph.js';
@@ -12,6 +13,12 @@ import { inDegrees, namesakeCount, unresolvedCount } from '../store/search-graph
 const MOST_USES = 150;
 /** An unresolved call is followed, as a guess, when at most this many symbols bear its name. */
 const MOST_NAMESAKES = 6;
+/** Every library has methods of these names, so that one in the project is seldom the one meant. */
+const COMMON = {
+  names:
+    /^(get|set|add|put|push|new|create|build|find|save|update|delete|remove|open|close|read|write|load|send|call)!?$/i,
+  strength: 0.3,
+};
 
 export interface Link {
   from: Vertex;
@@ -58,7 +65,12 @@ export function isData(symbol: GraphSymbol): boolean {
 /** A function, a route, a file's top level, or a constant or a field that is long enough to hold code. */
 function runs(symbol: GraphSymbol): boolean {
   if (isCallable(symbol) || symbol.kind === 'route' || symbol.kind === 'file') return true;
-  return isData(symbol) && symbol.endLine - symbol.startLine > 2;
+  return isData(symbol) && symbol.kind !== 'table' && symbol.endLine - symbol.startLine > 2;
+}
+
+/** A method without a body, or a field, only joins steps. */
+export function canBeStep({ runs, symbol, callees }: Vertex): boolean {
+  return runs && !(symbol.flags & SymbolFlag.Abstract) && (!isData(symbol) || callees.length > 0);
 }
 
 export class Subgraph {
@@ -119,7 +131,7 @@ export class Subgraph {
 
   add(edge: GraphEdge, strength = 1): void {
     const { kind, from: source } = edge;
-    if (kind === 'imports' || kind === 'extends' || kind === 'implements') return;
+    if (kind === 'imports' || kind === 'extends' || kind === 'implements' || edge.rule === MODEL_RULE) return;
     if (source === edge.to || source.isTest || edge.to.isTest || edge.to.kind === 'module') return;
     if (isType(edge.to) && kind === 'references') return;
     const [from, to] = [this.vertexOf(source), this.vertexOf(edge.to)];
@@ -183,10 +195,14 @@ export class Subgraph {
       ...(isRare(symbol.name) ? sitesOf(symbol.name) : []),
     ];
     for (const site of sites.filter((one) => !one.from.isTest)) {
-      const targets = guessesFor(this.graph, site).filter(({ flags }) => !(flags & SymbolFlag.Abstract));
+      // A field that is read from an unknown object is hardly a free function of that name.
+      const targets = guessesFor(this.graph, site).filter(
+        (to) => !(to.flags & SymbolFlag.Abstract) && (isCall(site) || isMember(to) || !isCallable(to)),
+      );
       const { kind, from, file, line, column } = site;
+      const strength = (COMMON.names.test(site.name) ? COMMON.strength : 1) / targets.length;
       for (const to of targets)
-        this.add({ kind, from, to, file, line, column, confidence: 'guess', rule: 'same-name' }, 1 / targets.length);
+        this.add({ kind, from, to, file, line, column, confidence: 'guess', rule: 'same-name' }, strength);
     }
   }
 }

@@ -1,7 +1,7 @@
 // A setting's way through the fields that are assigned from it.
 import { partsOf } from '../facts/word-parts.js';
 import type { Graph } from '../query/ask.js';
-import type { GraphEdge } from '../store/rows.js';
+import type { GraphEdge, Site } from '../store/rows.js';
 import { namesakeCount } from '../store/search-graph.js';
 import { occurrencesOf } from './names.js';
 import { isData, isWrite, type Link, type Subgraph, type Vertex } from './subgraph.js';
@@ -30,7 +30,9 @@ function receiversOf({ reader, sources }: Graph, subgraph: Subgraph, { from, to,
 /** Settings are often read through a library's object, which leaves no edge. A distinctive name is taken for a use. */
 function addNamesakeUses(graph: Graph, subgraph: Subgraph, { symbol: to }: Vertex): void {
   if (partsOf(to.name).length < 2 || namesakeCount(graph.reader, to.name) > 2) return;
-  for (const site of occurrencesOf(graph, to.name))
+  const imports = graph.reader.incomingOfKind(to, 'imports');
+  const isImport = ({ file, line }: Site): boolean => imports.some((edge) => edge.file === file && edge.line === line);
+  for (const site of occurrencesOf(graph, to.name).filter((one) => !isImport(one)))
     subgraph.add({ ...site, kind: 'references', to, confidence: 'guess', rule: 'same-name' });
 }
 

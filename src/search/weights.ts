@@ -10,6 +10,8 @@ export const STEP = {
   size: 0.26,
   abstract: -2.44,
   notFunction: -1.46,
+  /** It is a template, and the question is not about what is shown. */
+  template: -2.28,
   local: -0.88,
   auxiliary: -2.06,
   /** Visits by walks from the likely steps: along calls, against them, and over all links both ways. */
@@ -33,15 +35,21 @@ export const STEP = {
 /** That a line is the one by which its function hands on. */
 export const LINE = {
   /** The belief in what it calls, and how few others call that. */
-  callee: 0.78,
-  rareCallee: 2.43,
+  callee: 0.97,
+  /** The same belief without the logarithm, which takes some back from the likeliest. */
+  likelyCallee: -2.27,
+  rareCallee: 1.53,
   /** It uses a field that is named like the question's words. */
-  field: 2.77,
-  write: 0,
-  words: 3.66,
+  field: 3.4,
+  write: 0.77,
+  words: 3.3,
+  /** It looks like a call, resolved or not; like a condition; it continues a statement. */
+  call: 1.45,
+  condition: -1.45,
+  continued: -0.7,
   /** From 0 at the function's top to 1 at its end. */
-  position: 1.01,
-  declaration: -2.11,
+  position: 0.85,
+  declaration: -2.6,
 };
 
 /** That a passage is where a task belongs. */
