@@ -1,5 +1,15 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { afterAll, expect, onTestFinished, test } from 'vitest';
+import { folder } from '../sync/support.js';
 import { BROWSERS, launch } from './browsers.mjs';
+
+/** In Firefox, Playwright reads a page by `eval`. A copy allows that, and keeps the rest of the policy. */
+function allowingEval(url) {
+  const html = readFileSync(new URL(url), 'utf8').replace('script-src ', "script-src 'unsafe-eval' ");
+  return pathToFileURL(join(folder({ 'view.html': html }), 'view.html')).href;
+}
 
 /** A `test` that runs in each of the browsers and is skipped, with a notice, in one that is missing; and the way to open a page. */
 export function withBrowser(what, names = Object.keys(BROWSERS)) {
@@ -20,7 +30,8 @@ export function withBrowser(what, names = Object.keys(BROWSERS)) {
   }
 
   /** The test fails if the page logs anything, throws, or requests anything but itself. */
-  async function open(url, options = {}) {
+  async function open(given, options = {}) {
+    const url = browser === started.get('Firefox') ? allowingEval(given) : given;
     const page = await browser.newPage({ viewport: { width: 1280, height: 800 }, ...options });
     const faults: string[] = [];
     page.on('console', (message) => faults.push(`console: ${message.text()}`));

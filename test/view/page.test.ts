@@ -77,6 +77,8 @@ async function view(root, args = [], options = {}) {
 const soon = (read) => expect.poll(read, { timeout: 10_000 });
 const titles = (page) => soon(() => page.locator('.box .title').allTextContents());
 const rows = (page, section) => soon(() => page.locator(`section[aria-label="${section}"] li`).allTextContents());
+// `goBack` waits for a load, which Firefox does not report within one document.
+const back = (page) => page.evaluate(() => history.back());
 const box = (page, title) => page.locator('.box', { has: page.getByText(title, { exact: true }) });
 
 test('view writes one private file beside the index, the same bytes each time, and prints its path', () => {
@@ -122,7 +124,7 @@ browserTest('the page opens on layered folders, drills down, follows an edge and
   await titles(page).toEqual(['placeOrder', 'save', 'check']);
   await rows(page, 'Entry points').toEqual(['POST /ordersweb/server.ts:6']);
 
-  await page.goBack();
+  await back(page);
   await box(page, 'orders/').click();
   await titles(page).toEqual(['place.ts', 'check.ts']);
   await box(page, 'place.ts').click();
@@ -159,12 +161,14 @@ browserTest('the keyboard alone searches, moves between boxes, opens an arrow an
   await soon(() => page.locator('h1').textContent()).toBe('src/checkout.ts');
 });
 
-browserTest('a named symbol opens with its relatives and its unknowns told, light or dark', async () => {
+browserTest('a named symbol opens with its relatives and its unknowns told, light or dark', async (browser) => {
   const page = await view(shop.root, ['Cart.total'], { colorScheme: 'dark' });
   await rows(page, 'Callers').toContain('drawBadgesrc/badge.ts:4 exact');
   await rows(page, 'Overrides').toEqual(['Priced.totalsrc/types.ts:2']);
   expect(await page.locator('#panel').textContent()).toContain('1 use of this name could not be resolved');
   const ground = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
+  // Firefox cannot be told the system's theme, and starts light.
+  if (browser === 'Firefox') await page.getByRole('button', { name: 'Theme' }).click();
   expect(await ground()).toBe('rgb(20, 23, 28)');
   await page.getByRole('button', { name: 'Theme' }).click();
   expect(await ground()).toBe('rgb(255, 255, 255)');
@@ -332,7 +336,7 @@ browserTest('a picture opens whole, a drag opens no box, and Back returns to the
   await page.mouse.down();
   await page.mouse.up();
   await soon(() => page.locator('h1').textContent()).toBe('f');
-  await page.goBack();
+  await back(page);
   await soon(screen).toEqual(left);
 });
 
