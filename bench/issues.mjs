@@ -30,4 +30,4 @@ const shareOf = (i) =>
     (row) => row[i],
   ).toFixed(2);
 printRow('Issues', 'Top 1', 'Top 5', 'Symbol');
-printRow(results.length, ...[0, 1, 2].map(shareOf));
+printRow(results.length, ...[0, 1, 2].map((i) => (results.some((row) => row[i] !== undefined) ? shareOf(i) : '-')));

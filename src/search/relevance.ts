@@ -216,13 +216,13 @@ export class Relevance {
         if (others > 0) field = Math.max(field, (strength * others * this.nameMatch(to)) / Math.sqrt(2 + to.uses));
       }
       return {
-        template: Number(symbol.kind === 'template' && !this.question.wantsViews),
         text,
         file,
         name,
         size: Math.log(Math.min(symbol.endLine - symbol.startLine + 1, LONG_FUNCTION)),
         abstract: Number(Boolean(symbol.flags & SymbolFlag.Abstract)),
         notFunction: Number(!isCallable(symbol)),
+        template: Number(symbol.kind === 'template' && !this.question.wantsViews),
         local: Number(symbol.isLocal),
         auxiliary: Number(isAuxiliary(symbol.home) || isFake(symbol)),
         down: visits(down),

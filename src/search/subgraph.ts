@@ -15,8 +15,11 @@ const MOST_USES = 150;
 const MOST_NAMESAKES = 6;
 /** Every library has methods of these names, so that one in the project is seldom the one meant. */
 const COMMON = {
-  names:
-    /^(get|set|add|put|push|new|create|build|find|save|update|delete|remove|open|close|read|write|load|send|call)!?$/i,
+  names: new Set(
+    'get set add put push append new create build find save update delete remove open close read write load send call split join merge filter replace copy'.split(
+      ' ',
+    ),
+  ),
   strength: 0.3,
 };
 
@@ -200,7 +203,8 @@ export class Subgraph {
         (to) => !(to.flags & SymbolFlag.Abstract) && (isCall(site) || isMember(to) || !isCallable(to)),
       );
       const { kind, from, file, line, column } = site;
-      const strength = (COMMON.names.test(site.name) ? COMMON.strength : 1) / targets.length;
+      const strength =
+        (COMMON.names.has(site.name.toLowerCase().replace('!', '')) ? COMMON.strength : 1) / targets.length;
       for (const to of targets)
         this.add({ kind, from, to, file, line, column, confidence: 'guess', rule: 'same-name' }, strength);
     }

@@ -73,8 +73,14 @@ export function tablesOf(graph: Graph, relevance: Relevance, steps: readonly Ver
     .sort((a, b) => b.worth - a.worth);
   const named = relevance.waypoints.flatMap(({ symbol }) => (symbol.kind === 'table' ? [symbol] : []));
   const least = LEAST_SHARE * (uses[0]?.worth ?? 0);
+  // Whatever a step itself writes is told. A table that the question has no word of is told only as a flow's effect.
+  const isTelling = (use: TableUse & { worth: number }): boolean => {
+    const isEffect = isWrite(lastOf(use)) && relevance.trail.fields.length === 0;
+    if (isEffect && use.way.length === 1) return true;
+    return use.worth >= least && (isEffect || matcher.spelledShare(lastOf(use).to.name) > 0);
+  };
   const byTable = groupBy(
-    uses.filter((use) => use.worth >= least || named.includes(lastOf(use).to)),
+    uses.filter((use) => named.includes(lastOf(use).to) || isTelling(use)),
     (use) => lastOf(use).to,
   );
   // What writes a table mostly reads it too, which is no news.

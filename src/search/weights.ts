@@ -3,53 +3,53 @@
 /** That a function is a step of a flow. */
 export const STEP = {
   /** BM25 of its best passage, and of its file and path, against the best of all. */
-  text: 3.22,
-  file: 3.3,
+  text: 2.85,
+  file: 2.7,
   /** The share of the question that its name holds. */
-  name: 1.27,
-  size: 0.26,
-  abstract: -2.44,
-  notFunction: -1.46,
+  name: 1.67,
+  size: 0.28,
+  abstract: -2.41,
+  notFunction: -1.42,
   /** It is a template, and the question is not about what is shown. */
-  template: -2.28,
-  local: -0.88,
-  auxiliary: -2.06,
+  template: -2.24,
+  local: -0.74,
+  auxiliary: -2.28,
   /** Visits by walks from the likely steps: along calls, against them, and over all links both ways. */
-  down: 0.32,
-  up: 0.43,
-  around: 0.29,
+  down: 0.29,
+  up: 0.38,
+  around: 0.35,
   /** Its likeliest callee, and the belief in the rest of its file. These take back what the walks count twice. */
-  callee: -1.35,
-  fileMates: -0.17,
+  callee: -1.05,
+  fileMates: -0.14,
   /** It shares with likely steps a field that is named like the question's words. */
-  field: 1.09,
+  field: 0.75,
   /** The question names it; visits by a walk from the nearest name, and from the second nearest. */
-  named: 1.77,
-  near: 0.14,
-  nearBoth: 0.23,
+  named: 1.82,
+  near: 0.17,
+  nearBoth: 0.26,
   /** Added to `up` and `down` when the question asks for causes. */
-  backwardUp: 0.23,
-  backwardDown: -0.43,
+  backwardUp: 0.24,
+  backwardDown: -0.38,
 };
 
 /** That a line is the one by which its function hands on. */
 export const LINE = {
   /** The belief in what it calls, and how few others call that. */
-  callee: 0.97,
+  callee: 1,
   /** The same belief without the logarithm, which takes some back from the likeliest. */
-  likelyCallee: -2.27,
-  rareCallee: 1.53,
+  likelyCallee: -2.37,
+  rareCallee: 1.41,
   /** It uses a field that is named like the question's words. */
-  field: 3.4,
-  write: 0.77,
-  words: 3.3,
+  field: 3.26,
+  write: 0.85,
+  words: 3.04,
   /** It looks like a call, resolved or not; like a condition; it continues a statement. */
-  call: 1.45,
-  condition: -1.45,
-  continued: -0.7,
+  call: 1.33,
+  condition: -1.41,
+  continued: -0.77,
   /** From 0 at the function's top to 1 at its end. */
-  position: 0.85,
-  declaration: -2.6,
+  position: 0.77,
+  declaration: -2.62,
 };
 
 /** That a passage is where a task belongs. */

@@ -88,3 +88,15 @@ test('an effect that a library has is found in every function that calls for it'
   const text = await ask('explore', { query: 'Which routes can send mail?' });
   expect(text.match(/^ (GET|POST) \S+/gm)?.sort()).toEqual([' POST /invitations', ' POST /passwords']);
 });
+
+test('a common method of an unknown object is not taken for a function of that name', async () => {
+  const { ask } = await project({
+    'rows.py': 'class Rows:\n    def read(self):\n        self.db.execute("UPDATE orders SET seen = 1")\n',
+    'schema.sql': SHOP['schema.sql'],
+    'web.py': 'def body_of(request):\n    return request.body.read()\n',
+  });
+  expect(stepsOf(await ask('explore', { query: 'what writes to table:orders' }))).toEqual([
+    'table:orders',
+    'Rows.read',
+  ]);
+});
