@@ -23,19 +23,18 @@ function phaseFrom({ phase, current, total }) {
 }
 
 async function measure(root) {
-  const { createIndex, tuneEngineForOneIndex } = await loadInternals('sync/open', 'cli/engine');
+  const { createIndex, tunedForOneIndex } = await loadInternals('sync/open', 'cli/engine');
   const now = () => {
     const { user, system } = process.cpuUsage();
     return [performance.now() / 1000, (user + system) / 1e6];
   };
   removeIndex(root);
-  tuneEngineForOneIndex();
   const starts = [now()];
   const index = createIndex(root);
   const onProgress = (progress) => {
     while (starts.length <= phaseFrom(progress)) starts.push(now());
   };
-  await index.sync({ onProgress, mayBlock: true });
+  await index.sync({ ...tunedForOneIndex({ onProgress }), mayBlock: true });
   index.close();
   starts.push(now());
   return PHASES.map((_, phase) => starts[phase + 1].map((end, clock) => end - starts[phase][clock]));

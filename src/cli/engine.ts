@@ -1,18 +1,32 @@
 import { availableParallelism } from 'node:os';
 import { setFlagsFromString } from 'node:v8';
+import type { WorkOptions } from '../sync/project-index.js';
 
 /** With more cores than this, the engine's background work finds an idle one. */
 const FEW_CORES = 4;
+/** How much a function must run before it is optimised. Parsing keeps every core busy; resolving leaves one free. */
+const BUDGETS = { parsing: 300_000, resolving: 50_000 };
+
+/** Node 20 has no cheap optimiser. Later engines have one, and lack this flag. */
+function setBudget(budget: number): void {
+  if (process.versions.v8.startsWith('11.')) setFlagsFromString(`--interrupt-budget=${budget}`);
+}
 
 /**
- * For a process that builds one index and ends, with every core busy: the engine's helpers then only take turns with
- * the work. Servers and the library keep the engine's defaults.
+ * For a process that builds one index and ends, where the engine's helpers only take turns with the work. Gives the
+ * options to build it with. Servers and the library keep the engine's defaults.
  */
-export function tuneEngineForOneIndex(): void {
-  if (availableParallelism() > FEW_CORES) return;
+export function tunedForOneIndex(work: WorkOptions): WorkOptions {
+  if (availableParallelism() > FEW_CORES) return work;
   setFlagsFromString('--no-parallel-scavenge');
   // Inlining all but the smallest functions doubles the optimiser's work, in each thread, for code that runs only seconds.
   setFlagsFromString('--max-inlined-bytecode-size=30');
-  // Node 20 has no cheap optimiser, so only hotter code is worth the costly one. Later engines lack this flag.
-  if (process.versions.v8.startsWith('11.')) setFlagsFromString('--interrupt-budget=300000');
+  setBudget(BUDGETS.parsing);
+  return {
+    ...work,
+    onProgress(progress) {
+      if (progress.phase === 'parsing' && progress.current === progress.total) setBudget(BUDGETS.resolving);
+      work.onProgress?.(progress);
+    },
+  };
 }

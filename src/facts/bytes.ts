@@ -6,6 +6,7 @@ export class ByteWriter {
   private bytes = Buffer.allocUnsafe(4000) as Uint8Array;
   private length = 0;
   private readonly strings = new Map<string, number>([['', 0]]);
+  private readonly texts = [''];
 
   /** Any 32 bits; small positive numbers take least room. */
   number(value: number): void {
@@ -24,6 +25,7 @@ export class ByteWriter {
     if (position === undefined) {
       position = this.strings.size;
       this.strings.set(text, position);
+      this.texts.push(text.includes(SEPARATOR) ? text.replaceAll(SEPARATOR, ' ') : text);
     }
     this.number(position);
   }
@@ -34,14 +36,12 @@ export class ByteWriter {
   }
 
   finish(): Uint8Array {
-    const texts = Array.from(this.strings.keys(), (text) =>
-      text.includes(SEPARATOR) ? text.replaceAll(SEPARATOR, ' ') : text,
-    );
-    const table = new TextEncoder().encode(texts.join(SEPARATOR));
-    const whole = new Uint8Array(4 + table.length + this.length);
-    new DataView(whole.buffer).setUint32(0, table.length, true);
-    whole.set(table, 4);
-    whole.set(this.bytes.subarray(0, this.length), 4 + table.length);
+    const table = this.texts.join(SEPARATOR);
+    const size = Buffer.byteLength(table);
+    const whole = Buffer.allocUnsafeSlow(4 + size + this.length);
+    whole.writeUInt32LE(size);
+    whole.write(table, 4);
+    whole.set(this.bytes.subarray(0, this.length), 4 + size);
     return whole;
   }
 }

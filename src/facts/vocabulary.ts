@@ -247,6 +247,7 @@ export class Expr {
   /** These belong to the resolver. */
   cache: unknown = undefined;
   callCache: unknown = undefined;
+  calleeCache: unknown = undefined;
 
   constructor(
     public kind: ExprKind,

@@ -79,20 +79,14 @@ export class Lowering {
 
   /** The values that a name's meaning stands for. */
   meaning(type: Type): number {
-    return this.list.either(
-      optionsOf(type).map((option) => (option.tag === 'named' ? this.named(option) : this.constants(option))),
-    );
+    if (type.tag === 'union') return this.list.either(type.types.map((option) => this.meaning(option)));
+    return type.tag === 'named' ? this.named(type) : this.constants(type);
   }
 
   /** The classes and instances that a type names. */
   constants(type: Type): number {
-    const constant = (option: Type): number => {
-      if (option.tag === 'intersection') return this.list.either(option.types.map(constant));
-      if (option.tag === 'instance') return this.instance(option.decl);
-      const decl = option.tag === 'named' && option.decls.find((one) => isClassLike(one) || isNamespace(one));
-      return decl ? this.summarised('type', decl) : NONE;
-    };
-    return this.list.either(optionsOf(type).map(constant));
+    if (type.tag === 'union') return this.list.either(type.types.map((option) => this.constant(option)));
+    return this.constant(type);
   }
 
   slot(decl: Decl, part: number): number {
@@ -142,6 +136,13 @@ export class Lowering {
       target,
       ...args.map(([label, arg]) => list.around('argument', label, this.term(arg))),
     );
+  }
+
+  private constant(type: Type): number {
+    if (type.tag === 'intersection') return this.list.either(type.types.map((part) => this.constant(part)));
+    if (type.tag === 'instance') return this.instance(type.decl);
+    const decl = type.tag === 'named' && type.decls.find((one) => isClassLike(one) || isNamespace(one));
+    return decl ? this.summarised('type', decl) : NONE;
   }
 
   private summarised(kind: 'type' | 'instance', decl: Decl): number {

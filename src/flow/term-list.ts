@@ -19,12 +19,13 @@ export class TermList {
 
   either(options: readonly number[]): number {
     if (options.length === 1) return options[0] as number;
-    const distinct = [...new Set(options)].filter((option) => option !== NONE);
+    const present = options.filter((option) => option !== NONE);
+    const distinct = present.length > 1 ? [...new Set(present)] : present;
     return distinct.length > 1 ? this.add('either', '', distinct) : (distinct[0] ?? NONE);
   }
 
   private add(kind: TermKind, text: string, operands: number[]): number {
-    const key = `${kind} ${operands} ${text}`;
+    const key = operands.length > 1 ? `${kind} ${operands} ${text}` : `${kind} ${operands[0]} ${text}`;
     let position = this.positions.get(key);
     if (position === undefined) {
       position = this.terms.push([kind, text, operands]) - 1;

@@ -156,7 +156,16 @@ function choicesFor(resolver: Engine, callee: Type, call: Expr, depth: number): 
 }
 
 export function calleeOf(resolver: Engine, call: Expr): Type {
-  return resolver.rules(call).callee?.(resolver, call) ?? evaluate(resolver, operand(call));
+  const { callee } = resolver.rules(call);
+  if (!callee) return evaluate(resolver, operand(call));
+  const { tracker } = resolver;
+  const cached = call.calleeCache;
+  // A cycle is left to end at the call's choices, or at one of its operands.
+  if (tracker.isOpen(cached)) return callee(resolver, call) ?? evaluate(resolver, operand(call));
+  if (tracker.reuse(cached)) return cached.value as Type;
+  const memo = tracker.start(call.isShared);
+  call.calleeCache = memo;
+  return tracker.finish(memo, callee(resolver, call) ?? evaluate(resolver, operand(call)));
 }
 
 export function choicesOf(resolver: Engine, call: Expr): readonly Choice[] {

@@ -42,6 +42,8 @@ interface Entry {
   next: Entry | undefined;
 }
 
+type LanguageTable = 'builtin' | 'published' | 'package';
+
 function entryOf(decl: Decl, key: string | number): Entry {
   const first = (decl as Draft).cache as Entry | undefined;
   for (let entry = first; entry; entry = entry.next) if (entry.key === key) return entry;
@@ -55,6 +57,7 @@ export class Engine implements Resolver {
   readonly tracker = new Tracker();
   readonly project: RecordingProject;
   private readonly shared = new Map<string, Memo>();
+  private readonly byLanguage = new Map<string, Record<LanguageTable, Map<string, Memo>>>();
   private lastUnit: Unit | undefined = undefined;
   private lastRules: Rules | undefined = undefined;
 
@@ -142,6 +145,16 @@ export class Engine implements Resolver {
     return tracker.finish(memo, compute());
   }
 
+  /** What holds for every file of `from`'s language. Spares joining a key, which would be hashed at each use. */
+  rememberFor<T>(from: Unit, table: LanguageTable, name: string, onCycle: T, compute: () => T): T {
+    let tables = this.byLanguage.get(from.language);
+    if (!tables) {
+      tables = { builtin: new Map(), published: new Map(), package: new Map() };
+      this.byLanguage.set(from.language, tables);
+    }
+    return this.tracker.remember(tables[table], name, onCycle, compute);
+  }
+
   markInferred(rule: string): void {
     this.tracker.markInferred(rule);
   }
@@ -157,9 +170,10 @@ export class Engine implements Resolver {
   invalidate(paths: Iterable<string>): void {
     this.project.invalidate(paths);
     this.shared.clear();
+    this.byLanguage.clear();
   }
 
   relieveMemory(): void {
-    if (this.project.relieveMemory()) this.shared.clear();
+    if (this.project.relieveMemory()) this.invalidate([]);
   }
 }

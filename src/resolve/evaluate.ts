@@ -138,7 +138,7 @@ export function selfOf(resolver: Engine, decl: Decl): Type {
 
 /** The declaration of a prelude's type, by its name or its dotted path. */
 export function builtinDecl(resolver: Engine, from: Unit, path: string): Decl | undefined {
-  return resolver.remember(undefined, `${from.language} builtin ${path}`, undefined, () => {
+  return resolver.rememberFor(from, 'builtin', path, undefined, () => {
     const [first = '', ...rest] = path.split('.');
     let found =
       preludeMember(resolver, from, first, Space.Type) ?? packageMember(resolver, '', first, Space.Type, from);

@@ -177,7 +177,7 @@ function preferred(resolver: Engine, all: readonly Decl[], from: Unit): readonly
 }
 
 export function publishedUnder(resolver: Engine, from: Unit, key: string): readonly Decl[] {
-  return resolver.remember(undefined, `${from.language} ${key}`, [], () => resolver.project.published(from, key));
+  return resolver.rememberFor(from, 'published', key, [], () => resolver.project.published(from, key));
 }
 
 /** A member of a package, or a package below it. */
@@ -192,9 +192,7 @@ export function packageMember(
   const found = meaningOf(resolver, preferred(resolver, decls, from), space);
   if (found || space === Space.Callable) return found;
   const below = packageName ? `${packageName}.${name}` : name;
-  const exists = resolver.remember(undefined, `${from.language} has ${below}`, false, () =>
-    resolver.project.hasPackage(from, below),
-  );
+  const exists = resolver.rememberFor(from, 'package', below, false, () => resolver.project.hasPackage(from, below));
   return exists ? { tag: 'package', name: below } : undefined;
 }
 

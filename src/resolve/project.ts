@@ -85,7 +85,7 @@ export class RecordingProject implements Project {
     this.visited = unit;
     const result = resolve(unit);
     this.visited = undefined;
-    for (const expr of unit.exprs) expr.cache = expr.callCache = undefined;
+    for (const expr of unit.exprs) expr.cache = expr.callCache = expr.calleeCache = undefined;
     return result;
   }
 

@@ -110,6 +110,12 @@ export class Tracker {
     return value;
   }
 
+  /** Whether `cached` is being computed. */
+  isOpen(cached: unknown): boolean {
+    const memo = cached as Memo | undefined;
+    return memo !== undefined && memo.depth >= 0 && memo.life !== DISCARDED;
+  }
+
   /** Whether `cached` may be used. If so it counts as used, and its value is undefined only inside a cycle. */
   reuse(cached: unknown): cached is Memo {
     const memo = cached as Memo | undefined;

@@ -96,6 +96,10 @@ export class FileWriter {
   flush(): void {
     this.symbols.flush();
     this.providers.flush();
+  }
+
+  /** Resolving does not wait for these. */
+  flushWords(): void {
     this.search.flush();
   }
 

@@ -116,15 +116,18 @@ CREATE TABLE dependencies (
 `;
 
 /** Built after a first load, which is faster than keeping them up row by row. */
-export const INDEXES = `
-CREATE INDEX IF NOT EXISTS symbols_by_name ON symbols (name COLLATE NOCASE);
-CREATE INDEX IF NOT EXISTS symbols_by_merge ON symbols (merged_into) WHERE merged_into IS NOT NULL;
-CREATE INDEX IF NOT EXISTS edges_by_target ON edges (target);
-CREATE INDEX IF NOT EXISTS edges_by_source ON edges (source);
-CREATE INDEX IF NOT EXISTS unresolved_by_name ON unresolved_refs (name);
+export const SYMBOL_INDEXES = `
+CREATE INDEX symbols_by_name ON symbols (name COLLATE NOCASE);
+CREATE INDEX symbols_by_merge ON symbols (merged_into) WHERE merged_into IS NOT NULL;
 `;
 
-/** Those that a large update makes anew. */
+/** A large update makes these anew, too. */
+export const SITE_INDEXES = `
+CREATE INDEX edges_by_target ON edges (target);
+CREATE INDEX edges_by_source ON edges (source);
+CREATE INDEX unresolved_by_name ON unresolved_refs (name);
+`;
+
 export const DROP_SITE_INDEXES = `
 DROP INDEX IF EXISTS edges_by_target;
 DROP INDEX IF EXISTS edges_by_source;

@@ -68,7 +68,7 @@ export class SearchWriter {
   addVocabulary(fileId: number, vocabulary: string): void {
     this.#waiting.set(fileId, vocabulary);
     this.#waitingLength += vocabulary.length;
-    if (this.#waitingLength > 2 ** 21) this.flush();
+    if (this.#waitingLength > 2 ** 24) this.flush();
   }
 
   remove(fileId: number): void {

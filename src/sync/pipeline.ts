@@ -7,7 +7,7 @@ import { FactStore } from '../store/fact-store.js';
 import { FileWriter, NO_KEYS } from '../store/file-writer.js';
 import { FlowStore } from '../store/flow-store.js';
 import type { IndexFile } from '../store/index-file.js';
-import { DROP_SITE_INDEXES, INDEXES, TABLES, UPDATE_TABLES } from '../store/schema.js';
+import { DROP_SITE_INDEXES, SITE_INDEXES, SYMBOL_INDEXES, TABLES, UPDATE_TABLES } from '../store/schema.js';
 import { SEARCH_TABLES } from '../store/search-index.js';
 import { ChangedKeys } from './changed-keys.js';
 import { extractAll } from './extract-pool.js';
@@ -28,6 +28,7 @@ const THREADED_SHARE = 0.05;
 /** For the edges of this share, making SQLite's indexes anew is quicker than keeping them up. */
 const REINDEXED_SHARE = 0.25;
 
+type Chores = Pick<ResolveJob, 'whileStarting' | 'whileSolving'>;
 type Changes = Omit<SyncReport, 'resolved' | 'milliseconds'>;
 
 /** What storing the changed files leaves to be done. */
@@ -61,7 +62,8 @@ export class Pipeline {
   async apply(plan: Plan, options: WorkOptions): Promise<Omit<SyncReport, 'milliseconds'>> {
     if (plan.isWhole) this.index.startOver(TABLES + UPDATE_TABLES + SEARCH_TABLES);
     const prepared = await this.notes.prepare(plan, options.signal);
-    const stored = await this.storeFiles(plan, prepared, options);
+    const files = new FileWriter(this.index);
+    const stored = await this.storeFiles(plan, prepared, files, options);
     const { dependants = [], keys } = plan.isWhole ? {} : this.invalidate(stored, plan);
     const flow = new FlowUpdate(this.flows, keys);
     const parsed = new Set(stored.parsed);
@@ -72,9 +74,17 @@ export class Pipeline {
     const isThreaded = resolved.length > 0 && (share > THREADED_SHARE || (options.workers ?? 1) > 1);
     const indexesAfterwards = plan.isWhole || share > REINDEXED_SHARE;
     if (indexesAfterwards) this.index.database.exec(DROP_SITE_INDEXES);
-    await this.resolveFiles(resolved, new Set(dependants), isThreaded, flow, options);
+    const chores: Chores = {
+      whileStarting: () => {
+        files.flushWords();
+        if (plan.isWhole) this.index.database.exec(SYMBOL_INDEXES);
+      },
+      whileSolving: () => {
+        if (indexesAfterwards) this.index.database.exec(SITE_INDEXES);
+      },
+    };
+    await this.resolveFiles({ paths: resolved, hasOldEdges: new Set(dependants), isThreaded }, flow, chores, options);
     options.onProgress?.({ phase: 'storing', current: 0, total: 1 });
-    if (indexesAfterwards) this.index.database.exec(INDEXES);
     return { added: stored.added.sort(), changed: stored.changed.sort(), removed: stored.removed.sort(), resolved };
   }
 
@@ -82,9 +92,9 @@ export class Pipeline {
   private async storeFiles(
     plan: Plan,
     prepared: Prepared,
+    writer: FileWriter,
     { onProgress, signal, workers }: WorkOptions,
   ): Promise<Stored> {
-    const writer = new FileWriter(this.index);
     const keys = new ChangedKeys();
     const stored: Stored = { added: [], changed: [], removed: [], parsed: [], keys, dangling: writer.dangling };
     const remove = (path: string): void => {
@@ -158,10 +168,9 @@ export class Pipeline {
 
   /** Resolves one body at a time, and stores its edges. */
   private async resolveFiles(
-    paths: readonly string[],
-    hasOldEdges: ReadonlySet<string>,
-    isThreaded: boolean,
+    { paths, hasOldEdges, isThreaded }: { paths: string[]; hasOldEdges: ReadonlySet<string>; isThreaded: boolean },
     flow: FlowUpdate,
+    chores: Chores,
     options: WorkOptions,
   ): Promise<void> {
     const { facts } = this;
@@ -182,9 +191,14 @@ export class Pipeline {
         body: (path) => facts.body(path),
         accept,
         constraints: () => this.flows.texts(),
+        ...chores,
         signal: options.signal,
       });
-    } else await this.resolveHere(paths, accept, options.signal);
+    } else {
+      chores.whileStarting();
+      await this.resolveHere(paths, accept, options.signal);
+      chores.whileSolving();
+    }
     writer.flush();
     const solve = async (): Promise<Solution> => solved ?? this.resolver.solve(this.flows.load());
     await flow.finish(solve, paths, (name) => writer.ruleId(name));

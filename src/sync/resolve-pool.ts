@@ -14,7 +14,7 @@ const MOST_THREADS = 3;
 /** A further thread also warms up its own compiler, which pays from about this many files. */
 const FILES_PER_THREAD = 1500;
 const FILES_PER_MESSAGE = 16;
-const MESSAGES_IN_FLIGHT = 4;
+const MESSAGES_IN_FLIGHT = 8;
 
 export type ResolveTask = { path: string; body: Uint8Array }[];
 /** Answered with a `Solution`. */
@@ -28,15 +28,23 @@ export interface ResolveJob {
   accept(path: string, result: ResolvedFile | string): void;
   /** Asked for when every file has been accepted. */
   constraints(): SolveTask['constraints'];
+  /** Work of the calling thread, for when it would only wait. */
+  whileStarting(): void;
+  whileSolving(): void;
   signal: AbortSignal | undefined;
 }
 
 /** One of the threads then solves value flow too, since its resolver is warm. */
 export async function resolveOnThreads(job: ResolveJob): Promise<Solution> {
   const { workspace, paths, body, accept, signal } = job;
-  const count = Math.min(availableParallelism(), MOST_THREADS, Math.ceil(paths.length / FILES_PER_THREAD));
+  // One core is left for storing, and for the engine's compiling and collecting.
+  const count = Math.min(
+    Math.max(1, availableParallelism() - 1),
+    MOST_THREADS,
+    Math.ceil(paths.length / FILES_PER_THREAD),
+  );
   // Twice what a resolver may keep. With a higher limit the engine lets far more garbage pile up.
-  const resourceLimits = { maxOldGenerationSizeMb: 1536, maxYoungGenerationSizeMb: 48, stackSizeMb: STACK_MB };
+  const resourceLimits = { maxOldGenerationSizeMb: 1536, maxYoungGenerationSizeMb: 96, stackSizeMb: STACK_MB };
   const workers = Array.from(
     { length: count },
     () => new Worker(builtFile('resolve-worker.js'), { workerData: workspace, execArgv: [], resourceLimits }),
@@ -70,9 +78,11 @@ export async function resolveOnThreads(job: ResolveJob): Promise<Solution> {
         });
         for (let i = 0; i < MESSAGES_IN_FLIGHT; i++) feed(worker);
       }
+      job.whileStarting();
     });
     const solver = (workers[0] as Worker).removeAllListeners('message');
     solver.postMessage({ constraints: job.constraints() } satisfies SolveTask);
+    job.whileSolving();
     return (await once(solver, 'message', { signal }))[0];
   } finally {
     // After a failure, a reply that is still on its way must not reach a transaction that has ended.

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { findIndexedRoot, findRoot, refuseBroadRoot } from '../../project/root.js';
 import { indexed } from '../../questions/indexed.js';
 import { createIndex } from '../../sync/open.js';
-import { tuneEngineForOneIndex } from '../engine.js';
+import { tunedForOneIndex } from '../engine.js';
 import { workersOption } from '../options.js';
 import { withProgress } from '../progress.js';
 import { using } from '../project.js';
@@ -13,9 +13,8 @@ function rebuild(path = '.', { force = false, worktree, workers }: InitFlags): P
   const known = worktree ? findIndexedRoot(path) : undefined;
   const root = known ?? findRoot(path, { worktree });
   if (!known) refuseBroadRoot(root, force);
-  tuneEngineForOneIndex();
   return using(createIndex(root, { force, isForRebuild: true }), async (index) => {
-    const report = await withProgress((work) => index.rebuild({ ...work, workers, mayBlock: true }));
+    const report = await withProgress((work) => index.rebuild({ ...tunedForOneIndex(work), workers, mayBlock: true }));
     await printAnswer(index, indexed(report), {}, { path: root, sync: false });
   });
 }

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { findRoot, refuseBroadRoot } from '../../project/root.js';
 import { indexed } from '../../questions/indexed.js';
 import { createIndex } from '../../sync/open.js';
-import { tuneEngineForOneIndex } from '../engine.js';
+import { tunedForOneIndex } from '../engine.js';
 import { workersOption } from '../options.js';
 import { withProgress } from '../progress.js';
 import { using } from '../project.js';
@@ -17,9 +17,8 @@ export interface InitFlags {
 export function init(path: string | undefined, { force = false, worktree, workers }: InitFlags): Promise<void> {
   const root = findRoot(path ?? '.', { worktree });
   refuseBroadRoot(root, force);
-  tuneEngineForOneIndex();
   return using(createIndex(root, { force }), async (index) => {
-    const report = await withProgress((work) => index.sync({ ...work, workers, mayBlock: true }));
+    const report = await withProgress((work) => index.sync({ ...tunedForOneIndex(work), workers, mayBlock: true }));
     await printAnswer(index, indexed(report), {}, { path: root, sync: false });
   });
 }

@@ -14,8 +14,7 @@ export function nameOf(expr: Expr | undefined): string {
 export class Call {
   readonly callee: Expr;
   readonly name: string;
-  /** Without the labelled ones. */
-  readonly args: Expr[];
+  private unlabelled: Expr[] | undefined = undefined;
 
   constructor(
     readonly expr: Expr,
@@ -25,7 +24,12 @@ export class Call {
   ) {
     this.callee = bare(isCall(expr) ? operand(expr) : expr);
     this.name = lastName(this.callee);
-    this.args = this.all.filter(({ kind }) => kind !== 'labelled');
+  }
+
+  /** Without the labelled ones. */
+  get args(): Expr[] {
+    this.unlabelled ??= this.all.filter(({ kind }) => kind !== 'labelled');
+    return this.unlabelled;
   }
 
   /** Every argument, labelled or not. */

@@ -307,7 +307,8 @@ export class FileView extends Values {
 
   /** Whether the file uses anything of a library, known by the first word of its origins. */
   uses(module: RegExp): boolean {
-    return [...this.links.outside].some((origin) => module.test(origin));
+    for (const origin of this.links.outside) if (module.test(origin)) return true;
+    return false;
   }
 
   /** A declaration's decorators with one of these last words. */

@@ -173,7 +173,7 @@ export class Values {
   /** The project's class that a value is an instance of. */
   classOf(expr: Expr | undefined): Decl | undefined {
     const options = expr ? optionsOf(this.resolver.valueFrom(expr)) : [];
-    const [type] = options.flatMap((option) => (option.tag === 'instance' ? [option.decl] : []));
+    const type = options.find((option) => option.tag === 'instance')?.decl;
     return type && isClassLike(type) && !isPrelude(type.unit) ? type : undefined;
   }
 

@@ -47,12 +47,22 @@ export const JVM_LITERALS = [
   `${JVM_PRIMITIVES}.Char`,
 ];
 
+/** Joined anew, a name would be hashed again by each look-up. */
+const preludePaths = new WeakMap<Decl, string>();
+
 /** The whole name of a prelude's type; otherwise ''. */
 export function preludePath(type: Type): string {
-  return type.tag === 'instance' && isPrelude(type.decl.unit) ? `${type.decl.parent?.name}.${type.decl.name}` : '';
+  if (type.tag !== 'instance' || !isPrelude(type.decl.unit)) return '';
+  let path = preludePaths.get(type.decl);
+  if (path === undefined) {
+    path = `${type.decl.parent?.name}.${type.decl.name}`;
+    preludePaths.set(type.decl, path);
+  }
+  return path;
 }
 
-function widthOf(platform: Platform, type: Type): number {
+/** The position of a number's type among the platform's; otherwise -1. */
+export function widthOf(platform: Platform, type: Type): number {
   return type.tag === 'instance' && isPrelude(type.decl.unit) && type.decl.parent?.name === platform.numberPackage
     ? platform.numbers.indexOf(type.decl.name)
     : -1;

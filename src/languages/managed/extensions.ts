@@ -2,7 +2,7 @@
 import type { Decl, Expr } from '../../facts/vocabulary.js';
 import { isPrelude } from '../../facts/vocabulary.js';
 import { Fit, type Named, named, type Resolver, substitute, type Type } from '../../resolve/api.js';
-import { type Platform, preludePath } from './conversions.js';
+import { type Platform, preludePath, widthOf } from './conversions.js';
 
 /** What an extension is wanted for. */
 export interface Use {
@@ -21,9 +21,7 @@ function receiverFit(resolver: Resolver, { platform, receiver, at }: Use, decl: 
   if (receiver.tag === 'nothing' && !takesAnything) return Fit.No;
   const own = new Map<Decl, Type>();
   resolver.infer(owner, receiver, own);
-  const isWidened = [owner, receiver].every((type) =>
-    platform.numbers.some((name) => preludePath(type) === `${platform.numberPackage}.${name}`),
-  );
+  const isWidened = widthOf(platform, owner) >= 0 && widthOf(platform, receiver) >= 0;
   const fit = takesAnything ? Fit.Generic : resolver.fitOf(receiver, owner, at);
   if (fit === Fit.No || (isWidened && fit !== Fit.Same)) return Fit.No;
   let least = fit;

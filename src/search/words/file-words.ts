@@ -80,7 +80,9 @@ export function wordsOf(text: string, symbols: readonly SymbolRecord[]): FileWor
 
 /** The distinct words of a file whose passages are not ranked. */
 export function vocabularyOf(text: string): string {
-  return withQuotedNames([...new Set(wordsIn(text))].join(' '));
+  // Unicode's classes are slow to match, so they see each distinct run only once.
+  const runs = [...new Set(text.match(/[\w$\u0080-\uffff]+/g))].join(' ');
+  return withQuotedNames(/[\u0080-\uffff]/.test(runs) ? [...new Set(wordsIn(runs))].join(' ') : runs);
 }
 
 class WordList {
