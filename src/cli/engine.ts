@@ -19,6 +19,8 @@ function setBudget(budget: number): void {
 export function tunedForOneIndex(work: WorkOptions): WorkOptions {
   if (availableParallelism() > FEW_CORES) return work;
   setFlagsFromString('--no-parallel-scavenge');
+  // Threads otherwise start with a young generation in which a file's syntax tree does not fit.
+  setFlagsFromString('--min-semi-space-size=8');
   // Inlining all but the smallest functions doubles the optimiser's work, in each thread, for code that runs only seconds.
   setFlagsFromString('--max-inlined-bytecode-size=30');
   setBudget(BUDGETS.parsing);

@@ -18,6 +18,10 @@ import {
 
 const NO_OPERANDS: Expr[] = [];
 
+/**
+ * No field holds an arrow function, here or in the encoder. The engine makes those in its old generation, from where
+ * they would keep all of a file's facts alive until a major collection.
+ */
 class FactsDecoder {
   readonly input: ByteReader;
   private declsRead: number;
@@ -33,33 +37,13 @@ class FactsDecoder {
     this.exprsRead = exprs.length;
   }
 
-  readonly optionalDecl = (): Draft | undefined => {
-    const code = this.input.number();
-    if (code === 1) this.decls.push(new Draft('object', '', undefined));
-    return code === 0 ? undefined : this.decls[code === 1 ? this.decls.length - 1 : code - 2];
-  };
+  decl(): Draft {
+    return this.optionalDecl() as Draft;
+  }
 
-  readonly optionalExpr = (): Expr | undefined => {
-    const code = this.input.number();
-    if (code === 1) this.exprs.push(new Expr('unknown', '', NO_OPERANDS, undefined, 0));
-    return code === 0 ? undefined : this.exprs[code === 1 ? this.exprs.length - 1 : code - 2];
-  };
-
-  readonly decl = this.optionalDecl as () => Draft;
-  readonly expr = this.optionalExpr as () => Expr;
-
-  private readonly param = (): Param => ({
-    name: this.input.string(),
-    flags: this.input.number(),
-    type: this.optionalExpr(),
-    value: this.optionalExpr(),
-  });
-
-  private readonly open = (): Open => ({
-    target: this.expr(),
-    flags: this.input.number(),
-    names: this.input.list(() => this.input.string()),
-  });
+  expr(): Expr {
+    return this.optionalExpr() as Expr;
+  }
 
   /** Fills in every object that has been mentioned. */
   finish(unit: DecodedUnit): void {
@@ -67,6 +51,36 @@ class FactsDecoder {
       for (let left = round - 1; left > 0; left--) this.readDecl(this.decls[this.declsRead++] as Draft, unit);
       for (let left = this.input.number(); left > 0; left--) this.readExpr(this.exprs[this.exprsRead++] as Expr, unit);
     }
+  }
+
+  private optionalDecl(): Draft | undefined {
+    const code = this.input.number();
+    if (code === 1) this.decls.push(new Draft('object', '', undefined));
+    return code === 0 ? undefined : this.decls[code === 1 ? this.decls.length - 1 : code - 2];
+  }
+
+  private optionalExpr(): Expr | undefined {
+    const code = this.input.number();
+    if (code === 1) this.exprs.push(new Expr('unknown', '', NO_OPERANDS, undefined, 0));
+    return code === 0 ? undefined : this.exprs[code === 1 ? this.exprs.length - 1 : code - 2];
+  }
+
+  private exprList(): Expr[] {
+    const length = this.input.number();
+    if (length === 0) return NO_OPERANDS;
+    const list = new Array<Expr>(length);
+    for (let i = 0; i < length; i++) list[i] = this.expr();
+    return list;
+  }
+
+  private param(): Param {
+    const { input } = this;
+    return { name: input.string(), flags: input.number(), type: this.optionalExpr(), value: this.optionalExpr() };
+  }
+
+  private open(): Open {
+    const { input } = this;
+    return { target: this.expr(), flags: input.number(), names: input.list(() => input.string()) };
   }
 
   private readDecl(decl: Draft, unit: DecodedUnit): void {
@@ -77,16 +91,16 @@ class FactsDecoder {
     decl.flags = input.number();
     decl.symbol = input.number() - 1;
     decl.parent = this.optionalDecl();
-    decl.members = input.list(this.decl);
-    decl.typeParameters = input.list(this.decl);
-    decl.params = input.list(this.param);
+    decl.members = input.list(() => this.decl());
+    decl.typeParameters = input.list(() => this.decl());
+    decl.params = input.list(() => this.param());
     decl.type = this.optionalExpr();
     decl.value = this.optionalExpr();
     decl.owner = this.optionalExpr();
     decl.context = this.optionalExpr();
-    decl.supers = input.list(this.expr);
-    decl.decorators = input.list(this.expr);
-    decl.opens = input.list(this.open);
+    decl.supers = this.exprList();
+    decl.decorators = this.exprList();
+    decl.opens = input.list(() => this.open());
   }
 
   private readExpr(expr: Expr, unit: DecodedUnit): void {
@@ -95,7 +109,7 @@ class FactsDecoder {
     expr.text = this.input.string();
     expr.slot = this.input.number();
     expr.decl = this.optionalDecl();
-    expr.operands = this.input.list(this.expr);
+    expr.operands = this.exprList();
   }
 }
 
@@ -121,6 +135,7 @@ export function decodeSummary(path: string, bytes: Uint8Array): DecodedUnit {
     exprs,
     published,
     data: json ? JSON.parse(json) : undefined,
+    byBucket: undefined,
   };
   decoder.finish(unit);
   for (const decl of decls) decl.bucket = bucketOf(decl);

@@ -84,8 +84,18 @@ export class FactsEncoder {
     }
   }
 
-  private readonly decl = (decl: Decl | undefined): void => this.mention(decl as Draft | undefined, this.decls);
-  private readonly expr = (expr: Expr | undefined): void => this.mention(expr, this.exprs);
+  private decl(decl: Decl | undefined): void {
+    this.mention(decl as Draft | undefined, this.decls);
+  }
+
+  private expr(expr: Expr | undefined): void {
+    this.mention(expr, this.exprs);
+  }
+
+  private list<T extends Draft | Expr>(items: readonly T[], all: T[]): void {
+    this.out.number(items.length);
+    for (let i = 0; i < items.length; i++) this.mention(items[i], all);
+  }
 
   private writeDecl(decl: Draft): void {
     const { out } = this;
@@ -94,8 +104,8 @@ export class FactsEncoder {
     out.number(decl.flags);
     out.number(decl.symbol + 1);
     this.decl(decl.parent);
-    out.list(decl.members, this.decl);
-    out.list(decl.typeParameters, this.decl);
+    this.list(decl.members, this.decls);
+    this.list(decl.typeParameters, this.decls);
     out.list(decl.params, ({ name, flags, type, value }) => {
       out.string(name);
       out.number(flags);
@@ -106,8 +116,8 @@ export class FactsEncoder {
     this.expr(decl.value);
     this.expr(decl.owner);
     this.expr(decl.context);
-    out.list(decl.supers, this.expr);
-    out.list(decl.decorators, this.expr);
+    this.list(decl.supers, this.exprs);
+    this.list(decl.decorators, this.exprs);
     out.list(decl.opens, ({ target, flags, names }) => {
       this.expr(target);
       out.number(flags);
@@ -120,6 +130,6 @@ export class FactsEncoder {
     this.out.string(expr.text);
     this.out.number(expr.slot);
     this.decl(expr.decl);
-    this.out.list(expr.operands, this.expr);
+    this.list(expr.operands, this.exprs);
   }
 }

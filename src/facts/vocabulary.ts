@@ -138,8 +138,9 @@ export class Draft implements Decl {
   bucket = 0;
   /** Set when the facts are decoded. */
   unit = undefined as unknown as Unit;
-  /** Belongs to the resolver. */
+  /** These belong to the resolver. In a `WeakMap`, they would keep the declaration alive through minor collections. */
   cache: unknown = undefined;
+  byName: Map<string, Decl[]> | undefined = undefined;
 
   constructor(
     public kind: DeclKind,
@@ -310,6 +311,8 @@ export interface DecodedUnit extends Unit {
   published: Map<string, Decl[]>;
   /** What a manifest says. */
   data: unknown;
+  /** Belongs to the resolver. */
+  byBucket: Map<number, Decl[]> | undefined;
 }
 
 /** A declaration that is a symbol, with the place of its name. */

@@ -36,9 +36,7 @@ const draftOf = (decl: Decl): Draft => decl as Draft;
 export class RecordingProject implements Project {
   private readonly units = new Map<string, DecodedUnit | undefined>();
   private readonly providers = new Map<number, string[]>();
-  private readonly tables = new WeakMap<Decl, Map<string, Decl[]>>();
   private readonly preludePackages = new Map<DecodedUnit, ReadonlySet<string>>();
-  private readonly buckets = new WeakMap<Unit, Map<number, Decl[]>>();
   private visited: DecodedUnit | undefined = undefined;
   private objects = 0;
   /** One name is looked up in many containers in a row. */
@@ -211,7 +209,7 @@ export class RecordingProject implements Project {
 
   /** In the order in which the bucket's hash covers them. */
   private filedUnder(unit: DecodedUnit, bucket: number): readonly Decl[] {
-    let table = this.buckets.get(unit);
+    let table = unit.byBucket;
     if (!table) {
       table = new Map();
       for (const decl of unit.decls) {
@@ -219,7 +217,7 @@ export class RecordingProject implements Project {
         if (list) list.push(decl);
         else table.set(decl.bucket, [decl]);
       }
-      this.buckets.set(unit, table);
+      unit.byBucket = table;
     }
     return table.get(bucket) ?? NONE;
   }
@@ -241,7 +239,7 @@ export class RecordingProject implements Project {
   }
 
   private tableOf(container: Decl): Map<string, Decl[]> {
-    let table = this.tables.get(container);
+    let table = draftOf(container).byName;
     if (!table) {
       table = new Map();
       for (const member of draftOf(container).members) {
@@ -249,7 +247,7 @@ export class RecordingProject implements Project {
         if (list) list.push(member);
         else table.set(member.name, [member]);
       }
-      this.tables.set(container, table);
+      draftOf(container).byName = table;
     }
     return table;
   }
