@@ -30,7 +30,7 @@ const NAME = /\s*(?:ONLY\s+)?(?<schema>(?:[\w¤]+\s{0,2}\.\s{0,2}){0,2})(?<name>
 const NEXT_IN_LIST = /(?:\s+(?:AS\s+)?\w+)?\s*,/iy;
 const RENAMING = /\s+(?:RENAME\s+)?TO\s/iy;
 const COMMON_EXPRESSION = /(\w+)\s*(?:\([\w\s,]{0,200}\)\s*)?\sAS\s*(?:(?:NOT\s+)?MATERIALIZED\s*)?\(/gi;
-const SYSTEM = /^(information_schema|pg_|sqlite_|sys\b|mysql\b|performance_schema|dual$)/i;
+const SYSTEM = /^(information_schema|pg_|sqlite_|pragma_|sys\b|mysql\b|performance_schema|dual$)/i;
 const KEYWORD = /^(select|set|where|values|lateral|table|on|as|from|of|if|the|an?|and|or|to|in)$/i;
 const ALIAS = String.raw`(?:\s+(?:AS\s+)?\w+)?`;
 

@@ -125,6 +125,7 @@ function testsNaming(graph: Graph, symbol: GraphSymbol, uses: readonly Use[]): G
   const { reader } = graph;
   const isRegistered =
     symbol.kind === 'function' &&
+    !symbol.isTest &&
     !uses.some(({ kind }) => kind === 'handles') &&
     outsideCallersOf(graph, symbol).some(({ how }) => how === 'decorated');
   const naming = isRegistered

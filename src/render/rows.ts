@@ -33,9 +33,9 @@ export function sureness({ confidence, rule, origin }: Pick<GraphEdge, 'confiden
 }
 
 /** What a use is, when it is no call. */
-export function manner({ kind, to, rule }: GraphEdge): Optional {
+export function manner({ kind, to }: GraphEdge): Optional {
   if (kind === 'references') return isCallable(to) && 'as a value';
-  return kind === 'bridges' ? `bridge (${rule.replaceAll('-', ' ')})` : kind === 'handles' && 'route';
+  return kind === 'handles' && 'route';
 }
 
 /** Like `manner`, and tells a read of data from a write. */

@@ -66,3 +66,11 @@ test('with no path and no unknown call, it says where it stopped', async () => {
   const { ask } = await project(SHOP);
   expect(await ask('trace', { from: 'idle', to: 'record' })).toMatch(/Stops at .*rest shop\/orders\.py:22/);
 });
+
+test('a line that starts a job is one use of it', async () => {
+  const { ask } = await project(SHOP);
+  const text = await ask('callers', { symbol: 'confirm' });
+  expect(text.split('\n').filter((row) => row.includes('confirm.delay()'))).toEqual([
+    'shop/orders.py:19  place  confirm.delay()  inferred: celery job',
+  ]);
+});

@@ -83,7 +83,7 @@ test.each(['stdio', 'http'])("LangChain's adapter lists and calls the tools over
   const client = new MultiServerMCPClient({ mcpServers: { codegraph } });
   onTestFinished(() => client.close());
   const tools = await client.getTools();
-  expect(tools).toHaveLength(11);
+  expect(tools).toHaveLength(15);
   const callers = tools.find(({ name }) => name.endsWith('codegraph_callers'));
   expect(JSON.stringify(await callers.invoke(QUESTION))).toContain(ANSWER);
 });

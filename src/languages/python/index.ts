@@ -9,7 +9,7 @@ export const python: Language = {
   lockFiles: /(^|\/)(requirements[^/]*\.txt|poetry\.lock|uv\.lock|Pipfile(\.lock)?|setup\.py)$/,
   configuration: /(^|\/)(manage|noxfile|apps|settings(\/\w+)?)\.py$|(^|\/)migrations\/\w+\.py$/,
   runsImports: true,
-  testPaths: /(^|\/)tests\/|^test\/|(^|\/)(test_[^/]*|[^/]*_test|tests|conftest)\.py$/,
+  testPaths: /(^|\/)(tests(_\w+)?|\w+_tests)\/|^test\/|(^|\/)(test_[^/]*|[^/]*_test|tests|conftest)\.py$/,
   runnableTests: /(^|\/)(test_[^/]*|[^/]*_test|tests)\.py$/,
   generatedPaths: /\.pyi$|_pb2(_grpc)?\.py$/,
   inertDecorators:
