@@ -44,7 +44,9 @@ export function usesOf(graph: Graph, symbols: readonly GraphSymbol[]): GraphEdge
     .filter((edge) => edge.kind !== 'dispatches')
     .sort((a, b) => rank(a) - rank(b) || compareEdges(a, b));
   // `new A()` may link to the class and to its constructor, and a handler or a job is also named as a value: each is one use.
-  const bound = new Set(edges.filter(({ kind }) => kind === 'handles' || kind === 'bridges').map(({ file, line }) => `${file}:${line}`));
+  const bound = new Set(
+    edges.filter(({ kind }) => kind === 'handles' || kind === 'bridges').map(({ file, line }) => `${file}:${line}`),
+  );
   const seen = new Set<string>();
   return edges.filter(({ kind, file, line, column, from }) => {
     const place = `${file}:${line}:${column}:${from.row}`;
