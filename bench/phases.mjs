@@ -26,7 +26,7 @@ async function measure(root) {
   const { createIndex, tunedForOneIndex } = await loadInternals('sync/open', 'cli/engine');
   const now = () => {
     const { user, system } = process.cpuUsage();
-    return [performance.now() / 1000, (user + system) / 1e6];
+    return [performance.now() / 1000, (user + system) / 1e6, process.resourceUsage().maxRSS / 1024];
   };
   removeIndex(root);
   const starts = [now()];
@@ -37,18 +37,21 @@ async function measure(root) {
   await index.sync({ ...tunedForOneIndex({ onProgress }), mayBlock: true });
   index.close();
   starts.push(now());
-  return PHASES.map((_, phase) => starts[phase + 1].map((end, clock) => end - starts[phase][clock]));
+  return PHASES.map((_, phase) =>
+    starts[phase + 1].map((end, clock) => (clock < 2 ? end - starts[phase][clock] : end)),
+  );
 }
 
 if (values.once) console.log(JSON.stringify(await measure(resolve(checkouts[0]))));
 else {
-  printRow('Seconds / CPU seconds', ...PHASES);
+  printRow('Seconds / CPU seconds / peak MB so far', ...PHASES);
   for (const checkout of checkouts) {
     // A process for each run, so that each starts with a cold engine.
     const runs = Array.from({ length: Number(values.runs) }, () =>
       JSON.parse(execFileSync(process.execPath, [process.argv[1], '--once', checkout])),
     );
-    const cell = (phase) => [0, 1].map((clock) => median(runs.map((run) => run[phase][clock])).toFixed(2)).join(' / ');
+    const cell = (phase) =>
+      [0, 1, 2].map((clock) => median(runs.map((run) => run[phase][clock])).toFixed(clock < 2 ? 2 : 0)).join(' / ');
     printRow(nameOf(checkout), ...PHASES.map((_, phase) => cell(phase)));
   }
 }

@@ -4,15 +4,17 @@ import { readSource } from '../project/source.js';
 import { layoutOf } from '../store/file-blobs.js';
 import type { GraphReader } from '../store/graph-reader.js';
 
-/** Characters of source that stay in memory between questions. */
+/** Characters of source that stay in memory between questions, and through updates. */
 const CHARACTERS_KEPT = 16_000_000;
 
 interface Text {
+  hash: string;
   raw: string;
   rawLines?: string[];
   redacted?: string;
   lines?: string[];
-  layout?: Layout;
+  /** It can change while the text does not, as with a header's macros, so it holds for one state of the index. */
+  layout?: { state: object; value: Layout };
 }
 
 /** The condition under which a line runs, as written. */
@@ -26,12 +28,14 @@ export class Sources {
   /** Files whose text no longer matches the index. Nothing is quoted from them, since their lines have moved. */
   readonly drifted = new Set<string>();
   readonly #kept: { texts: Map<string, Text>; characters: number };
+  readonly #state: object;
 
   constructor(
     private readonly root: string,
     private readonly reader: GraphReader,
   ) {
-    this.#kept = reader.memo('sources', () => ({ texts: new Map(), characters: 0 }));
+    this.#kept = reader.cache('sources', () => ({ texts: new Map(), characters: 0 }));
+    this.#state = reader.memo('state', () => ({}));
   }
 
   /** Secrets are still in it: it spares redacting a file that turns out to be of no interest. */
@@ -70,8 +74,8 @@ export class Sources {
   layout(path: string): Layout {
     const [text, file] = [this.load(path), this.reader.fileAt(path)];
     if (!text || !file) return NO_LAYOUT;
-    text.layout ??= layoutOf(this.reader, file);
-    return text.layout;
+    if (text.layout?.state !== this.#state) text.layout = { state: this.#state, value: layoutOf(this.reader, file) };
+    return text.layout.value;
   }
 
   /** The lines of the statement that holds `line`; of a long one, that line alone. */
@@ -105,11 +109,13 @@ export class Sources {
 
   private load(path: string): Text | undefined {
     const kept = this.#kept;
-    const known = kept.texts.get(path);
-    if (known || this.drifted.has(path)) return known;
     const file = this.reader.fileAt(path);
     // A file that could not be read as text has no lines.
-    if (!file || file.lines === 0) return undefined;
+    if (!file || file.lines === 0 || this.drifted.has(path)) return undefined;
+    const known = kept.texts.get(path);
+    if (known?.hash === file.hash) return known;
+    kept.texts.delete(path);
+    kept.characters -= known?.raw.length ?? 0;
     const source = readSource(this.root, path, Number.POSITIVE_INFINITY);
     if (!source || !('text' in source) || source.hash !== file.hash) {
       this.drifted.add(path);
@@ -120,7 +126,7 @@ export class Sources {
       kept.texts.delete(oldest);
       kept.characters -= raw.length;
     }
-    const text = { raw: source.text };
+    const text = { hash: file.hash, raw: source.text };
     kept.texts.set(path, text);
     kept.characters += source.text.length;
     return text;

@@ -52,6 +52,7 @@ const ROWS_KEPT = 300_000;
 
 interface Connection {
   statements: Map<string, Statement>;
+  lasting: Map<string, unknown>;
   version?: string;
   reader?: GraphReader;
 }
@@ -76,13 +77,14 @@ export class GraphReader {
   private constructor(
     private readonly database: Database,
     private readonly statements: Map<string, Statement>,
+    private readonly lasting: Map<string, unknown>,
   ) {}
 
   /** Call inside a read transaction, and use the result only there. */
   static of(database: Database): GraphReader {
-    const connection: Connection = connections.get(database) ?? { statements: new Map() };
+    const connection: Connection = connections.get(database) ?? { statements: new Map(), lasting: new Map() };
     connections.set(database, connection);
-    const fresh = new GraphReader(database, connection.statements);
+    const fresh = new GraphReader(database, connection.statements, connection.lasting);
     const version = `${Object.values(fresh.row('PRAGMA data_version') ?? {})}:${fresh.value('SELECT total_changes() v')}`;
     if (!connection.reader || connection.version !== version) Object.assign(connection, { version, reader: fresh });
     const reader = connection.reader ?? fresh;
@@ -121,6 +123,12 @@ export class GraphReader {
   memo<T>(key: string, compute: () => T): T {
     if (!this.#memos.has(key)) this.#memos.set(key, compute());
     return this.#memos.get(key) as T;
+  }
+
+  /** A cache that outlives updates, and so must check each entry against the index. */
+  cache<T>(key: string, create: () => T): T {
+    if (!this.lasting.has(key)) this.lasting.set(key, create());
+    return this.lasting.get(key) as T;
   }
 
   meta(): Record<string, string | undefined> {

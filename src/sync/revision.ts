@@ -8,6 +8,9 @@ import { hashedFiles } from '../store/known-files.js';
 /** Keeps the commit, the branch, and whether the indexed files differ from that commit, in the index's `meta`. */
 export class Revision {
   private repository: Repository | undefined;
+  /** The commit that the index was last found equal to, and the files that may have come to differ from it since. */
+  private equalTo: string | undefined;
+  private readonly edited = new Set<string>();
 
   constructor(
     private readonly root: string,
@@ -17,6 +20,8 @@ export class Revision {
   /** To be called with each whole scan: the project may have become a repository, or another one. */
   reopen(): void {
     this.repository = openRepository(this.root);
+    this.equalTo = undefined;
+    this.edited.clear();
   }
 
   isStored(): boolean {
@@ -24,32 +29,47 @@ export class Revision {
     return head?.commit === this.index.meta('commit') && head?.branch === this.index.meta('branch');
   }
 
-  /** `edited` is a file that was written since git last touched its index, if one is known. */
-  store(edited: string | undefined): void {
+  /** `edited` are the files that the update changed, if none other can have, and git has not touched its index since. */
+  store(edited: readonly string[] | undefined): void {
     const { repository, index } = this;
     const head = repository?.head();
     const isDirty = repository && (!head?.commit || this.differs(repository, head.commit, edited));
     index.setMeta({ commit: head?.commit, branch: head?.branch, dirty: isDirty ? '1' : '0' });
   }
 
-  private differs(repository: Repository, commit: string, edited: string | undefined): boolean {
-    const [file] = edited === undefined ? [] : hashedFiles(this.index, [edited]);
-    if (file && this.plainlyDiffers(repository, commit, file)) return true;
-    return differsFromCommit(repository, commit, hashedFiles(this.index));
+  /** Most updates are settled by the edited files alone, so that their cost does not follow the size of the project. */
+  private differs(repository: Repository, commit: string, edited: readonly string[] | undefined): boolean {
+    for (const path of edited ?? []) this.edited.add(path);
+    if (commit !== this.equalTo) this.equalTo = undefined;
+    for (const path of [...this.edited].reverse()) {
+      const [file] = hashedFiles(this.index, [path]);
+      const differs = file && this.plainlyDiffers(repository, commit, file);
+      if (differs) return true;
+      if (differs === false) this.edited.delete(path);
+    }
+    if (edited && this.equalTo && this.edited.size === 0) return false;
+    if (differsFromCommit(repository, commit, hashedFiles(this.index))) {
+      this.equalTo = undefined;
+      return true;
+    }
+    this.equalTo = commit;
+    this.edited.clear();
+    return false;
   }
 
-  /** Settles most edits by the edited file alone, so that their cost does not follow the size of the project. */
-  private plainlyDiffers(repository: Repository, commit: string, file: HashedFile): boolean {
+  /** Undefined if the file's hash does not tell. */
+  private plainlyDiffers(repository: Repository, commit: string, file: HashedFile): boolean | undefined {
     try {
       const id = repository.entriesAt(commit).get(file.path)?.id;
-      if (id === undefined) return differsFromCommit(repository, commit, [file]);
+      if (id === file.hash) return false;
+      if (id === undefined) return differsFromCommit(repository, commit, [file]) || undefined;
       // Git may convert line ends, and may hash in another way.
       const isComparable =
         id.length === file.hash.length &&
         !readBytes(`${this.root}/${file.path}`, { followLink: false })?.includes('\r');
-      return isComparable && id !== file.hash;
+      return isComparable || undefined;
     } catch (error) {
-      if (error instanceof UserError) return false;
+      if (error instanceof UserError) return undefined;
       throw error;
     }
   }

@@ -28,21 +28,24 @@ export interface Prepared {
 }
 
 class FamilyUpdate {
-  readonly notes: Map<string, string>;
+  /** Of the plan's files, until `widen`. */
+  readonly notes = new Map<string, string>();
   private readonly noted = new Set<string>();
   private reads = 0;
 
   constructor(
     private readonly root: string,
     private readonly plan: Plan,
+    private readonly planned: ReadonlySet<string>,
     private readonly taker: NoteTaker,
     private readonly before: Notes,
     private readonly prepared: Prepared,
     private readonly signal: AbortSignal | undefined,
-  ) {
-    this.notes = new Map(before);
-    for (const { path } of [...plan.toParse, ...plan.skipped]) this.notes.delete(path);
-    for (const path of plan.removed) this.notes.delete(path);
+  ) {}
+
+  /** Takes in the notes of the files that have not changed. */
+  widen(): void {
+    for (const [path, notes] of this.before) if (!this.planned.has(path)) this.notes.set(path, notes);
   }
 
   async note(path: string): Promise<void> {
@@ -67,8 +70,7 @@ class FamilyUpdate {
     return new Set([...reached].slice(own.length).filter((path) => this.notes.has(path)));
   }
 
-  changedPaths(): string[] {
-    const paths = new Set([...this.before.keys(), ...this.notes.keys()]);
+  changedPaths(paths: Iterable<string> = new Set([...this.before.keys(), ...this.notes.keys()])): string[] {
     return [...paths].filter((path) => this.before.get(path) !== this.notes.get(path));
   }
 
@@ -136,11 +138,12 @@ export class NoteKeeper {
     const isConcerned = plan.toParse.some((file) => isOwn(file) || mayBeDrawnIn(file));
     if (!isConcerned && ![...planned].some((path) => before.has(path))) return;
 
-    const update = new FamilyUpdate(this.root, plan, taker, before, prepared, signal);
+    const update = new FamilyUpdate(this.root, plan, planned, taker, before, prepared, signal);
     for (const { path } of plan.toParse.filter(isOwn)) await update.note(path);
     // Most edits are to a body, and leave the notes as they were.
-    const isSettled = plan.toParse.every(isOwn) && update.changedPaths().length === 0;
+    const isSettled = plan.toParse.every(isOwn) && update.changedPaths(planned).length === 0;
     if (!isSettled) {
+      update.widen();
       const unchanged = [...knownFiles(this.index).values()].filter(({ path, hash }) => hash && !planned.has(path));
       const files: Listed[] = [...unchanged, ...plan.toParse];
       const pathsOf = (some: Listed[]): string[] => some.map(({ path }) => path);

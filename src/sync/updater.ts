@@ -130,7 +130,7 @@ export class Updater {
     const report = changesFiles(plan) ? await this.apply(plan, { ...job, signal }) : nothing;
     signal.throwIfAborted();
     for (const { path, stamp } of plan.touched) setStamp(index, path, stamp);
-    this.revision.store(plan.survey.scope && plan.toParse[0]?.path);
+    this.revision.store(plan.survey.scope && [...report.removed, ...report.added, ...report.changed]);
     index.setMeta({ refreshed: new Date().toISOString() });
     index.commit();
     if (plan.isWhole || report.resolved.length > LARGE_UPDATE) index.shrink();

@@ -161,6 +161,32 @@ test('the commit, the branch and whether the tree is dirty follow git', async ()
   await expectRevision('topic', '0');
 });
 
+test('under a watcher, the tree is clean again only when every edit is taken back', async () => {
+  const files = { 'lib.ts': LIBRARY, 'main.ts': caller('main') };
+  const root = folder(files);
+  git(root, 'init', '--quiet');
+  git(root, 'add', '.');
+  git(root, 'commit', '--quiet', '-m', 'first');
+  const index = opened(root);
+  index.watch();
+  await index.sync();
+  await index.sync();
+  async function dirtyAfter(changes) {
+    write(root, changes);
+    await index.catchUp();
+    return rowsOf(index, "SELECT value FROM meta WHERE key = 'dirty'")[0].value;
+  }
+  expect(await dirtyAfter({ 'lib.ts': `\n${LIBRARY}` })).toBe('1');
+  expect(await dirtyAfter({ 'main.ts': caller('other') })).toBe('1');
+  expect(await dirtyAfter({ 'main.ts': files['main.ts'] })).toBe('1');
+  expect(await dirtyAfter({ 'lib.ts': LIBRARY })).toBe('0');
+  rmSync(join(root, 'main.ts'));
+  expect(await dirtyAfter({})).toBe('1');
+  expect(await dirtyAfter({ 'lib.ts': `\n${LIBRARY}` })).toBe('1');
+  expect(await dirtyAfter({ 'lib.ts': LIBRARY })).toBe('1');
+  expect(await dirtyAfter(files)).toBe('0');
+});
+
 test('one worker and four give the same index, in any folder', async () => {
   const one = await freshContentsOf(largeProject(), { workers: 1 });
   expect(one.ranking[0]).toMatch(/^step/);
