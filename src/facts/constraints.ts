@@ -80,6 +80,23 @@ export interface StoredConstraints {
   constraints: Constraints<number>;
 }
 
+const NO_OPERANDS: readonly number[] = [];
+
+/** Reads stored constraints. The solver holds those of all files, so `names` keeps each slot's name once. */
+export function parseConstraints(json: string, names: Map<string, string>): Constraints<number> {
+  const once = (name: string): string => {
+    const known = names.get(name);
+    if (known === undefined) names.set(name, name);
+    return known ?? name;
+  };
+  const constraints: Constraints<number> = JSON.parse(json);
+  constraints.terms = constraints.terms.map((term) =>
+    term[2].length > 0 ? term : [term[0], once(term[1]), NO_OPERANDS],
+  );
+  for (const write of constraints.writes) write.slot = once(write.slot);
+  return constraints;
+}
+
 export interface Solution {
   links: FlowLink[];
   /** Sorted: those of all constraints and summaries that the links rest on. Absent if solving failed. */

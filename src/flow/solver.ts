@@ -1,7 +1,7 @@
 // Finds the values that reach each open call. It starts from the calls, so a slot that none depends on is never read.
 //
 // It always starts from empty and takes files in order of path, so its answer depends on nothing but what it reads.
-import type { Description, PlaceAddress, StoredConstraints, Term } from '../facts/constraints.js';
+import type { Description, PlaceAddress, StoredConstraints, Term, Write } from '../facts/constraints.js';
 import type { SymbolAddress } from '../facts/graph.js';
 import type { Resolver } from '../resolve/api.js';
 import { Declarations, type Lowered } from './declarations.js';
@@ -58,17 +58,13 @@ function relativeTerms(code: string, returned: readonly Lowered[]): Set<number> 
   return relative.size > 0 ? relative : undefined;
 }
 
-function append<T>(lists: Map<string, T[]>, key: string, item: T): void {
-  const list = lists.get(key);
-  if (list) list.push(item);
-  else lists.set(key, [item]);
-}
-
 export class Solver {
   /** The slots, and the identities, of which the files' constraints were asked. */
   readonly asked = new Set<string>();
   private readonly work = new Propagation();
   private readonly declarations: Declarations;
+  /** By slot, the files' writes. Few are ever asked for, so each is one number, made of its position and its file's. */
+  private readonly written = new Map<string, number | number[]>();
   private readonly sources = new Map<string, Source[]>();
   private readonly locals = new Map<string, Description<number>>();
   private readonly slots = new Map<string, ValueSet>();
@@ -82,12 +78,15 @@ export class Solver {
     private readonly project: FlowProject,
   ) {
     this.declarations = new Declarations(resolver);
-    for (const { path, constraints } of project.files) {
-      const { terms, writes, locals } = constraints;
+    project.files.forEach(({ constraints: { writes, locals } }, file) => {
       for (const id in locals) this.locals.set(id, locals[id] as Description<number>);
-      for (const { slot, term, place, linked } of writes)
-        append(this.sources, slot, { terms, term, linked, place: place === undefined ? place : { path, key: place } });
-    }
+      writes.forEach(({ slot }, position) => {
+        const write = position * project.files.length + file;
+        const known = this.written.get(slot);
+        if (typeof known === 'object') known.push(write);
+        else this.written.set(slot, known === undefined ? write : [known, write]);
+      });
+    });
   }
 
   run(): void {
@@ -105,7 +104,7 @@ export class Solver {
 
   sourcesOf(slot: string): readonly Source[] {
     this.asked.add(slot);
-    return this.sources.get(slot) ?? [];
+    return this.listOf(slot);
   }
 
   /** The functions that the resolver has itself linked a variable to. */
@@ -125,6 +124,20 @@ export class Solver {
     if (kind !== 'instance') return kind === 'function' ? text : undefined;
     const { terms = [], term = NONE } = this.declarations.callMember(text) ?? {};
     return terms[term]?.[0] === 'function' ? terms[term][1] : undefined;
+  }
+
+  private listOf(slot: string): Source[] {
+    let list = this.sources.get(slot);
+    if (!list) {
+      const { files } = this.project;
+      list = [this.written.get(slot) ?? []].flat().map((write) => {
+        const { path, constraints } = files[write % files.length] as StoredConstraints;
+        const { term, place, linked } = constraints.writes[Math.floor(write / files.length)] as Write;
+        return { terms: constraints.terms, term, linked, place: place === undefined ? place : { path, key: place } };
+      });
+      this.sources.set(slot, list);
+    }
+    return list;
   }
 
   private codeOf(value: Value): string | undefined {
@@ -166,7 +179,7 @@ export class Solver {
   }
 
   private write(slot: string, source: Source): void {
-    append(this.sources, slot, source);
+    this.listOf(slot).push(source);
     const set = this.slots.get(slot);
     if (set) this.work.later(() => this.fill(slot, set, source));
   }

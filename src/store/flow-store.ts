@@ -1,4 +1,11 @@
-import type { Constraints, FileFlow, FlowPlace, Solution, StoredConstraints } from '../facts/constraints.js';
+import {
+  type Constraints,
+  type FileFlow,
+  type FlowPlace,
+  parseConstraints,
+  type Solution,
+  type StoredConstraints,
+} from '../facts/constraints.js';
 import { CONFIDENCES, EDGE_KINDS } from '../facts/graph.js';
 import { Batch } from './batch.js';
 import { bytesOf, int32sOf } from './blobs.js';
@@ -62,18 +69,17 @@ export class FlowStore {
     const { index, parsed } = this;
     const rows = index.statement('SELECT path FROM flow_constraints ORDER BY path').all() as { path: string }[];
     const select = index.statement('SELECT json FROM flow_constraints WHERE path = ?');
+    const names = new Map<string, string>();
     return rows.map(({ path }) => {
-      if (!parsed.has(path)) parsed.set(path, JSON.parse((select.get(path) as { json: string }).json));
+      if (!parsed.has(path)) parsed.set(path, parseConstraints((select.get(path) as { json: string }).json, names));
       return { path, constraints: parsed.get(path) as Stored };
     });
   }
 
   /** The same as JSON, for another thread. */
-  texts(): { path: string; json: string }[] {
-    return this.index.statement('SELECT path, json FROM flow_constraints ORDER BY path').all() as {
-      path: string;
-      json: string;
-    }[];
+  texts(): Iterable<{ path: string; json: string }> {
+    const rows = this.index.statement('SELECT path, json FROM flow_constraints ORDER BY path').iterate();
+    return rows as Iterable<{ path: string; json: string }>;
   }
 
   /** Whether the links rest on any of these sorted keys. */

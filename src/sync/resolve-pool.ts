@@ -13,12 +13,14 @@ import type { PackedWorkspace } from './packed-workspace.js';
 const MOST_THREADS = 3;
 /** A further thread also warms up its own compiler, which pays from about this many files. */
 const FILES_PER_THREAD = 1500;
+/** Twice what a resolver may keep, and room for all files' constraints. */
+const HEAP_MB = { resolver: 1536, solverPerFile: 0.02 };
 const FILES_PER_MESSAGE = 16;
 const MESSAGES_IN_FLIGHT = 8;
 
 export type ResolveTask = { path: string; body: Uint8Array }[];
-/** Answered with a `Solution`. */
-export type SolveTask = { constraints: { path: string; json: string }[] };
+/** One file's constraints. After the last of them, `'solve'` is answered with a `Solution`. */
+export type ConstraintsTask = { path: string; json: string };
 export type ResolveReply = { path: string; result: PackedResolution | string }[];
 
 export interface ResolveJob {
@@ -27,7 +29,7 @@ export interface ResolveJob {
   body(path: string): Uint8Array;
   accept(path: string, result: ResolvedFile | string): void;
   /** Asked for when every file has been accepted. */
-  constraints(): SolveTask['constraints'];
+  constraints(): Iterable<ConstraintsTask>;
   /** Work of the calling thread, for when it would only wait. */
   whileStarting(): void;
   whileSolving(): void;
@@ -43,8 +45,9 @@ export async function resolveOnThreads(job: ResolveJob): Promise<Solution> {
     MOST_THREADS,
     Math.ceil(paths.length / FILES_PER_THREAD),
   );
-  // Twice what a resolver may keep. With a higher limit the engine lets far more garbage pile up.
-  const resourceLimits = { maxOldGenerationSizeMb: 1536, maxYoungGenerationSizeMb: 96, stackSizeMb: STACK_MB };
+  // With a higher limit than is needed, the engine lets far more garbage pile up.
+  const maxOldGenerationSizeMb = Math.ceil(HEAP_MB.resolver + HEAP_MB.solverPerFile * workspace.paths.length);
+  const resourceLimits = { maxOldGenerationSizeMb, maxYoungGenerationSizeMb: 48, stackSizeMb: STACK_MB };
   const workers = Array.from(
     { length: count },
     () => new Worker(builtFile('resolve-worker.js'), { workerData: workspace, execArgv: [], resourceLimits }),
@@ -81,7 +84,8 @@ export async function resolveOnThreads(job: ResolveJob): Promise<Solution> {
       job.whileStarting();
     });
     const solver = (workers[0] as Worker).removeAllListeners('message');
-    solver.postMessage({ constraints: job.constraints() } satisfies SolveTask);
+    for (const file of job.constraints()) solver.postMessage(file);
+    solver.postMessage('solve');
     job.whileSolving();
     return (await once(solver, 'message', { signal }))[0];
   } finally {
