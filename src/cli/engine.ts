@@ -7,9 +7,9 @@ const FEW_CORES = 4;
 /** How much a function must run before it is optimised. Parsing keeps every core busy; resolving leaves one free. */
 const BUDGETS = { parsing: 300_000, resolving: 50_000 };
 
-/** Node 20 has no cheap optimiser. Later engines have one, and lack this flag. */
-function setBudget(budget: number): void {
-  if (process.versions.v8.startsWith('11.')) setFlagsFromString(`--interrupt-budget=${budget}`);
+/** Node 20 has no cheap optimiser, so the costly one is made to do less. Later engines lack some of these flags. */
+function setForNode20(...flags: string[]): void {
+  if (process.versions.v8.startsWith('11.')) for (const flag of flags) setFlagsFromString(flag);
 }
 
 /**
@@ -23,11 +23,13 @@ export function tunedForOneIndex(work: WorkOptions): WorkOptions {
   setFlagsFromString('--min-semi-space-size=8');
   // Inlining all but the smallest functions doubles the optimiser's work, in each thread, for code that runs only seconds.
   setFlagsFromString('--max-inlined-bytecode-size=30');
-  setBudget(BUDGETS.parsing);
+  setForNode20('--no-turbo-escape', '--no-turbo-loop-peeling', '--no-turbo-load-elimination');
+  setForNode20(`--interrupt-budget=${BUDGETS.parsing}`);
   return {
     ...work,
     onProgress(progress) {
-      if (progress.phase === 'parsing' && progress.current === progress.total) setBudget(BUDGETS.resolving);
+      if (progress.phase === 'parsing' && progress.current === progress.total)
+        setForNode20(`--interrupt-budget=${BUDGETS.resolving}`);
       work.onProgress?.(progress);
     },
   };

@@ -57,7 +57,8 @@ export const activeRecord: Framework = {
   },
   file(file) {
     const { resolver } = file;
-    for (const { decl, ...place } of file.body.declared) {
+    for (const { decl, line, column } of file.body.declared) {
+      const place = { line, column };
       if (decl.kind === 'class' && resolver.principalOf(decl) === decl && file.inherits(decl, STYLE.base))
         mapClass(file, decl);
       if (decl.value?.kind !== 'operator' || !/^to(One|Many)$/.test(decl.value.text)) continue;

@@ -88,7 +88,8 @@ export const djangoOrm: Framework = {
     }),
   },
   file(file) {
-    for (const { decl, ...place } of file.body.declared) {
+    for (const { decl, line, column } of file.body.declared) {
+      const place = { line, column };
       if (decl.kind !== 'class') continue;
       if (file.inherits(decl, STYLE.base)) mapClass(file, decl);
       const model = viewedBy(file, decl);

@@ -76,7 +76,8 @@ export const entityFramework: Framework = {
     ),
   },
   file(file) {
-    for (const { decl, ...place } of file.body.declared) {
+    for (const { decl, line, column } of file.body.declared) {
+      const place = { line, column };
       if (!isVariable(decl) || !decl.type || !file.inherits(decl.parent, CONTEXT)) continue;
       for (const model of classes(modelsOfHolder(file, file.resolver.typeOfDecl(decl), SET)))
         mapModel(file, model, [decl.name], 'convention', place);
@@ -90,9 +91,9 @@ export const entityFramework: Framework = {
       useChain(file, call, file.calleeOf(call.expr) ? held : [...held, ...stored], WRITES, RULE);
     }
     // A set that a query expression or a loop runs over.
-    for (const { role, access, expr, from, ...place } of file.body.references)
+    for (const { role, access, expr, from, line, column } of file.body.references)
       if (role === 'value' && access === 'read' && expr.kind === 'member' && !receivers.has(expr))
-        useModels(file, { place, from }, setOf(file, expr), 'read', RULE);
+        useModels(file, { place: { line, column }, from }, setOf(file, expr), 'read', RULE);
     followRepositories(
       file,
       (decl, repository) => decl.kind === 'class' && decl.unit.path !== '' && isNamedAsRepository(repository),

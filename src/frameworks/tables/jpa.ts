@@ -53,7 +53,8 @@ export const jpa: Framework = {
   }),
   file(file) {
     const { resolver } = file;
-    for (const { decl, ...place } of file.body.declared) {
+    for (const { decl, line, column } of file.body.declared) {
+      const place = { line, column };
       const access = isFunction(decl) && decl.has(DeclFlag.Abstract) ? accessOf(decl.name) : undefined;
       // A written query says for itself what it uses.
       if (

@@ -114,11 +114,11 @@ export const sqlalchemy: Framework = {
         useChain(file, call, modelsOf(file, operand(receiver), call.expr.decl), WRITES, RULE);
     }
     // A session writes a row whose field was assigned.
-    for (const { role, access, expr, from, ...place } of file.body.references) {
+    for (const { role, access, expr, from, line, column } of file.body.references) {
       if (role !== 'value' || access === 'read' || expr.kind !== 'member' || operand(expr).kind === 'self') continue;
       const model = file.classOf(operand(expr));
       if (model && file.inherits(model, BASE) && file.memberOf(model, expr.text))
-        useTable(file, { place, from }, model, 'write', 'sqlalchemy-assignment');
+        useTable(file, { place: { line, column }, from }, model, 'write', 'sqlalchemy-assignment');
     }
     followRepositories(file, (decl) => file.inherits(decl, BASE));
   },
