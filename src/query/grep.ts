@@ -5,8 +5,10 @@ import { FileFlag } from '../facts/graph.js';
 import { isData, isProse } from '../project/text-files.js';
 import { compareText, type GraphEdge, type GraphFile, type GraphSymbol } from '../store/rows.js';
 import type { Graph } from './ask.js';
+import { isUnder } from './packages.js';
 import { pathFilter } from './path-filter.js';
 import { filesThatMayMatch } from './pattern-words.js';
+import { projectPath } from './select.js';
 import { groupBy, isCallable, isType } from './symbols.js';
 
 /** The search stops here, and says so. */
@@ -19,12 +21,19 @@ const MOST_LINKED = 150;
 const LONGEST_LINE = 160;
 
 export interface GrepOptions {
+  paths?: string[];
+  /** How many lines to give around each match, or on one side. */
+  context?: number;
+  after?: number;
+  before?: number;
   ignoreCase?: boolean;
   fixed?: boolean;
   filter?: string;
 }
 
 export interface MatchGroup {
+  /** If asked for: its lines with those around them, indented. */
+  around?: { line: number; text: string }[];
   file: string;
   /** Absent at the top level, and in a file that has no symbols. */
   symbol?: GraphSymbol;
@@ -130,12 +139,34 @@ function holderOf(symbols: readonly GraphSymbol[], line: number): GraphSymbol | 
   return around.filter(isOwn).sort((a, b) => a.endLine - a.startLine - (b.endLine - b.startLine))[0];
 }
 
+function linesAround({ sources }: Graph, hits: readonly Hit[], options: GrepOptions): MatchGroup['around'] {
+  const { context = 0, before = context, after = context } = options;
+  if (before + after === 0 || !hits[0]) return undefined;
+  const lines = sources.text(hits[0].file.path).split('\n');
+  const wanted = hits.flatMap(({ line }) => Array.from({ length: before + 1 + after }, (_, i) => line - before + i));
+  return [...new Set(wanted)].flatMap((line) => (lines[line - 1] ? { line, text: lines[line - 1] as string } : []));
+}
+
+const isAt = (place: string, path: string): boolean => place === path || isUnder(place, path);
+
+/** A mistyped path must not read as "no match". */
+function knownPath({ root, reader }: Graph, written: string): string {
+  const path = projectPath(root, written).replace(/\/$/, '');
+  if ([...reader.files(), ...reader.textFiles()].some((file) => isAt(path, file.path))) return path;
+  throw new UserError(
+    'no-such-file',
+    `No searched file is at or below ${JSON.stringify(written)}.`,
+    'Give a path from the root.',
+  );
+}
+
 export function grep(graph: Graph, written: string, options: GrepOptions = {}): GrepResult {
   const { reader } = graph;
   const pattern = compile(written, options);
   const fits = pathFilter(options.filter);
+  const folders = (options.paths ?? []).map((path) => knownPath(graph, path));
   const files = [...(filesThatMayMatch(reader, pattern) ?? [...reader.files(), ...reader.textFiles()])]
-    .filter(({ path }) => fits(path))
+    .filter(({ path }) => fits(path) && (folders.length === 0 || folders.some((folder) => isAt(folder, path))))
     .sort((a, b) => standingOf(a) - standingOf(b) || compareText(a.path, b.path));
   const hits = hitsIn(graph, files, pattern);
   // Basic regular expressions write `a\|b` for a choice.
@@ -148,6 +179,7 @@ export function grep(graph: Graph, written: string, options: GrepOptions = {}): 
       symbol,
       isTest: symbol?.isTest ?? Boolean(file.flags & FileFlag.Test),
       lines: lines.map(({ line, text }) => ({ line, text })),
+      around: linesAround(graph, lines, options),
     }));
     const defines = groups.some(
       ({ symbol, lines }) => lines.some(({ line }) => line === symbol?.line) && pattern.test(symbol?.name ?? ''),

@@ -4,7 +4,7 @@ import type { Graph } from './ask.js';
 import { type CalleesResult, callees } from './callees.js';
 import { type Completeness, completenessOf, type Relative, relativesOf, usesOf, usesThrough } from './callers.js';
 import { type Selection, selectorOf } from './select.js';
-import { allMembersOf, groupBy, isPublic, isType, membersOf, productFirst } from './symbols.js';
+import { allMembersOf, constantsUsedBy, groupBy, isPublic, isType, membersOf, productFirst } from './symbols.js';
 
 /** A type of at most this many lines is shown whole rather than as an outline. */
 const SHORT_TYPE = 25;
@@ -31,6 +31,7 @@ export interface NodeResult extends Pick<CalleesResult, 'calls' | 'references' |
   /** Why its file was only partly parsed. */
   problem?: string;
   source?: Excerpt;
+  constants: GraphSymbol[];
   outline: OutlineEntry[];
   supertypes: GraphSymbol[];
   subtypes: GraphSymbol[];
@@ -40,6 +41,21 @@ export interface NodeResult extends Pick<CalleesResult, 'calls' | 'references' |
   /** For a file: the files that it uses, and those that use it. */
   filesUsed: string[];
   filesUsing: string[];
+}
+
+/** The lines that `src/cart.ts:10-40` names, if they are not just those of `symbol`. */
+export function rangeIn(
+  graph: Graph,
+  selector: string,
+  { file, startLine, endLine }: GraphSymbol,
+): Excerpt | undefined {
+  const [first, last] =
+    selector
+      .match(/:L?(\d+)-L?(\d+)$/)
+      ?.slice(1)
+      .map(Number) ?? [];
+  if (!first || !last || last < first || (first === startLine && last === endLine)) return undefined;
+  return excerptOf(graph, file, first, last);
 }
 
 export function excerptOf({ sources }: Graph, file: string, startLine: number, endLine: number): Excerpt {
@@ -85,6 +101,7 @@ export function describeNode(graph: Graph, selection: Selection, includeCode?: b
     doc: reader.docOf(symbol),
     problem: symbol.home.reason ?? undefined,
     source: hasCode ? excerptOf(graph, symbol.file, symbol.startLine, symbol.endLine) : undefined,
+    constants: isContainer ? [] : constantsUsedBy(graph, [symbol]),
     outline: outline.filter((entry) => !isShown(entry)),
     supertypes: reader
       .outgoing(symbol)

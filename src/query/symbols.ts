@@ -169,3 +169,11 @@ export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K,
   }
   return groups;
 }
+
+/** The constants of one line that these symbols use, whose values a reader of their code would ask for next. */
+export function constantsUsedBy({ reader }: Graph, symbols: readonly GraphSymbol[]): GraphSymbol[] {
+  const used = new Set(symbols.flatMap((symbol) => reader.outgoing(symbol).map(({ to }) => to)));
+  const isPlain = ({ kind, isLocal, line, endLine, signature }: GraphSymbol): boolean =>
+    kind === 'constant' && !isLocal && line === endLine && /=[^>]/.test(signature);
+  return [...used].filter((symbol) => isPlain(symbol) && !symbols.includes(symbol));
+}

@@ -7,7 +7,8 @@ import { question } from './question.js';
 export default question({
   about: 'how something works: the steps in order, each with the line that hands on',
   tool: {
-    description: 'How does X work? The flow in order, with source. Takes a question or symbol names.',
+    description:
+      'How does X work? The flow in order, with source. After the question, name the functions that you expect: they come whole.',
     listed: ['query'],
   },
   arguments: {

@@ -1,16 +1,18 @@
 import { type GrepResult, grep, type MatchGroup, MOST_LINES } from '../query/grep.js';
 import { groupBy, isData, isType } from '../query/symbols.js';
 import { placesOf } from '../render/rows.js';
+import { numberedLines } from '../render/source.js';
 import { chunks, clip, count, join, some } from '../render/text.js';
 import type { View } from '../render/view.js';
 import type { GraphEdge } from '../store/rows.js';
-import { flag, required, text } from './arguments.js';
+import { flag, integer, list, required, text } from './arguments.js';
 import { question } from './question.js';
 
 const LINES_A_ROW = 10;
 /** In a file with no functions to tell them apart, such as a translation, further lines are more of the same. */
 const LINES_OF_TEXT = 4;
 const BUDGET = 6000;
+const MOST_CONTEXT = 200;
 
 function verbOf({ to, access, kind }: GraphEdge): string {
   if (isData(to) && kind === 'references') return access ? 'writes' : 'reads';
@@ -34,16 +36,21 @@ function linksOf({ symbol }: MatchGroup, edges: readonly GraphEdge[]): string {
 }
 
 function rowsOf(view: View, group: MatchGroup, edges: readonly GraphEdge[], isCrowded: boolean): string[][] {
-  const { file, symbol } = group;
-  const lines = isCrowded && !symbol ? group.lines.slice(0, LINES_OF_TEXT) : group.lines;
+  const { file, symbol, around } = group;
+  const lines = isCrowded && !symbol && !around ? group.lines.slice(0, LINES_OF_TEXT) : group.lines;
   const hidden = group.lines.slice(lines.length);
   const place = symbol ? view.at({ file, line: symbol.line }, symbol.endLine) : file;
   const heading = join([place, symbol?.qualifiedName, linksOf(group, edges)], '  ');
   const all = [
-    ...lines.map(({ line, text: code }) => `  ${line} ${code}`),
+    ...(around
+      ? numberedLines(
+          around.map(({ line }) => line),
+          around.map(({ text: code }) => code),
+        ).flatMap((row) => (row ? `  ${row}` : []))
+      : lines.map(({ line, text: code }) => `  ${line} ${code}`)),
     ...(hidden.length > 0 ? [`  and ${some(hidden, 60, ({ line }) => String(line), ',')}`] : []),
   ];
-  return chunks(all, LINES_A_ROW).map((row) => [heading, ...row]);
+  return chunks(all, around ? 4 * LINES_A_ROW : LINES_A_ROW).map((row) => [heading, ...row]);
 }
 
 function renderGrep({ pattern, groups, edges, isCut }: GrepResult, view: View): string {
@@ -83,10 +90,14 @@ export default question({
   about: 'search every text file, with each line under its function and the edges among those functions',
   tool: {
     description: 'Regex search of every text file. Lines come under their function, with the calls among those.',
-    listed: ['pattern', 'ignoreCase', 'fixed', 'filter'],
+    listed: ['pattern', 'ignoreCase', 'fixed', 'filter', 'context'],
   },
   arguments: {
     pattern: required(text('<pattern>', 'a regular expression')),
+    paths: list('[paths...]', 'files or folders to search, from the root'),
+    context: integer('-C, --context <n>', 'lines to show around each match', 0, MOST_CONTEXT),
+    after: integer('-A, --after <n>', 'lines to show after each match', 0, MOST_CONTEXT),
+    before: integer('-B, --before <n>', 'lines to show before each match', 0, MOST_CONTEXT),
     ignoreCase: flag('-i, --ignore-case', 'match in any letter case'),
     fixed: flag('-F, --fixed', 'the pattern is plain text'),
     filter: text('--filter <glob>', 'a glob, or a part of the path'),

@@ -81,6 +81,9 @@ function renderImpact(result: ImpactResult, view: View): string {
         [
           result.isPublic && 'Public API, so callers outside the repository are unknown.',
           result.goesDeeper && depth < GREATEST_DEPTH && `More lie deeper (${view.voice.option('depth', depth + 1)}).`,
+          result.goesDeeper &&
+            depth === GREATEST_DEPTH &&
+            `More lie deeper${view.callHint('explore', `which routes can reach ${symbols[0].qualifiedName}()`)}.`,
         ],
         ' ',
       ),

@@ -1,14 +1,23 @@
 import { UserError } from '../errors.js';
+import { SymbolFlag } from '../facts/graph.js';
 import type { Graph } from '../query/ask.js';
-import { describeNode, type NodeResult, type OutlineEntry } from '../query/node.js';
+import { describeNode, type NodeResult, type OutlineEntry, rangeIn } from '../query/node.js';
 import { looksLikeRoute } from '../query/routes.js';
-import { type Ambiguity, ambiguity, candidatesFor } from '../query/select.js';
-import { groupBy, isCallable } from '../query/symbols.js';
+import { type Ambiguity, ambiguity, candidatesFor, selectorOf } from '../query/select.js';
+import { dispatchesFrom, groupBy, isCallable } from '../query/symbols.js';
 import { claimOf } from '../render/account.js';
-import { LINE_LENGTH, passedOverNote, relativesNote, symbolsNote, unknownCallsNote } from '../render/rows.js';
+import {
+  constantsNote,
+  LINE_LENGTH,
+  passedOverNote,
+  relativesNote,
+  symbolsNote,
+  unknownCallsNote,
+} from '../render/rows.js';
 import { numberedStatements } from '../render/source.js';
 import { clip, count, join, type Optional, some } from '../render/text.js';
 import { CODE_BUDGET, type View } from '../render/view.js';
+import type { GraphSymbol } from '../store/rows.js';
 import { flag, SYMBOLS } from './arguments.js';
 import { aboutSymbol, question } from './question.js';
 import { answerEach, renderEach, type Several } from './several.js';
@@ -55,6 +64,36 @@ function usedByNote({ symbol, selector, usedBy, completeness }: NodeResult, view
   return `Used by: ${claimOf(view, known, completeness)}${hasMore ? view.callHint('callers', selector) : ''}`;
 }
 
+/** Among several, a symbol is its code and the names to ask for next. */
+function renderBriefly(result: NodeResult, view: View): string {
+  const { symbol, source, calls, usedBy, constants } = result;
+  if (!source) return renderNode(result, view);
+  const names = (symbols: readonly GraphSymbol[], room: number): string =>
+    some([...new Set(symbols)], room, ({ qualifiedName }) => qualifiedName);
+  const called = names(
+    calls.flatMap(({ to }) => (isCallable(to) && to.home !== symbol.home ? to : [])),
+    200,
+  );
+  const users = names(
+    usedBy.flatMap((user) => (user.symbol.isTest ? [] : user.symbol)),
+    100,
+  );
+  const { startLine, lines } = source;
+  return view.list({
+    head: `${symbol.qualifiedName} ${view.at({ file: symbol.file, line: startLine }, startLine + lines.length - 1)}`,
+    rows: numberedStatements(source, true).filter((statement) => statement.length > 0),
+    show: (statement) => statement,
+    noun: 'statement',
+    budget: CODE_BUDGET,
+    notes: [
+      constantsNote(view, constants),
+      passedOverNote(view, result.passedOver),
+      relativesNote(view, 'Related', result.relatives),
+      join([called && `Calls elsewhere: ${called}`, users && `Known users: ${users}`], '. '),
+    ],
+  });
+}
+
 function renderNode(result: NodeResult, view: View): string {
   const { symbol, source, outline, doc, filesUsed, filesUsing } = result;
   const place = view.at({ file: symbol.file, line: symbol.startLine }, symbol.endLine);
@@ -81,6 +120,7 @@ function renderNode(result: NodeResult, view: View): string {
       symbolsNote(view, 'Supertypes', result.supertypes),
       symbolsNote(view, 'Subtypes', result.subtypes),
       relativesNote(view, 'Related', result.relatives),
+      constantsNote(view, result.constants),
       usesNote(result, view),
       unknownCallsNote(view, result.unresolved, 240),
       usedByNote(result, view),
@@ -96,9 +136,10 @@ function answerFor(graph: Graph, selector: string, includeCode: boolean | undefi
     // Overloads that share a line cannot be told apart by any selector, so the first stands for them.
     const { symbols, passedOver } = selection;
     const isOne = symbols.every(({ line }) => line === symbols[0].line);
-    return isOne
-      ? describeNode(graph, selection, includeCode)
-      : ambiguity(graph, selector, [...symbols, ...passedOver]);
+    if (!isOne) return ambiguity(graph, selector, [...symbols, ...passedOver]);
+    const node = describeNode(graph, selection, includeCode);
+    const range = includeCode === false ? undefined : rangeIn(graph, selector, symbols[0]);
+    return range ? { ...node, source: range, outline: [] } : node;
   });
 }
 
@@ -106,6 +147,18 @@ function answerFor(graph: Graph, selector: string, includeCode: boolean | undefi
 function selectorsIn(graph: Graph, text: string): string[] {
   const isOne = !/\S\s+\S/.test(text) || looksLikeRoute(text) || candidatesFor(graph, text).length > 0;
   return isOne ? [text] : text.trim().split(/,?\s+/);
+}
+
+/** A name that fits a declaration and its one implementation, and nothing else, means both. */
+function withImplementations(graph: Graph, selector: string): string[] {
+  const found = candidatesFor(graph, selector);
+  const isPair =
+    found.length === 2 &&
+    dispatchesFrom(graph, found.slice(0, 1))
+      .concat(dispatchesFrom(graph, found.slice(1)))
+      .some(({ to }) => found.includes(to));
+  const isBare = found.some(({ flags }) => flags & SymbolFlag.Abstract);
+  return isPair && isBare ? found.map((symbol) => selectorOf(graph, symbol)) : [selector];
 }
 
 export default question({
@@ -117,7 +170,9 @@ export default question({
   },
   arguments: { symbol: SYMBOLS, includeCode: flag('--code|--no-code', 'give the source, even of a class or a file') },
   answer(graph, { symbol, includeCode }): NodeResult | Several<NodeResult> | Ambiguity {
-    const [first = '', ...more] = new Set(symbol.flatMap((text) => selectorsIn(graph, text)));
+    const [first = '', ...more] = new Set(
+      symbol.flatMap((text) => selectorsIn(graph, text)).flatMap((one) => withImplementations(graph, one)),
+    );
     if (more.length === 0) return answerFor(graph, first, includeCode);
     if (more.length >= MOST_SYMBOLS)
       throw new UserError(
@@ -130,6 +185,6 @@ export default question({
   },
   render: (result: NodeResult | Several<NodeResult>, view) =>
     'answers' in result
-      ? renderEach(result, view, { title: 'node', budget: 3 * CODE_BUDGET }, renderNode)
+      ? renderEach(result, view, { title: 'node', budget: 3 * CODE_BUDGET }, renderBriefly)
       : renderNode(result, view),
 });

@@ -4,7 +4,7 @@ import type { Entry, ExploreResult, Onward, Step } from '../search/explore.js';
 import { covers, LONGEST_QUOTE, type Quote } from '../search/quotes.js';
 import type { GraphSymbol } from '../store/rows.js';
 import { renderNoMatch, titleOf, unmatchedNote, WEAK_BUDGET } from './context.js';
-import { LINE_LENGTH, userName } from './rows.js';
+import { constantsNote, LINE_LENGTH, userName } from './rows.js';
 import { clip, count, join, type Optional, some } from './text.js';
 import { CODE_BUDGET, sizeOf, type View } from './view.js';
 
@@ -14,6 +14,10 @@ const NAME_WORTH = 0.4;
 const LONGEST_GUARD = 70;
 /** The share of the budget that the list of entries may take. */
 const ENTRIES_SHARE = 0.4;
+/** The share of the budget that named functions may take, whole. In a directed answer they may take all. */
+const WHOLE_SHARE = 0.2;
+/** What a directed answer spends on all that was not named and joins nothing. */
+const ROOM_BESIDE_NAMES = 700;
 /** Kept for the line that says what was cut. */
 const CUT_NOTE = 70;
 
@@ -42,7 +46,14 @@ function remarkOn(view: View, { kind, confidence, rule, through, table }: Onward
   const sureness = confidence === 'guess' ? 'guess' : `inferred: ${rule.replaceAll('-', ' ')}`;
   const choice =
     through && (through.implementations > 1 ? `of ${through.implementations} implementations` : 'its implementation');
-  return join([MANNERS[kind], kind !== 'dispatches' && confidence !== 'exact' && sureness, choice], '; ');
+  return join(
+    [
+      MANNERS[kind],
+      kind !== 'dispatches' && rule !== 'passed-as-a-value' && confidence !== 'exact' && sureness,
+      choice,
+    ],
+    '; ',
+  );
 }
 
 /** `-> 4, 5 (of 3 implementations)`. An exact call needs no remark. */
@@ -52,21 +63,24 @@ function arrows(view: View, onward: readonly Onward[]): string[] {
   );
 }
 
-function quoteRow({ line, endLine, text }: Quote): string {
-  return `  ${line}${endLine > line ? `-${endLine}` : ''} ${clip(text, endLine > line ? LONGEST_QUOTE : LINE_LENGTH)}`;
+function quoteRow({ line, endLine, text, depth }: Quote): string {
+  const longest = endLine > line || depth !== undefined ? LONGEST_QUOTE : LINE_LENGTH;
+  return `  ${line}${endLine > line ? `-${endLine}` : ''} ${' '.repeat(depth ?? 0)}${clip(text, longest)}`;
 }
 
 /** What of the answer is shown. */
 type Shown = Set<Entry | Quote>;
 
 function stepRows(view: View, steps: readonly Step[], at: number, shown: Shown): string[] {
-  const { symbol, quotes, onward, shared } = steps[at] as Step;
+  const { symbol, onward, shared, whole, quotes: likely } = steps[at] as Step;
+  const isWhole = whole?.some((quote) => shown.has(quote));
+  const quotes = whole && isWhole ? whole : likely;
   const isSameFile = steps[at - 1]?.symbol.file === symbol.file && !view.options.anchors;
   const isQuoted = (line: number | undefined): boolean => quotes.some((one) => covers(one, line) && shown.has(one));
   const where = symbol.kind === 'file' ? symbol.file : isSameFile ? `:${symbol.line}` : view.at(symbol);
   const heading = join(
     [
-      `${at + 1} ${labelOf(symbol)} ${where}`,
+      `${at + 1} ${labelOf(symbol)} ${where}${isWhole ? ' (whole)' : ''}`,
       ...arrows(
         view,
         onward.filter(({ line }) => !isQuoted(line)),
@@ -80,7 +94,8 @@ function stepRows(view: View, steps: readonly Step[], at: number, shown: Shown):
     .map((quote) => {
       const here = onward.filter(({ line }) => covers(quote, line));
       const guard = here[0]?.guard;
-      const isSaid = !guard || guard === lastGuard || quotes.some((one) => shown.has(one) && one.text.includes(guard));
+      const isSaid =
+        isWhole || !guard || guard === lastGuard || quotes.some((one) => shown.has(one) && one.text.includes(guard));
       lastGuard = guard;
       const fields = shared.filter(({ line }) => covers(quote, line));
       return join(
@@ -154,7 +169,8 @@ function fill(view: View, { steps, related }: ExploreResult, shown: Shown, room:
     sizeOf([`${labelOf(symbol)}:${symbol.line}, `, ...(view.options.anchors ? [view.at(symbol)] : [])]) -
     1 +
     (files.has(symbol.file) ? 0 : sizeOf([symbol.file]));
-  const offers = [...steps, ...related].flatMap((entry) => [entry, ...entry.quotes].map((item) => ({ entry, item })));
+  const open = steps.filter(({ whole }) => !whole?.some((quote) => shown.has(quote)));
+  const offers = [...open, ...related].flatMap((entry) => [entry, ...entry.quotes].map((item) => ({ entry, item })));
   for (let left = room; ; ) {
     let best: { entry: Entry; item: Entry | Quote; cost: number; worth: number } | undefined;
     for (const { entry, item } of offers) {
@@ -173,9 +189,12 @@ function fill(view: View, { steps, related }: ExploreResult, shown: Shown, room:
 
 function notesOf(result: ExploreResult, view: View): string[] {
   const { steps, apart, unresolved, otherEffects } = result;
-  const best = steps.filter(({ symbol }) => symbol.kind !== 'route').sort((a, b) => b.score - a.score)[0];
+  const best = steps
+    .filter(({ symbol, whole }) => symbol.kind !== 'route' && !whole)
+    .sort((a, b) => b.score - a.score)[0];
   const whole = best && view.voice.call('node', best.selector);
   const notes: Optional[] = [
+    constantsNote(view, result.constants),
     apart.length > 0 && `No call or field was found that joins ${some(apart, 120, shortName)} to the rest.`,
     unresolved.length > 0 && `Calls of a value, target unknown: ${some(unresolved, 110, (site) => view.at(site))}`,
     join(
@@ -221,7 +240,13 @@ export function renderExplore(result: ExploreResult, view: View): string {
     shown.add(quote);
     if (left() < 0) shown.delete(quote);
   }
-  fill(view, result, shown, left());
+  const least = result.isDirected ? 0 : Math.max(0, left() - budget * WHOLE_SHARE);
+  for (const { whole = [] } of steps.toSorted((a, b) => (a.whole?.length ?? 0) - (b.whole?.length ?? 0))) {
+    for (const quote of whole) shown.add(quote);
+    if (left() < least) for (const quote of whole) shown.delete(quote);
+  }
+  const isBrief = result.isDirected && view.options.maxTokens === undefined && view.page === 1;
+  fill(view, result, shown, isBrief ? Math.min(left(), ROOM_BESIDE_NAMES) : left());
 
   const others = relatedRows(view, related, shown);
   const rows = [...told(), ...(others.length > 0 ? [RELATED, ...others] : [])];

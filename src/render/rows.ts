@@ -128,3 +128,9 @@ export function hopSureness(hop: Hop): string {
     ? `inferred: 1 of ${choices} ${isHolding(hop) ? 'functions it holds' : 'implementations'}`
     : `inferred: the one ${what}`;
 }
+
+/** `Constants: MAX_RETRY = 3 (src/config.ts:4)` */
+export function constantsNote(view: View, constants: readonly GraphSymbol[]): Optional {
+  const show = (symbol: GraphSymbol): string => `${clip(symbol.signature, 80)} (${view.at(symbol)})`;
+  return constants.length > 0 && `Constants: ${some(constants, view.room(400), show)}`;
+}

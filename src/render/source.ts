@@ -20,11 +20,11 @@ export function numberedLines(numbers: readonly number[], lines: readonly string
   });
 }
 
-/** The source exactly as it is indented, for a reader who may edit it, in statements that are never cut apart. */
-export function numberedStatements({ startLine, lines, statements }: Excerpt): string[][] {
-  return statements.map(([first, last]) =>
-    lines
-      .slice(first - startLine, last - startLine + 1)
-      .map((line, i) => `${first + i}  ${clip(line, LONGEST_LINE)}`.trimEnd()),
-  );
+/** In statements that are never cut apart. Unless `isCompact`, exactly as it is indented, for a reader who may edit it. */
+export function numberedStatements({ startLine, lines, statements }: Excerpt, isCompact = false): string[][] {
+  const numbers = lines.map((_, i) => startLine + i);
+  const numbered = isCompact
+    ? numberedLines(numbers, lines)
+    : lines.map((line, i) => `${numbers[i]}  ${clip(line, LONGEST_LINE)}`.trimEnd());
+  return statements.map(([first, last]) => numbered.slice(first - startLine, last - startLine + 1).filter(Boolean));
 }

@@ -4,14 +4,14 @@ import { SymbolFlag } from '../facts/graph.js';
 import type { Graph } from '../query/ask.js';
 import { hopOf } from '../query/flow.js';
 import { selectorOf } from '../query/select.js';
-import { isCall } from '../query/symbols.js';
+import { constantsUsedBy, isCall, isCallable } from '../query/symbols.js';
 import type { GraphSymbol, Site } from '../store/rows.js';
 import { causesOf } from './causes.js';
 import { readFlowQuestion } from './flow-question.js';
 import { keyLines } from './key-lines.js';
 import { rounded } from './model.js';
 import { inRunningOrder } from './order.js';
-import { covers, type Quote, quotesOf } from './quotes.js';
+import { covers, type Quote, quotesOf, wholeQuotesOf } from './quotes.js';
 import { type Reading, readingOf } from './reading.js';
 import { Relevance } from './relevance.js';
 import { connectedPart, type Handover, handoversOf, targetOf } from './steps.js';
@@ -23,6 +23,10 @@ const RELATED_A_PAGE = 45;
 const LEAST_BELIEF = 0.004;
 const MOST_LINES = { step: 5, related: 3 };
 const WEAK_STEPS = 4;
+/** A reader who lists this many names knows the way, and wants their code more than our guesses. */
+const NAMES_OF_A_WAY = 3;
+const STEPS_BESIDE_NAMES = 5;
+const LONGEST_WHOLE = 120;
 
 /** How one step leads to another. */
 export interface Onward {
@@ -51,6 +55,8 @@ export interface Entry {
 
 export interface Step extends Entry {
   selector: string;
+  /** All its code, if the question names it. */
+  whole?: Quote[];
   /** Fields, constants and tables that it shares with other steps, and the lines that use them. */
   shared: { name: string; line: number; isWritten: boolean; isGuess: boolean; steps: number[] }[];
 }
@@ -59,7 +65,11 @@ export interface ExploreResult extends Reading {
   query: string;
   /** The question asks what can lead to an effect: the first step is that effect, and the rest lead to it. */
   isBackward: boolean;
+  /** The question names much of the way. */
+  isDirected: boolean;
   steps: Step[];
+  /** The plain constants that the named functions use. */
+  constants: GraphSymbol[];
   /** For a backward question: the effect. One that a library has is each function that calls the library for it. */
   effects: GraphSymbol[];
   /** For a backward question: every route or uncalled function that leads to the effect, with the way from there. */
@@ -165,7 +175,9 @@ function stepOf(
       wanted.some((line) => covers(quote, line)) ||
       !inner.some((other) => other.symbol.line <= quote.line && quote.line <= other.symbol.endLine),
   );
-  return { symbol, score: rounded(vertex.belief), quotes, selector: selectorOf(graph, symbol), onward, shared };
+  const isWanted = relevance.waypoints.includes(vertex) && isCallable(symbol) && !relevance.question.isBackward;
+  const whole = isWanted && symbol.endLine - symbol.line < LONGEST_WHOLE ? wholeQuotesOf(graph, symbol) : undefined;
+  return { symbol, score: rounded(vertex.belief), quotes, whole, selector: selectorOf(graph, symbol), onward, shared };
 }
 
 export function explore(graph: Graph, query: string, page = 1): ExploreResult {
@@ -178,9 +190,9 @@ export function explore(graph: Graph, query: string, page = 1): ExploreResult {
   subgraph.expand(ranked.slice(0, RELATED_A_PAGE));
 
   const causes = question.isBackward ? causesOf(graph, relevance) : undefined;
-  const chosen = causes
-    ? { vertices: new Set(causes.steps), main: [] }
-    : connectedPart(relevance, isWeak ? WEAK_STEPS : undefined);
+  const isDirected = !causes && question.listed >= NAMES_OF_A_WAY && waypoints.length > 1;
+  const most = isWeak ? WEAK_STEPS : isDirected ? waypoints.length + STEPS_BESIDE_NAMES : undefined;
+  const chosen = causes ? { vertices: new Set(causes.steps), main: [] } : connectedPart(relevance, most);
   const part = chosen.vertices;
   // A named field or constant is where a value's way begins. A named type is only shown.
   const declared = (isUsed: boolean): Vertex[] =>
@@ -220,7 +232,12 @@ export function explore(graph: Graph, query: string, page = 1): ExploreResult {
   return {
     query,
     isBackward: question.isBackward,
+    isDirected,
     steps,
+    constants: constantsUsedBy(
+      graph,
+      steps.flatMap(({ symbol, whole }) => (whole ? symbol : [])),
+    ),
     entries: (page === 1 && causes ? causes.entries : []).map((links) => ({
       symbol: (links[0] as Link).from.symbol,
       way: links.map(({ to }) => to.symbol),

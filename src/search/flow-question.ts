@@ -3,6 +3,7 @@ import { basename } from 'node:path';
 import { TABLE_PREFIX } from '../facts/tables.js';
 import { wordsIn } from '../facts/word-parts.js';
 import type { Graph } from '../query/ask.js';
+import { isType } from '../query/symbols.js';
 import type { GraphSymbol } from '../store/rows.js';
 import { holdersOf, looksLikeCode, meaningsOf, tokensIn } from './names.js';
 import { type QueryTerm, termsOfParts } from './question-terms.js';
@@ -28,6 +29,8 @@ export interface FlowQuestion {
   terms: QueryTerm[];
   /** For each name, in the question's order: the symbols that it may mean. */
   names: GraphSymbol[][];
+  /** How many names stand in a list of their own, rather than in a sentence. */
+  listed: number;
   /** It asks what can lead to an effect. */
   isBackward: boolean;
   /** It asks what writes, so what only reads is no cause. */
@@ -36,19 +39,47 @@ export interface FlowQuestion {
   wantsViews: boolean;
 }
 
+/** The names that a reader adds after its last sentence. Among them a plain word is a name too. */
+function hintsIn(question: string): string[] {
+  const words = question.trim().split(/\s+/);
+  const end = words.findLastIndex((word, i) => i < words.length - 1 && /^[^_]*[?.]$/.test(word));
+  const tokens = end < 0 || /^[^_]*[?.]$/.test(words.at(-1) ?? '') ? [] : tokensIn(words.slice(end + 1).join(' '));
+  return tokens.filter((token) => looksLikeCode(token) || /^\p{Lu}/u.test(token)).length * 2 >= tokens.length
+    ? tokens
+    : [];
+}
+
+/** In `Cart total`, the class only says which `total` is meant. */
+function narrowByOwners(graph: Graph, named: Map<string, GraphSymbol[]>): void {
+  const owners = [...named].filter(([, meanings]) => meanings.some(isType));
+  for (const [token, meanings] of named) {
+    for (const [name, types] of owners) {
+      const own = meanings.filter((symbol) => types.some((type) => type === graph.reader.parentOf(symbol)));
+      if (own.length === 0) continue;
+      named.set(token, own).delete(name);
+      break;
+    }
+  }
+}
+
 export function readFlowQuestion(graph: Graph, question: string): FlowQuestion {
   const tokens = [...new Set(tokensIn(question))];
   // A list of names, however plain, means those symbols. A sentence means only those that look like code.
   const isList = tokens.length <= MOST_NAMES && tokens.every((token) => meaningsOf(graph, token).length > 0);
   const named = new Map<string, GraphSymbol[]>();
   let text = question.slice(0, MOST_WORDS * 20);
-  for (const token of tokens.filter((one) => isList || looksLikeCode(one)).slice(0, MOST_NAMES)) {
+  const hints = hintsIn(question);
+  for (const token of tokens
+    .filter((one) => isList || looksLikeCode(one) || hints.includes(one))
+    .slice(0, MOST_NAMES)) {
     const declared = meaningsOf(graph, token);
     const meanings = declared.length > 0 ? declared : holdersOf(graph, token);
-    if (meanings[0] && meanings.length <= MOST_NAMESAKES) named.set(token, meanings);
+    if (meanings[0]) named.set(token, meanings);
     // The folders of a path say where a symbol is, not what the question is about.
     if (/\.\w+[:#]/.test(token)) text = text.replaceAll(token, meanings[0]?.qualifiedName ?? token.replace(/.*\//, ''));
   }
+  narrowByOwners(graph, named);
+  for (const [token, meanings] of named) if (meanings.length > MOST_NAMESAKES) named.delete(token);
   for (const [phrase, name] of text.matchAll(/\b(\w+)`? table\b/gi)) {
     const tables = meaningsOf(graph, TABLE_PREFIX + name).filter(({ kind }) => kind === 'table');
     if (tables.length === 0) continue;
@@ -77,6 +108,7 @@ export function readFlowQuestion(graph: Graph, question: string): FlowQuestion {
   return {
     terms: termsOfParts(parts, true),
     names,
+    listed: isList ? tokens.length : hints.length,
     isBackward: effect !== undefined || (isOfTables && ASKS_FOR_USERS.test(text)),
     wantsWrites: WRITES.test(text) && !/\breads?\b/i.test(text),
     wantsViews: ABOUT_VIEWS.test(text),

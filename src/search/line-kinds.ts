@@ -16,8 +16,11 @@ export function isPunctuation(line: string): boolean {
   return PUNCTUATION.test(line);
 }
 
-/** Tells whether a line is prose: its first and its last word lie in one comment, or in one string. */
-export function proseIn({ sources }: Graph, path: string): (line: number) => boolean {
+const OPENS_BLOCK = /:\s*\n\s*\w?("""|''')/;
+
+/** Tells whether a line is prose: its first and its last word lie in one comment, or in one string. With `keepsText`, of
+ * strings only one that opens a block counts, which is documentation. */
+export function proseIn({ sources }: Graph, path: string, keepsText = false): (line: number) => boolean {
   const lines = sources.rawLines(path);
   const { comments, strings } = sources.layout(path);
   const starts = [0];
@@ -27,7 +30,12 @@ export function proseIn({ sources }: Graph, path: string): (line: number) => boo
     const start = starts[line - 1] ?? 0;
     const word = text.search(/\w\w/);
     const first = start + (word < 0 ? Math.max(0, text.search(/\S/)) : word);
-    const span = spanAt(comments, first) ?? spanAt(strings, first);
+    const string = spanAt(strings, first);
+    const isText =
+      keepsText &&
+      string &&
+      !OPENS_BLOCK.test(sources.raw(path).slice(Math.max(0, string.start - 80), string.start + 3));
+    const span = spanAt(comments, first) ?? (isText ? undefined : string);
     return span !== undefined && !/\w/.test(text.slice(span.end - start));
   };
 }

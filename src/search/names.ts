@@ -29,6 +29,8 @@ export function looksLikeCode(token: string): boolean {
 export function meaningsOf(graph: Graph, token: string): GraphSymbol[] {
   const text = token.replaceAll('`', '').replace(/\(.*/, '');
   let found = candidatesFor(graph, text);
+  // A token ends before the mark that some languages' names end in.
+  for (const mark of '?!') if (found.length === 0) found = candidatesFor(graph, text + mark);
   if (found.length === 0 && /^[\w$]+((\.|::|#)[\w$]+)+$/.test(text))
     found = candidatesFor(graph, text.replace(/.*[.:#]/, ''));
   const best = found.reduce((least, symbol) => Math.min(least, standing(symbol)), Infinity);

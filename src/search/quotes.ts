@@ -1,6 +1,7 @@
 // The lines that an answer quotes of a function. A statement that is spread over several is quoted as one.
 import type { Graph } from '../query/ask.js';
-import { continues } from './line-kinds.js';
+import type { GraphSymbol } from '../store/rows.js';
+import { continues, proseIn } from './line-kinds.js';
 
 /** Lines are joined up to this length. */
 export const LONGEST_QUOTE = 140;
@@ -13,6 +14,8 @@ export interface Quote {
   text: string;
   /** From 0 to 1: how likely it is that an answer needs it. */
   score: number;
+  /** Set in a function that is quoted whole: how deeply the line is nested. */
+  depth?: number;
 }
 
 export function covers(quote: Quote, line: number | undefined): boolean {
@@ -51,4 +54,16 @@ export function quotesOf(graph: Graph, file: string, scores: ReadonlyMap<number,
     quotes.push({ ...(whole.endLine >= line ? whole : joined(graph, file, line)), score });
   }
   return quotes.filter(({ text }) => text !== '');
+}
+
+/** A function's code, with its nesting in place of its closing brackets, and without its comments. */
+export function wholeQuotesOf(graph: Graph, { file, line: first, endLine }: GraphSymbol): Quote[] {
+  const isProse = proseIn(graph, file, true);
+  const lines = graph.sources.lines(file);
+  const indentOf = (line: number): number => lines[line - 1]?.search(/\S/) ?? 0;
+  const isCode = (line: number): boolean => !isProse(line) && !/^\s*([{})\];,]*|end)\s*$/.test(lines[line - 1] ?? '');
+  const code = Array.from({ length: endLine - first + 1 }, (_, i) => first + i).filter(isCode);
+  const quotes = quotesOf(graph, file, new Map(code.map((line) => [line, 0])));
+  const indents = [...new Set(quotes.map(({ line }) => indentOf(line)))].sort((a, b) => a - b);
+  return quotes.map((quote) => ({ ...quote, depth: indents.indexOf(indentOf(quote.line)) }));
 }

@@ -23,6 +23,8 @@ const COMMON = {
   strength: 0.3,
 };
 
+const LOGS = /^(debug|info|warn(ing)?|error|exception|log)f?$/i;
+
 export interface Link {
   from: Vertex;
   to: Vertex;
@@ -197,7 +199,7 @@ export class Subgraph {
       ...reader.unresolvedIn(symbol.home).filter((site) => site.from === symbol && isRare(site.name)),
       ...(isRare(symbol.name) ? sitesOf(symbol.name) : []),
     ];
-    for (const site of sites.filter((one) => !one.from.isTest)) {
+    for (const site of sites.filter((one) => !one.from.isTest && !LOGS.test(one.name))) {
       // A field that is read from an unknown object is hardly a free function of that name.
       const targets = guessesFor(this.graph, site).filter(
         (to) => !(to.flags & SymbolFlag.Abstract) && (isCall(site) || isMember(to) || !isCallable(to)),

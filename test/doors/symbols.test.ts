@@ -182,7 +182,7 @@ test('control characters and secrets reach neither text nor JSON', async () => {
 
 test('node gives several symbols in one call, and a bad name costs only its own answer', async () => {
   const text = await shop.ask('node', { symbol: ['sum', 'nothingLikeIt', 'roundUp'] });
-  expect(text).toMatch(/^node: 3 symbols @ .*\nnode sum: .*No symbol matches "nothingLikeIt".*Math\.ceil/s);
+  expect(text).toMatch(/^node: 3 symbols @ .*\nsum src\/money.*No symbol matches "nothingLikeIt".*Math\.ceil/s);
   expect(await shop.ask('node', { symbol: 'sum, roundUp' })).toContain('node: 2 symbols');
   await expect(shop.ask('node', { symbol: ['nope1', 'nope2'] })).rejects.toThrow('No symbol matches "nope1"');
 });
@@ -206,4 +206,16 @@ test('overview gives the parts, what they use, and where to start', async () => 
   expect(text).toMatch(/Libraries, by files: click \(1\)\nVendored.*third_party\/six.*\n1 test file: tests/);
   expect(await ask('overview', { folder: 'core/' })).toContain('overview core: 1 file');
   await expect(ask('overview', { folder: 'nowhere' })).rejects.toThrow('No source is in');
+});
+
+test('grep takes paths and lines of context, and node a range of lines', async () => {
+  const { ask } = await project({ 'lib.ts': LIBRARY, 'app/main.ts': caller('main', '../lib') });
+  const text = await ask('grep', { pattern: 'function', paths: ['app/'], after: 1 });
+  expect(text).toMatch(/2 export function main\(\) \{\n {2}3 {2}target\(\);/);
+  expect(text).not.toContain('lib.ts');
+  expect(await ask('grep', { pattern: 'function', paths: ['lib.ts'] })).toContain('1 line in 1 file');
+  await expect(ask('grep', { pattern: 'function', paths: ['ap'] })).rejects.toThrow('No searched file');
+  expect(await ask('node', { symbol: 'app/main.ts:1-2' })).toMatch(
+    /\n1 {2}import .*\n2 {2}export function main.*\n(?!3)/,
+  );
 });

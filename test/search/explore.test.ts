@@ -38,8 +38,8 @@ app.get('/health', health);
 
 test('a step is a function and the line that hands on, with its condition', async () => {
   const text = await shop.ask('explore', { query: 'postOrder deliverMail' });
-  expect(text).toMatch(/^1 postOrder src\/checkout\.ts:17$/m);
-  expect(text).toContain('18 return checkout.pay(new Cart([1]));  -> 2');
+  expect(text).toMatch(/^1 postOrder src\/checkout\.ts:17 \(whole\)$/m);
+  expect(text).toContain('18  return checkout.pay(new Cart([1]));  -> 2');
   expect(text).toMatch(/if \(due > 0\)/);
   expect(text).toMatch(/this\.notifier\.notify\('order paid'\);.*-> .*of 2 implementations/);
 });
@@ -105,4 +105,32 @@ test('any budget is kept, and a cut is told', async () => {
 test('with anchors every row has its path and commit', async () => {
   const text = await shop.ask('explore', { query: 'postOrder sum', anchors: true });
   expect(text).toContain(`Checkout.pay src/checkout.ts:8 @ ${shop.commit}`);
+});
+
+test('named functions come whole, with their strings and constants and without their comments', async () => {
+  const { ask } = await project({
+    'shop.py': `LIMIT = 3
+class Cart:
+    def save(self, db):
+        """Keeps the basket
+        for later."""
+        # Not for guests.
+        if not may_save(self):
+            return None
+        db.run("""
+            VACUUM baskets
+        """)
+class Wish:
+    def save(self): pass
+def may_save(cart):
+    return len(cart) < LIMIT
+`,
+  });
+  const text = await ask('explore', { query: 'How is a basket kept? Cart save may_save' });
+  expect(text).toMatch(
+    /1 Cart\.save shop\.py:3 \(whole\)\n {2}3 def save.*\n {2}7 {2}if not may_save.*\n {2}8 {3}return None/,
+  );
+  expect(text).toContain('VACUUM baskets');
+  expect(text).toContain('Constants: LIMIT = 3 (shop.py:1)');
+  expect(text).not.toMatch(/for later|guests/);
 });
