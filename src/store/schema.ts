@@ -2,7 +2,7 @@
 export const APPLICATION_ID = 0x43477069;
 
 /** Raise it with any change to the tables. An older index is rebuilt; a newer one is left alone. */
-export const FORMAT_VERSION = 2;
+export const FORMAT_VERSION = 3;
 
 /**
  * The id of a symbol, an edge or an unresolved site is `file id * ROWS_PER_FILE + slot`, so that one file's
@@ -98,8 +98,8 @@ CREATE TABLE providers (hash INTEGER NOT NULL, file INTEGER NOT NULL, PRIMARY KE
 -- What a file tells the parsing of others, such as the macros of a header.
 CREATE TABLE notes (family TEXT NOT NULL, path TEXT NOT NULL, json TEXT NOT NULL, PRIMARY KEY (family, path)) WITHOUT ROWID;
 
--- What a file says about routes and bridges, as JSON.
-CREATE TABLE fragments (id INTEGER PRIMARY KEY, json TEXT NOT NULL);
+-- What a file says about routes and bridges, and what was composed in it: see route-writer.ts.
+CREATE TABLE fragments (id INTEGER PRIMARY KEY, lines TEXT NOT NULL, json TEXT NOT NULL, composed TEXT NOT NULL);
 
 -- Value flow: see flow-store.ts. A file's edges quote the lines of its own places, and of other files'.
 CREATE TABLE flow_constraints (path TEXT PRIMARY KEY, places TEXT NOT NULL, json TEXT NOT NULL);

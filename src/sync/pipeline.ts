@@ -202,8 +202,7 @@ export class Pipeline {
     writer.flush();
     const solve = async (): Promise<Solution> => solved ?? this.resolver.solve(this.flows.load());
     await flow.finish(solve, paths, (name) => writer.ruleId(name));
-    const fragments = writer.routes.load();
-    if (fragments) writer.routes.replace(compose(fragments));
+    writer.routes.finish(compose);
   }
 
   private async resolveHere(

@@ -187,6 +187,30 @@ test('under a watcher, the tree is clean again only when every edit is taken bac
   expect(await dirtyAfter(files)).toBe('0');
 });
 
+test('routes and requests follow their lines, and each other, through edits', async () => {
+  const server = (path) => `import express from 'express';
+const app = express();
+export function list() {}
+app.get('${path}', list);
+app.post('/orders', list);
+`;
+  const client = "export function load() {\n  fetch('/items');\n  fetch('/orders', { method: 'POST' });\n}\n";
+  const files = { 'server.ts': server('/items'), 'client.ts': client };
+  const index = await indexed(files);
+  expect(contentsOf(index).edges.filter((edge) => /"source":"client.ts#load".*server.ts#/.test(edge))).toHaveLength(2);
+  for (const changes of [
+    { 'server.ts': `\n\n${server('/items')}` },
+    { 'client.ts': client.replace(';\n', ';\n\n') },
+    { 'server.ts': server('/things') },
+    { 'server.ts': 'export function list() {}\n' },
+    { 'server.ts': server('/items') },
+  ]) {
+    write(index.root, changes);
+    await index.sync();
+    expect(contentsOf(index)).toEqual(await freshContentsOf(Object.assign(files, changes)));
+  }
+});
+
 test('one worker and four give the same index, in any folder', async () => {
   const one = await freshContentsOf(largeProject(), { workers: 1 });
   expect(one.ranking[0]).toMatch(/^step/);

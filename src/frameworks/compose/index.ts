@@ -1,4 +1,5 @@
 // Joins all files' fragments into whole routes and bridges. A pure function of the fragments, in order of path.
+// Their lines are stand-ins, which may only be copied, or compared for equality within a file.
 import type { Composition, Fragment } from '../../facts/fragments.js';
 import { composeChannels } from './channels.js';
 import { FragmentIndex } from './fragment-index.js';
