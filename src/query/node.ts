@@ -7,7 +7,7 @@ import { type Selection, selectorOf } from './select.js';
 import { allMembersOf, constantsUsedBy, groupBy, isPublic, isType, membersOf, productFirst } from './symbols.js';
 
 /** A type of at most this many lines is shown whole rather than as an outline. */
-const SHORT_TYPE = 25;
+export const SHORT_TYPE = 45;
 
 export interface OutlineEntry {
   symbol: GraphSymbol;

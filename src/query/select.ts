@@ -8,7 +8,7 @@ import { allNames, namesContaining } from '../store/search-reader.js';
 import type { Graph } from './ask.js';
 import { LONGEST_NAME, refuseIfLonger } from './lengths.js';
 import { looksLikeRoute, routesAmong } from './routes.js';
-import { productFirst, standing, symbolAround } from './symbols.js';
+import { dispatchesInto, productFirst, standing, symbolAround } from './symbols.js';
 import { tablesCalled } from './tables.js';
 
 const SEPARATOR = /::|->|[.#:\\/]/g;
@@ -33,8 +33,10 @@ export interface Ambiguity {
   matches: Counted[];
 }
 
-export function counted({ reader }: Graph, symbol: GraphSymbol): Counted {
-  return { symbol, uses: reader.useCount(symbol) };
+/** A call of what a method implements counts as its use. */
+export function counted(graph: Graph, symbol: GraphSymbol): Counted {
+  const bases = symbol.kind === 'method' ? dispatchesInto(graph, [symbol]).map(({ from }) => from) : [];
+  return { symbol, uses: [symbol, ...bases].reduce((sum, one) => sum + graph.reader.useCount(one), 0) };
 }
 
 /** A path as the index spells it. */

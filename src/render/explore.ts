@@ -1,5 +1,5 @@
 import { type EdgeKind, SymbolFlag } from '../facts/graph.js';
-import { groupBy } from '../query/symbols.js';
+import { groupBy, isCallable } from '../query/symbols.js';
 import type { Entry, ExploreResult, Onward, Step } from '../search/explore.js';
 import { covers, LONGEST_QUOTE, type Quote } from '../search/quotes.js';
 import type { GraphSymbol } from '../store/rows.js';
@@ -17,7 +17,8 @@ const ENTRIES_SHARE = 0.4;
 /** The share of the budget that named functions may take, whole. In a directed answer they may take all. */
 const WHOLE_SHARE = 0.2;
 /** What a directed answer spends on all that was not named and joins nothing. */
-const ROOM_BESIDE_NAMES = 700;
+const ROOM_BESIDE_NAMES = 400;
+const OTHER_USES = 4;
 /** Kept for the line that says what was cut. */
 const CUT_NOTE = 70;
 
@@ -187,6 +188,44 @@ function fill(view: View, { steps, related }: ExploreResult, shown: Shown, room:
   }
 }
 
+/** Each named function's other uses, so that the reader need not ask for its callers. */
+function otherUseRows({ otherUses }: ExploreResult, view: View): string[] {
+  const rows = otherUses.flatMap(({ symbol, uses, possible, isUnused }) => {
+    const shown = uses.slice(0, uses.length > OTHER_USES ? OTHER_USES - 1 : OTHER_USES);
+    const rest = join(
+      [uses.length > shown.length && `${uses.length - shown.length} more`, possible > 0 && `${possible} possible`],
+      ', ',
+    );
+    if (shown.length === 0)
+      return isUnused
+        ? ` ${shortName(symbol)}: no known use at all${rest && `, ${rest}`}`
+        : rest
+          ? ` ${shortName(symbol)}: ${rest}`
+          : [];
+    return [
+      ` ${shortName(symbol)}${rest && ` (also ${rest})`}`,
+      ...shown.map(
+        (use) =>
+          `  ${join([view.at(use), use.from && isCallable(use.from) && shortName(use.from), clip(use.text, LONGEST_GUARD)], '  ')}`,
+      ),
+    ];
+  });
+  if (otherUses.length === 0) return [];
+  return rows.length > 0
+    ? ['All other uses of the named functions, tests aside:', ...rows]
+    : ['Tests aside, the named functions have no other uses.'];
+}
+
+function unknownNameRows({ unknownNames }: ExploreResult, view: View): string[] {
+  const absent = unknownNames.filter(({ lines }) => lines.length === 0);
+  return [
+    ...unknownNames.flatMap(({ name, lines }) =>
+      lines.map((site) => `${name}: ${view.at(site)}  ${clip(site.text, LINE_LENGTH)}`),
+    ),
+    ...(absent.length > 0 ? [`No symbol is named ${some(absent, 120, ({ name }) => name)}.`] : []),
+  ];
+}
+
 function notesOf(result: ExploreResult, view: View): string[] {
   const { steps, apart, unresolved, otherEffects } = result;
   const best = steps
@@ -226,7 +265,8 @@ export function renderExplore(result: ExploreResult, view: View): string {
   };
   const entries = entryRows(result, view, budget * ENTRIES_SHARE);
   const notes = budget < WEAK_BUDGET ? [] : notesOf(result, view);
-  const told = (): string[] => [...steps.flatMap((_, at) => stepRows(view, steps, at, shown)), ...entries];
+  const beside = budget < WEAK_BUDGET ? [] : [...otherUseRows(result, view), ...unknownNameRows(result, view)];
+  const told = (): string[] => [...steps.flatMap((_, at) => stepRows(view, steps, at, shown)), ...entries, ...beside];
   const left = (): number => budget - CUT_NOTE - sizeOf([...view.heading(head()), ...told(), RELATED, ...notes]);
 
   // The lines that join the steps come before all else, and then a line for each step that has none.

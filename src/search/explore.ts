@@ -3,14 +3,17 @@ import type { Confidence, EdgeKind } from '../facts/graph.js';
 import { SymbolFlag } from '../facts/graph.js';
 import type { Graph } from '../query/ask.js';
 import { hopOf } from '../query/flow.js';
+import { SHORT_TYPE } from '../query/node.js';
 import { selectorOf } from '../query/select.js';
-import { constantsUsedBy, isCall, isCallable } from '../query/symbols.js';
+import { constantsUsedBy, isCall, isCallable, isType } from '../query/symbols.js';
 import type { GraphSymbol, Site } from '../store/rows.js';
 import { causesOf } from './causes.js';
 import { readFlowQuestion } from './flow-question.js';
 import { keyLines } from './key-lines.js';
 import { rounded } from './model.js';
+import { occurrencesOf } from './names.js';
 import { inRunningOrder } from './order.js';
+import { type OtherUses, otherUsesOf } from './other-uses.js';
 import { covers, type Quote, quotesOf, wholeQuotesOf } from './quotes.js';
 import { type Reading, readingOf } from './reading.js';
 import { Relevance } from './relevance.js';
@@ -68,6 +71,10 @@ export interface ExploreResult extends Reading {
   /** The question names much of the way. */
   isDirected: boolean;
   steps: Step[];
+  /** In a directed answer, for each named function. */
+  otherUses: OtherUses[];
+  /** Listed names that no symbol bears, each with the lines of code that hold it. */
+  unknownNames: { name: string; lines: (Site & { text: string })[] }[];
   /** The plain constants that the named functions use. */
   constants: GraphSymbol[];
   /** For a backward question: the effect. One that a library has is each function that calls the library for it. */
@@ -175,7 +182,12 @@ function stepOf(
       wanted.some((line) => covers(quote, line)) ||
       !inner.some((other) => other.symbol.line <= quote.line && quote.line <= other.symbol.endLine),
   );
-  const isWanted = relevance.waypoints.includes(vertex) && isCallable(symbol) && !relevance.question.isBackward;
+  const isShortType =
+    isType(symbol) &&
+    symbol.endLine - symbol.line < SHORT_TYPE &&
+    !steps.some((other) => other.symbol.parentRow === symbol.row);
+  const isWanted =
+    relevance.waypoints.includes(vertex) && (isCallable(symbol) || isShortType) && !relevance.question.isBackward;
   const whole = isWanted && symbol.endLine - symbol.line < LONGEST_WHOLE ? wholeQuotesOf(graph, symbol) : undefined;
   return { symbol, score: rounded(vertex.belief), quotes, whole, selector: selectorOf(graph, symbol), onward, shared };
 }
@@ -233,6 +245,15 @@ export function explore(graph: Graph, query: string, page = 1): ExploreResult {
     query,
     isBackward: question.isBackward,
     isDirected,
+    otherUses: (isDirected && page === 1 ? waypoints : [])
+      .filter(({ symbol }) => isCallable(symbol))
+      .map(({ symbol }) => otherUsesOf(graph, symbol, new Set(steps.map((step) => step.symbol)))),
+    unknownNames: question.unknownNames.map((name) => ({
+      name,
+      lines: occurrencesOf(graph, name)
+        .slice(0, MOST_LINES.related)
+        .map(({ file, line, column }) => ({ file, line, column, text: graph.sources.line(file, line) })),
+    })),
     steps,
     constants: constantsUsedBy(
       graph,

@@ -29,6 +29,8 @@ export interface FlowQuestion {
   terms: QueryTerm[];
   /** For each name, in the question's order: the symbols that it may mean. */
   names: GraphSymbol[][];
+  /** What looks like a name, and is no symbol's. */
+  unknownNames: string[];
   /** How many names stand in a list of their own, rather than in a sentence. */
   listed: number;
   /** It asks what can lead to an effect. */
@@ -69,12 +71,15 @@ export function readFlowQuestion(graph: Graph, question: string): FlowQuestion {
   const named = new Map<string, GraphSymbol[]>();
   let text = question.slice(0, MOST_WORDS * 20);
   const hints = hintsIn(question);
+  const unknownNames: string[] = [];
   for (const token of tokens
     .filter((one) => isList || looksLikeCode(one) || hints.includes(one))
     .slice(0, MOST_NAMES)) {
     const declared = meaningsOf(graph, token);
     const meanings = declared.length > 0 ? declared : holdersOf(graph, token);
     if (meanings[0]) named.set(token, meanings);
+    else if (/^[A-Z][A-Z\d]*(_[A-Z\d]+)+$/.test(token) || (hints.includes(token) && /^\w+$/.test(token)))
+      unknownNames.push(token);
     // The folders of a path say where a symbol is, not what the question is about.
     if (/\.\w+[:#]/.test(token)) text = text.replaceAll(token, meanings[0]?.qualifiedName ?? token.replace(/.*\//, ''));
   }
@@ -108,6 +113,7 @@ export function readFlowQuestion(graph: Graph, question: string): FlowQuestion {
   return {
     terms: termsOfParts(parts, true),
     names,
+    unknownNames,
     listed: isList ? tokens.length : hints.length,
     isBackward: effect !== undefined || (isOfTables && ASKS_FOR_USERS.test(text)),
     wantsWrites: WRITES.test(text) && !/\breads?\b/i.test(text),

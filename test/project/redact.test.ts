@@ -236,3 +236,7 @@ test('keeps the lines of garbled configuration, and ends on text made of names',
     for (const text of [...garbled, ...repeated]) expect(layout(redact(text, path)) === layout(text)).toBe(true);
   }
 });
+
+test('a short hidden value does not read as a value', () => {
+  expect(redact('APP_LANG=en\n', '.env')).toBe('APP_LANG=xx\n');
+});

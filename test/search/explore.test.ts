@@ -134,3 +134,17 @@ def may_save(cart):
   expect(text).toContain('Constants: LIMIT = 3 (shop.py:1)');
   expect(text).not.toMatch(/for later|guests/);
 });
+
+test("a list of names brings each one's other uses, and says which are unknown", async () => {
+  const { ask } = await project({
+    'shop.py': 'def pay():\n    charge()\ndef charge():\n    send("SHOP_BANK")\ndef refund():\n    pass\n',
+    'cron.py': 'from shop import charge\ndef nightly():\n    charge()\n',
+    'beat.py': 'SCHEDULE = ["shop.pay"]\n',
+  });
+  const text = await ask('explore', { query: 'How is SHOP_BANK paid? shop.pay shop.charge shop.refund PayGateway' });
+  expect(text).toContain('beat.py:1  SCHEDULE = ["shop.pay"]');
+  expect(text).toMatch(/nightly.*cron\.py|cron\.py:3 {2}nightly/);
+  expect(text).toContain(' refund: no known use at all');
+  expect(text).toContain('SHOP_BANK: shop.py:4');
+  expect(text).toContain('No symbol is named PayGateway.');
+});

@@ -1,6 +1,8 @@
 export type Span = [start: number, end: number];
 
 export const FILLER = 'REDACTED';
+/** The start of the word would read as a value: `LANG=RE`. */
+const SHORT_FILLER = 'x';
 
 /** Overwrites the runs of `characters` in each span with as many letters. Spans come in the order of the text. */
 export function overwrite(text: string, spans: Iterable<Span>, characters: RegExp): string {
@@ -11,7 +13,7 @@ export function overwrite(text: string, spans: Iterable<Span>, characters: RegEx
     if (end <= start) continue;
     const secret = text.slice(start, end);
     // A number stays a number, so that the file still parses.
-    const filler = /^\d+$/.test(secret) ? '0' : FILLER;
+    const filler = /^\d+$/.test(secret) ? '0' : secret.length < FILLER.length ? SHORT_FILLER : FILLER;
     result += text.slice(copied, start) + secret.replace(characters, (run) => ''.padEnd(run.length, filler));
     copied = end;
   }

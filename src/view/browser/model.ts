@@ -36,7 +36,7 @@ export interface Use {
   kind: EdgeKind;
   confidence: Confidence;
   rule: string;
-  /** What it is, when it is no plain call: `renders`, `write`, `bridge (celery job)`. */
+  /** What it is, when it is no plain call: `renders`, `write`, `celery job`. */
   manner: string;
   /** A map counts it. */
   isDependence: boolean;
