@@ -31,6 +31,7 @@ const words = ({ name, qualified }) => partsOf(qualified ?? name).join(' ');
 const INPUTS = {
   search: ({ name }) => ({ query: name }),
   callers: ({ path, line }) => ({ symbol: `${path}:${line}` }),
+  grep: ({ name }) => ({ pattern: `\\b${name.replace(/\W/g, '.')}\\b` }),
   impact: ({ path, line }) => ({ symbol: `${path}:${line}` }),
   context: (symbol) => ({ task: `fix wrong result when ${words(symbol)}` }),
   explore: (symbol) => ({ query: `how does the ${words(symbol)} work` }),

@@ -1,6 +1,7 @@
 import { type EdgeKind, SymbolFlag } from '../facts/graph.js';
-import { groupBy, isCallable } from '../query/symbols.js';
+import { groupBy } from '../query/symbols.js';
 import type { Entry, ExploreResult, Onward, Step } from '../search/explore.js';
+import type { OtherUse } from '../search/other-uses.js';
 import { covers, LONGEST_QUOTE, type Quote } from '../search/quotes.js';
 import type { GraphSymbol } from '../store/rows.js';
 import { renderNoMatch, titleOf, unmatchedNote, WEAK_BUDGET } from './context.js';
@@ -16,9 +17,7 @@ const LONGEST_GUARD = 70;
 const ENTRIES_SHARE = 0.4;
 /** The share of the budget that named functions may take, whole. In a directed answer they may take all. */
 const WHOLE_SHARE = 0.2;
-/** What a directed answer spends on all that was not named and joins nothing. */
-const ROOM_BESIDE_NAMES = 400;
-const OTHER_USES = 4;
+const OTHER_USES = { known: 4, possible: 3 };
 /** Kept for the line that says what was cut. */
 const CUT_NOTE = 70;
 
@@ -188,32 +187,33 @@ function fill(view: View, { steps, related }: ExploreResult, shown: Shown, room:
   }
 }
 
-/** Each named function's other uses, so that the reader need not ask for its callers. */
+/** Each named symbol's other uses, so that the reader need not ask for its callers. */
 function otherUseRows({ otherUses }: ExploreResult, view: View): string[] {
-  const rows = otherUses.flatMap(({ symbol, uses, possible, isUnused }) => {
-    const shown = uses.slice(0, uses.length > OTHER_USES ? OTHER_USES - 1 : OTHER_USES);
-    const rest = join(
-      [uses.length > shown.length && `${uses.length - shown.length} more`, possible > 0 && `${possible} possible`],
+  const rows = otherUses.flatMap(({ symbol, uses, possible, possibleCount, isUnused }) => {
+    const few = <T>(all: T[], most: number): T[] => all.slice(0, all.length > most ? most - 1 : most);
+    const shown = few(uses, OTHER_USES.known);
+    const doubts = few(possible, OTHER_USES.possible);
+    const place = (use: OtherUse): string => join([use.from && shortName(use.from), view.at(use)], ' ');
+    const summary = join(
+      [
+        isUnused && 'no known use at all',
+        ...shown.filter(({ text }) => text === undefined).map(place),
+        uses.length > shown.length && `${uses.length - shown.length} more`,
+        possibleCount > doubts.length && `${possibleCount - doubts.length}${doubts.length > 0 ? ' more' : ''} possible`,
+      ],
       ', ',
     );
-    if (shown.length === 0)
-      return isUnused
-        ? ` ${shortName(symbol)}: no known use at all${rest && `, ${rest}`}`
-        : rest
-          ? ` ${shortName(symbol)}: ${rest}`
-          : [];
-    return [
-      ` ${shortName(symbol)}${rest && ` (also ${rest})`}`,
-      ...shown.map(
-        (use) =>
-          `  ${join([view.at(use), use.from && isCallable(use.from) && shortName(use.from), clip(use.text, LONGEST_GUARD)], '  ')}`,
-      ),
-    ];
+    const lines = [...shown, ...doubts].flatMap((use) =>
+      use.text === undefined
+        ? []
+        : `  ${place(use)}  ${clip(use.text, LONGEST_GUARD)}${doubts.includes(use) ? '  (possible)' : ''}`,
+    );
+    return summary || lines.length > 0 ? [` ${shortName(symbol)}:${summary && ` ${summary}`}`, ...lines] : [];
   });
   if (otherUses.length === 0) return [];
   return rows.length > 0
-    ? ['All other uses of the named functions, tests aside:', ...rows]
-    : ['Tests aside, the named functions have no other uses.'];
+    ? ['All other uses of the names, tests aside:', ...rows]
+    : ['Tests aside, the names have no other uses.'];
 }
 
 function unknownNameRows({ unknownNames }: ExploreResult, view: View): string[] {
@@ -231,14 +231,14 @@ function notesOf(result: ExploreResult, view: View): string[] {
   const best = steps
     .filter(({ symbol, whole }) => symbol.kind !== 'route' && !whole)
     .sort((a, b) => b.score - a.score)[0];
-  const whole = best && view.voice.call('node', best.selector);
+  const whole = best && !result.isDirected && view.voice.call('node', best.selector);
   const notes: Optional[] = [
     constantsNote(view, result.constants),
     apart.length > 0 && `No call or field was found that joins ${some(apart, 120, shortName)} to the rest.`,
     unresolved.length > 0 && `Calls of a value, target unknown: ${some(unresolved, 110, (site) => view.at(site))}`,
     join(
       [
-        unmatchedNote(result),
+        !result.isDirected && unmatchedNote(result),
         otherEffects.length > 0 &&
           `If the effect is not step 1, ask again with its name: ${some(otherEffects, 120, shortName)}?`,
         whole && `Whole source: ${whole}`,
@@ -286,7 +286,7 @@ export function renderExplore(result: ExploreResult, view: View): string {
     if (left() < least) for (const quote of whole) shown.delete(quote);
   }
   const isBrief = result.isDirected && view.options.maxTokens === undefined && view.page === 1;
-  fill(view, result, shown, isBrief ? Math.min(left(), ROOM_BESIDE_NAMES) : left());
+  if (!isBrief) fill(view, result, shown, left());
 
   const others = relatedRows(view, related, shown);
   const rows = [...told(), ...(others.length > 0 ? [RELATED, ...others] : [])];
@@ -298,7 +298,7 @@ export function renderExplore(result: ExploreResult, view: View): string {
     rows.length < whole
       ? `Cut: ${view.moreTokens(CODE_BUDGET)}`
       : cut > 0
-        ? `${cut} more related: ${view.moreTokens(CODE_BUDGET)}`
+        ? `${others.length > 0 ? `${cut} more related` : `Related code (${cut})`}: ${view.moreTokens(CODE_BUDGET)}`
         : hasMore && `More related: ${view.voice.option('page', view.page + 1)}`;
   return view.text(head(), [...rows, ...(more ? [more] : []), ...notes]);
 }

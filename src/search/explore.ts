@@ -17,7 +17,7 @@ import { type OtherUses, otherUsesOf } from './other-uses.js';
 import { covers, type Quote, quotesOf, wholeQuotesOf } from './quotes.js';
 import { type Reading, readingOf } from './reading.js';
 import { Relevance } from './relevance.js';
-import { connectedPart, type Handover, handoversOf, targetOf } from './steps.js';
+import { connectedPart, delegateOf, type Handover, handoversOf, namedPart, targetOf } from './steps.js';
 import { isWrite, type Link, type Vertex } from './subgraph.js';
 import { lastOf, type TableUse, tablesOf } from './tables.js';
 
@@ -28,8 +28,7 @@ const MOST_LINES = { step: 5, related: 3 };
 const WEAK_STEPS = 4;
 /** A reader who lists this many names knows the way, and wants their code more than our guesses. */
 const NAMES_OF_A_WAY = 3;
-const STEPS_BESIDE_NAMES = 5;
-const LONGEST_WHOLE = 120;
+const LONGEST_WHOLE = { named: 120, delegate: 30 };
 
 /** How one step leads to another. */
 export interface Onward {
@@ -68,10 +67,10 @@ export interface ExploreResult extends Reading {
   query: string;
   /** The question asks what can lead to an effect: the first step is that effect, and the rest lead to it. */
   isBackward: boolean;
-  /** The question names much of the way. */
+  /** The question names much of the way, or the effect that it asks about. */
   isDirected: boolean;
   steps: Step[];
-  /** In a directed answer, for each named function. */
+  /** For each symbol that the question lists, or names as its effect. */
   otherUses: OtherUses[];
   /** Listed names that no symbol bears, each with the lines of code that hold it. */
   unknownNames: { name: string; lines: (Site & { text: string })[] }[];
@@ -148,6 +147,8 @@ function relatedOf(graph: Graph, relevance: Relevance, vertex: Vertex, steps: re
   return { symbol, score: rounded(belief), quotes: quoted(graph, relevance, vertex, MOST_LINES.related, []), onward };
 }
 
+const lastName = ({ name }: { name: string }): string => name.slice(name.lastIndexOf('.') + 1);
+
 function stepOf(
   graph: Graph,
   relevance: Relevance,
@@ -157,9 +158,13 @@ function stepOf(
   uses: readonly TableUse[],
 ): Step {
   const { symbol } = vertex;
+  const handovers = handoversOf(vertex, new Set(steps));
+  const guesses = handovers.filter(([{ edges }]) => edges[0].confidence === 'guess');
+  const isOneGuessOfSeveral = (one: Handover): boolean =>
+    guesses.includes(one) && guesses.filter(([{ edges }]) => edges[0].line === one[0].edges[0].line).length > 2;
   const numberOf = (use: TableUse): number => steps.findIndex((step) => step.symbol === lastOf(use).to) + 1;
   const onward = [
-    ...handoversOf(vertex, new Set(steps)).map((handover) => onwardOf(graph, handover, steps)),
+    ...handovers.filter((one) => !isOneGuessOfSeveral(one)).map((handover) => onwardOf(graph, handover, steps)),
     ...uses.filter(({ step }) => step === vertex).map((use) => onwardToTable(graph, use, numberOf(use))),
   ];
   const shared = vertex.data
@@ -171,7 +176,12 @@ function stepOf(
       isWritten: edges.some(isWrite),
       steps: steps.flatMap((other, i) => (other !== vertex && (other === to || other.linked.has(to)) ? [i + 1] : [])),
     }))
-    .filter(({ steps: others }) => others.length > 0);
+    .filter(({ steps: others }) => others.length > 0)
+    // A write to a union's member is a write to that of each of its types.
+    .filter(
+      (field, i, all) =>
+        all.findIndex((other) => other.line === field.line && lastName(other) === lastName(field)) === i,
+    );
   const sites = symbol.kind === 'route' ? [] : [...onward, ...shared].flatMap(({ line }) => line ?? []);
   // What has no body is shown by its declaration.
   const wanted = [...sites, vertex.runs || symbol.kind === 'table' ? 0 : symbol.line];
@@ -186,9 +196,13 @@ function stepOf(
     isType(symbol) &&
     symbol.endLine - symbol.line < SHORT_TYPE &&
     !steps.some((other) => other.symbol.parentRow === symbol.row);
-  const isWanted =
-    relevance.waypoints.includes(vertex) && (isCallable(symbol) || isShortType) && !relevance.question.isBackward;
-  const whole = isWanted && symbol.endLine - symbol.line < LONGEST_WHOLE ? wholeQuotesOf(graph, symbol) : undefined;
+  const isNamed = relevance.waypoints.includes(vertex);
+  const isDelegate = relevance.waypoints.some(
+    (named) => delegateOf(named) === vertex || (isType(named.symbol) && named.symbol.row === symbol.parentRow),
+  );
+  const longest = isNamed ? LONGEST_WHOLE.named : isDelegate ? LONGEST_WHOLE.delegate : 0;
+  const isWanted = (isCallable(symbol) || isShortType) && !relevance.question.isBackward;
+  const whole = isWanted && symbol.endLine - symbol.line < longest ? wholeQuotesOf(graph, symbol) : undefined;
   return { symbol, score: rounded(vertex.belief), quotes, whole, selector: selectorOf(graph, symbol), onward, shared };
 }
 
@@ -202,9 +216,13 @@ export function explore(graph: Graph, query: string, page = 1): ExploreResult {
   subgraph.expand(ranked.slice(0, RELATED_A_PAGE));
 
   const causes = question.isBackward ? causesOf(graph, relevance) : undefined;
-  const isDirected = !causes && question.listed >= NAMES_OF_A_WAY && waypoints.length > 1;
-  const most = isWeak ? WEAK_STEPS : isDirected ? waypoints.length + STEPS_BESIDE_NAMES : undefined;
-  const chosen = causes ? { vertices: new Set(causes.steps), main: [] } : connectedPart(relevance, most);
+  const isEffectNamed = causes?.effects.some((effect) => waypoints.includes(effect)) ?? false;
+  const isDirected = causes ? isEffectNamed : question.listed >= NAMES_OF_A_WAY && waypoints.length > 1;
+  const chosen = causes
+    ? { vertices: new Set(causes.steps), main: [] }
+    : isDirected
+      ? namedPart(relevance)
+      : connectedPart(relevance, isWeak ? WEAK_STEPS : undefined);
   const part = chosen.vertices;
   // A named field or constant is where a value's way begins. A named type is only shown.
   const declared = (isUsed: boolean): Vertex[] =>
@@ -236,18 +254,28 @@ export function explore(graph: Graph, query: string, page = 1): ExploreResult {
   }
   const isJoined = (step: Step, i: number): boolean =>
     step.onward.length + step.shared.length > 0 ||
+    steps.some(({ symbol }) => symbol.parentRow === step.symbol.row) ||
     steps.some(
       ({ onward, shared }) =>
         onward.some((one) => one.step === i + 1) || shared.some((one) => one.steps.includes(i + 1)),
     );
+  // A list of causes holds every known caller, so only what is doubtful is left to add to it.
+  const accounted =
+    page === 1 && (isDirected || question.listed > 0)
+      ? waypoints.filter(({ symbol }) => symbol.kind !== 'table' && symbol.kind !== 'route')
+      : [];
   const isOfValue = ({ reason }: { reason: string }): boolean => reason === 'computed' || reason === 'function-value';
   return {
     query,
     isBackward: question.isBackward,
     isDirected,
-    otherUses: (isDirected && page === 1 ? waypoints : [])
-      .filter(({ symbol }) => isCallable(symbol))
-      .map(({ symbol }) => otherUsesOf(graph, symbol, new Set(steps.map((step) => step.symbol)))),
+    otherUses: accounted.map(({ symbol }) =>
+      otherUsesOf(
+        graph,
+        symbol,
+        order.map((step) => step.symbol),
+      ),
+    ),
     unknownNames: question.unknownNames.map((name) => ({
       name,
       lines: occurrencesOf(graph, name)
@@ -258,7 +286,7 @@ export function explore(graph: Graph, query: string, page = 1): ExploreResult {
     constants: constantsUsedBy(
       graph,
       steps.flatMap(({ symbol, whole }) => (whole ? symbol : [])),
-    ),
+    ).filter((constant) => !steps.some(({ symbol }) => symbol === constant)),
     entries: (page === 1 && causes ? causes.entries : []).map((links) => ({
       symbol: (links[0] as Link).from.symbol,
       way: links.map(({ to }) => to.symbol),

@@ -3,6 +3,7 @@ import { basename } from 'node:path';
 import { TABLE_PREFIX } from '../facts/tables.js';
 import { wordsIn } from '../facts/word-parts.js';
 import type { Graph } from '../query/ask.js';
+import { isFake } from '../query/flow.js';
 import { isType } from '../query/symbols.js';
 import type { GraphSymbol } from '../store/rows.js';
 import { holdersOf, looksLikeCode, meaningsOf, tokensIn } from './names.js';
@@ -51,6 +52,14 @@ function hintsIn(question: string): string[] {
     : [];
 }
 
+/** A flow runs through real functions, rather than through their fakes or a type of the same name. */
+function likeliestOf(meanings: GraphSymbol[]): GraphSymbol[] {
+  const real = meanings.filter((symbol) => !isFake(symbol));
+  const functions = real.filter(({ kind }) => kind === 'function' || kind === 'method');
+  const isMixed = functions.length > 0 && real.some(isType);
+  return isMixed ? functions : real.length > 0 ? real : meanings;
+}
+
 /** In `Cart total`, the class only says which `total` is meant. */
 function narrowByOwners(graph: Graph, named: Map<string, GraphSymbol[]>): void {
   const owners = [...named].filter(([, meanings]) => meanings.some(isType));
@@ -75,8 +84,10 @@ export function readFlowQuestion(graph: Graph, question: string): FlowQuestion {
   for (const token of tokens
     .filter((one) => isList || looksLikeCode(one) || hints.includes(one))
     .slice(0, MOST_NAMES)) {
-    const declared = meaningsOf(graph, token);
-    const meanings = declared.length > 0 ? declared : holdersOf(graph, token);
+    const declared = likeliestOf(meaningsOf(graph, token));
+    // Beside a list of names, a product's name in the sentence is only a word.
+    const isWord = hints.length > 0 && !hints.includes(token) && !token.includes('_');
+    const meanings = declared.length > 0 || isWord ? declared : holdersOf(graph, token);
     if (meanings[0]) named.set(token, meanings);
     else if (/^[A-Z][A-Z\d]*(_[A-Z\d]+)+$/.test(token) || (hints.includes(token) && /^\w+$/.test(token)))
       unknownNames.push(token);

@@ -1,4 +1,5 @@
 // Chooses the connected part of the graph that answers a question.
+import { isType } from '../query/symbols.js';
 import { compareSites } from '../store/rows.js';
 import { bestChain, verticesOf } from './chains.js';
 import type { Relevance } from './relevance.js';
@@ -133,6 +134,44 @@ function wayOut({ subgraph }: Relevance, last: Vertex, chosen: ReadonlySet<Verte
   return [next, ...handlers];
 }
 
+/** A flow begins at its route: a handler's always, and the likeliest flows' if one is near. */
+function addRoutes(relevance: Relevance, chosen: Set<Vertex>): void {
+  const starts = [...chosen].filter(
+    (vertex) => canBeStep(vertex) && !vertex.callers.some(({ from }) => chosen.has(from)),
+  );
+  for (const [i, start] of starts.sort((a, b) => b.belief - a.belief).entries())
+    for (const one of wayFromRoute(relevance, start, i < LEAD_IN.flows ? LEAD_IN.links : 1)) chosen.add(one);
+}
+
+/** The one function to which a function of a single statement hands its work. */
+export function delegateOf({ symbol, callees }: Vertex): Vertex | undefined {
+  const targets = callees.filter(({ to, edges }) => canBeStep(to) && edges[0].confidence !== 'guess');
+  return symbol.endLine - symbol.line <= 2 && targets.length === 1 ? targets[0]?.to : undefined;
+}
+
+/** For a reader who knows the way: the named symbols, what joins them, and their ways in and out. */
+export function namedPart(relevance: Relevance): Part {
+  const { ranked, waypoints, onPath, trail, subgraph } = relevance;
+  const chosen = new Set([...onPath, ...trail.fields, ...trail.copies.keys()]);
+  for (const vertex of waypoints)
+    if (!chosen.has(vertex))
+      for (const one of pathTo(relevance, vertex, chosen, REACH.likely) ?? [vertex]) chosen.add(one);
+  // A named class, such as a job, stands for its likeliest method.
+  for (const { symbol } of waypoints) {
+    const method = isType(symbol) && ranked.find((one) => one.symbol.parentRow === symbol.row && canBeStep(one));
+    if (method) chosen.add(method);
+  }
+  const chain = bestChain(relevance, chosen);
+  const main = chain ? verticesOf(chain) : [];
+  const first = main.findIndex((vertex) => chosen.has(vertex));
+  for (const vertex of main.slice(Math.max(0, first - LEAD_IN.links), Math.max(0, first))) chosen.add(vertex);
+  subgraph.expand(waypoints);
+  for (const vertex of waypoints)
+    for (const one of [delegateOf(vertex) ?? [], wayOut(relevance, vertex, chosen)].flat()) chosen.add(one);
+  addRoutes(relevance, chosen);
+  return { vertices: chosen, main: [] };
+}
+
 /** The named functions, the best chains, and the likely functions that are near them. Shared fields are among them. */
 export function connectedPart(relevance: Relevance, most = MOST_STEPS): Part {
   const { ranked, waypoints, onPath, trail } = relevance;
@@ -173,12 +212,7 @@ export function connectedPart(relevance: Relevance, most = MOST_STEPS): Part {
   // What could not be joined at first may be once there is more to join it to.
   for (let pass = 0; pass < 2; pass++)
     for (const [i, vertex] of likely.entries()) if (size() < most) join(vertex, REACH.likely, i === 0 && !isWhole);
-  // A flow begins at its route: a handler's always, and the likeliest flows' if one is near.
-  const starts = [...chosen].filter(
-    (vertex) => canBeStep(vertex) && !vertex.callers.some(({ from }) => chosen.has(from)),
-  );
-  for (const [i, start] of starts.sort((a, b) => b.belief - a.belief).entries())
-    for (const one of wayFromRoute(relevance, start, i < LEAD_IN.flows ? LEAD_IN.links : 1)) chosen.add(one);
+  addRoutes(relevance, chosen);
   for (const one of main.length > 0 ? wayOut(relevance, main.at(-1) as Vertex, chosen) : []) chosen.add(one);
   return { vertices: chosen, main };
 }

@@ -148,3 +148,52 @@ test("a list of names brings each one's other uses, and says which are unknown",
   expect(text).toContain('SHOP_BANK: shop.py:4');
   expect(text).toContain('No symbol is named PayGateway.');
 });
+
+test('a list of names is answered with those names, and their other callers are only listed', async () => {
+  const { ask } = await project({
+    'cache.py': `def expire(key):
+    check(key)
+    store(key)
+def check(key):
+    return key
+def store(key):
+    store_at(key, 0)
+def store_at(key, slot):
+    print(slot)
+    print(key)
+def restore_expire(key):
+    store(key)
+`,
+  });
+  const text = await ask('explore', { query: 'How does a key expire? cache.expire cache.check cache.store' });
+  expect(text).toMatch(/store_at :8 \(whole\)/);
+  expect(text).toContain(' store: restore_expire cache.py:12');
+  expect(text).not.toMatch(/^\d+ restore_expire|Related, by file/m);
+});
+
+test('a plain name means the real function, not its fake or a type', async () => {
+  const { ask } = await project({
+    'go.mod': 'module shop\n',
+    'model/order.go': 'package model\ntype Submit struct{}\n',
+    'api.go': `package shop
+type FakeApi struct{}
+func (a FakeApi) Submit() { Save() }
+type Api struct{}
+func (a Api) Submit() { Save() }
+func Save() { Flush() }
+func Flush() {}
+`,
+  });
+  const text = await ask('explore', { query: 'How is it stored? Submit Save Flush' });
+  expect(text).toMatch(/^1 Api\.Submit api\.go:5 \(whole\)/m);
+  expect(text).not.toMatch(/^\d+ (FakeApi|Submit)/m);
+});
+
+test('a named effect is answered with its causes, and says that there are no others', async () => {
+  const { ask } = await project({
+    'users.py': 'def find_user():\n    pass\ndef find_users():\n    pass\ndef login():\n    find_user()\n',
+  });
+  const text = await ask('explore', { query: 'which functions can reach find_user?' });
+  expect(text).toContain('Tests aside, the names have no other uses.');
+  expect(text).not.toContain('find_users');
+});
