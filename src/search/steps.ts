@@ -164,7 +164,8 @@ export function namedPart(relevance: Relevance): Part {
   const chain = bestChain(relevance, chosen);
   const main = chain ? verticesOf(chain) : [];
   const first = main.findIndex((vertex) => chosen.has(vertex));
-  for (const vertex of main.slice(Math.max(0, first - LEAD_IN.links), Math.max(0, first))) chosen.add(vertex);
+  const isStart = main[first]?.callers.every(({ from }) => !chosen.has(from));
+  for (const vertex of isStart ? main.slice(Math.max(0, first - LEAD_IN.links), first) : []) chosen.add(vertex);
   subgraph.expand(waypoints);
   for (const vertex of waypoints)
     for (const one of [delegateOf(vertex) ?? [], wayOut(relevance, vertex, chosen)].flat()) chosen.add(one);
