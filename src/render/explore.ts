@@ -1,5 +1,5 @@
 import { type EdgeKind, SymbolFlag } from '../facts/graph.js';
-import { groupBy } from '../query/symbols.js';
+import { groupBy, isCallable } from '../query/symbols.js';
 import type { Entry, ExploreResult, Onward, Step } from '../search/explore.js';
 import type { OtherUse } from '../search/other-uses.js';
 import { covers, LONGEST_QUOTE, type Quote } from '../search/quotes.js';
@@ -15,8 +15,11 @@ const NAME_WORTH = 0.4;
 const LONGEST_GUARD = 70;
 /** The share of the budget that the list of entries may take. */
 const ENTRIES_SHARE = 0.4;
+/** Of the entries that are no routes, the nearest are listed. */
+const OTHER_ENTRIES = 12;
 /** The share of the budget that named functions may take, whole. In a directed answer they may take all. */
 const WHOLE_SHARE = 0.2;
+const UNKNOWN_LINES = 6;
 const OTHER_USES = { known: 4, possible: 3 };
 /** Kept for the line that says what was cut. */
 const CUT_NOTE = 70;
@@ -151,7 +154,9 @@ function entryRows({ entries, steps, isCut }: ExploreResult, view: View, room: n
       const shortened = between.length > 2 ? [between[0], '..', between.at(-1)] : between;
       return ` ${join([`${shortName(symbol)} ${view.at(symbol)}`, ...shortened, way[joins] && String(numberOf(way[joins]))], ' -> ')}${remark}`;
     });
-  const fitting = rows.filter((_, i) => sizeOf(rows.slice(0, i + 1)) <= room);
+  const routes = entries.filter(({ symbol }) => symbol.kind === 'route').length;
+  const most = view.options.maxTokens === undefined ? routes + OTHER_ENTRIES : rows.length;
+  const fitting = rows.filter((_, i) => i < most && sizeOf(rows.slice(0, i + 1)) <= room);
   const rest = rows.length - fitting.length;
   const cut = rest > 0 ? [` ${rest} more: ${view.moreTokens(CODE_BUDGET)}`] : [];
   const guessed = entries.filter(({ isGuess }) => isGuess).length;
@@ -163,7 +168,12 @@ function entryRows({ entries, steps, isCut }: ExploreResult, view: View, room: n
 }
 
 /** Adds names and lines, those worth most for their length first, while they fit. */
-function fill(view: View, { steps, related }: ExploreResult, shown: Shown, room: number): void {
+function fill(
+  view: View,
+  { steps, related }: Pick<ExploreResult, 'steps' | 'related'>,
+  shown: Shown,
+  room: number,
+): void {
   const files = new Set<string>();
   const nameCost = ({ symbol }: Entry): number =>
     sizeOf([`${labelOf(symbol)}:${symbol.line}, `, ...(view.options.anchors ? [view.at(symbol)] : [])]) -
@@ -188,9 +198,18 @@ function fill(view: View, { steps, related }: ExploreResult, shown: Shown, room:
 }
 
 /** Each named symbol's other uses, so that the reader need not ask for its callers. */
-function otherUseRows({ otherUses }: ExploreResult, view: View): string[] {
-  const rows = otherUses.flatMap(({ symbol, uses, possible, possibleCount, isUnused }) => {
-    const few = <T>(all: T[], most: number): T[] => all.slice(0, all.length > most ? most - 1 : most);
+function otherUseRows({ otherUses, steps }: ExploreResult, view: View, quoted: Shown): string[] {
+  const told = groupBy(
+    steps.flatMap(({ symbol: { file }, quotes, whole = [] }) =>
+      [...quotes, ...whole].filter((quote) => quoted.has(quote)).map((quote) => ({ file, quote })),
+    ),
+    ({ file }) => file,
+  );
+  const isNew = ({ file, line }: OtherUse): boolean => !told.get(file)?.some(({ quote }) => covers(quote, line));
+  const few = <T>(all: T[], most: number): T[] => all.slice(0, all.length > most ? most - 1 : most);
+  const rows = otherUses.flatMap(({ symbol, unlikely, isUnused, ...all }) => {
+    const [uses, possible] = [all.uses.filter(isNew), all.possible.filter(isNew)];
+    const possibleCount = possible.length + unlikely;
     const shown = few(uses, OTHER_USES.known);
     const doubts = few(possible, OTHER_USES.possible);
     const place = (use: OtherUse): string => join([use.from && shortName(use.from), view.at(use)], ' ');
@@ -219,19 +238,25 @@ function otherUseRows({ otherUses }: ExploreResult, view: View): string[] {
 function unknownNameRows({ unknownNames }: ExploreResult, view: View): string[] {
   const absent = unknownNames.filter(({ lines }) => lines.length === 0);
   return [
-    ...unknownNames.flatMap(({ name, lines }) =>
-      lines.map((site) => `${name}: ${view.at(site)}  ${clip(site.text, LINE_LENGTH)}`),
-    ),
+    ...unknownNames.flatMap(({ name, lines }) => [
+      ...(lines.length === 0
+        ? []
+        : [
+            `${name} is no symbol${lines.length > UNKNOWN_LINES ? `; all its lines: ${view.voice.call('grep', name)}` : ''}`,
+          ]),
+      ...lines.slice(0, UNKNOWN_LINES).map((site) => `  ${view.at(site)}  ${clip(site.text, LONGEST_GUARD)}`),
+    ]),
     ...(absent.length > 0 ? [`No symbol is named ${some(absent, 120, ({ name }) => name)}.`] : []),
   ];
 }
 
-function notesOf(result: ExploreResult, view: View): string[] {
+function notesOf(result: ExploreResult, view: View, shown: Shown): string[] {
   const { steps, apart, unresolved, otherEffects } = result;
-  const best = steps
-    .filter(({ symbol, whole }) => symbol.kind !== 'route' && !whole)
-    .sort((a, b) => b.score - a.score)[0];
-  const whole = best && !result.isDirected && view.voice.call('node', best.selector);
+  const isOpen = ({ symbol, whole, isNamed }: Step): boolean =>
+    !whole?.some((quote) => shown.has(quote)) &&
+    (result.isDirected ? isNamed && isCallable(symbol) && !result.isBackward : symbol.kind !== 'route');
+  const best = steps.filter(isOpen).sort((a, b) => b.score - a.score)[0];
+  const whole = best && view.voice.call('node', best.selector);
   const notes: Optional[] = [
     constantsNote(view, result.constants),
     apart.length > 0 && `No call or field was found that joins ${some(apart, 120, shortName)} to the rest.`,
@@ -264,10 +289,11 @@ export function renderExplore(result: ExploreResult, view: View): string {
     return `${title}: ${join([isWeak && 'only weak matches', told, others > 0 && `${others} related`], ', ')}`;
   };
   const entries = entryRows(result, view, budget * ENTRIES_SHARE);
-  const notes = budget < WEAK_BUDGET ? [] : notesOf(result, view);
-  const beside = budget < WEAK_BUDGET ? [] : [...otherUseRows(result, view), ...unknownNameRows(result, view)];
-  const told = (): string[] => [...steps.flatMap((_, at) => stepRows(view, steps, at, shown)), ...entries, ...beside];
-  const left = (): number => budget - CUT_NOTE - sizeOf([...view.heading(head()), ...told(), RELATED, ...notes]);
+  const notes = (): string[] => (budget < WEAK_BUDGET ? [] : notesOf(result, view, shown));
+  const beside = (): string[] =>
+    budget < WEAK_BUDGET ? [] : [...otherUseRows(result, view, shown), ...unknownNameRows(result, view)];
+  const told = (): string[] => [...steps.flatMap((_, at) => stepRows(view, steps, at, shown)), ...entries, ...beside()];
+  const left = (): number => budget - CUT_NOTE - sizeOf([...view.heading(head()), ...told(), RELATED, ...notes()]);
 
   // The lines that join the steps come before all else, and then a line for each step that has none.
   const joining = steps.flatMap(({ quotes, onward, shared }) =>
@@ -286,11 +312,12 @@ export function renderExplore(result: ExploreResult, view: View): string {
     if (left() < least) for (const quote of whole) shown.delete(quote);
   }
   const isBrief = result.isDirected && view.options.maxTokens === undefined && view.page === 1;
-  if (!isBrief) fill(view, result, shown, left());
+  const named = result.isBackward ? [] : steps.filter(({ isNamed }) => isNamed);
+  fill(view, isBrief ? { steps: named, related: [] } : result, shown, left());
 
   const others = relatedRows(view, related, shown);
   const rows = [...told(), ...(others.length > 0 ? [RELATED, ...others] : [])];
-  const room = budget - CUT_NOTE / 2 - sizeOf([...view.heading(head()), ...notes]);
+  const room = budget - CUT_NOTE / 2 - sizeOf([...view.heading(head()), ...notes()]);
   const whole = rows.length;
   while (rows.length > 1 && sizeOf(rows) > room) rows.pop();
   const cut = related.filter((entry) => !shown.has(entry)).length;
@@ -300,5 +327,5 @@ export function renderExplore(result: ExploreResult, view: View): string {
       : cut > 0
         ? `${others.length > 0 ? `${cut} more related` : `Related code (${cut})`}: ${view.moreTokens(CODE_BUDGET)}`
         : hasMore && `More related: ${view.voice.option('page', view.page + 1)}`;
-  return view.text(head(), [...rows, ...(more ? [more] : []), ...notes]);
+  return view.text(head(), [...rows, ...(more ? [more] : []), ...notes()]);
 }

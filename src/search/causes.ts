@@ -65,10 +65,11 @@ export function causesOf(graph: Graph, relevance: Relevance): Causes {
   };
   const isEntry = (vertex: Vertex): boolean =>
     vertex.symbol.kind === 'route' || (!level.includes(vertex) && linksInto(vertex).length === 0);
-  // Near callers are steps whatever their words, and far ones if they are likely.
+  // Near callers are steps whatever their words, and far ones if they are likely. Of a named effect, the words say no more.
+  const likelihoodOf = ({ belief }: Vertex): number => (named.length > 0 ? 0 : belief);
   const likeliest = [...towards.keys()]
     .filter(({ symbol }) => symbol.kind !== 'route')
-    .map((vertex) => ({ vertex, worth: (vertex.belief + 0.05) / (1 + wayFrom(vertex).length) }))
+    .map((vertex) => ({ vertex, worth: (likelihoodOf(vertex) + 0.05) / (1 + wayFrom(vertex).length) }))
     .sort((a, b) => b.worth - a.worth);
   const chosen = new Set(effects);
   for (const { vertex } of likeliest)

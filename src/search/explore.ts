@@ -17,7 +17,7 @@ import { type OtherUses, otherUsesOf } from './other-uses.js';
 import { covers, type Quote, quotesOf, wholeQuotesOf } from './quotes.js';
 import { type Reading, readingOf } from './reading.js';
 import { Relevance } from './relevance.js';
-import { connectedPart, delegateOf, type Handover, handoversOf, namedPart, targetOf } from './steps.js';
+import { connectedPart, delegatesOf, type Handover, handoversOf, namedPart, targetOf } from './steps.js';
 import { isWrite, type Link, type Vertex } from './subgraph.js';
 import { lastOf, type TableUse, tablesOf } from './tables.js';
 
@@ -28,7 +28,7 @@ const MOST_LINES = { step: 5, related: 3 };
 const WEAK_STEPS = 4;
 /** A reader who lists this many names knows the way, and wants their code more than our guesses. */
 const NAMES_OF_A_WAY = 3;
-const LONGEST_WHOLE = { named: 120, delegate: 30 };
+const LONGEST_WHOLE = { named: 120, delegate: 40 };
 
 /** How one step leads to another. */
 export interface Onward {
@@ -57,6 +57,7 @@ export interface Entry {
 
 export interface Step extends Entry {
   selector: string;
+  isNamed: boolean;
   /** All its code, if the question names it. */
   whole?: Quote[];
   /** Fields, constants and tables that it shares with other steps, and the lines that use them. */
@@ -187,6 +188,7 @@ function stepOf(
   const wanted = [...sites, vertex.runs || symbol.kind === 'table' ? 0 : symbol.line];
   // A function inside it that is a step tells its own lines.
   const inner = steps.filter((other) => other.symbol.isLocal && other.symbol.parentRow === symbol.row);
+  const isNamed = relevance.waypoints.includes(vertex);
   const quotes = quoted(graph, relevance, vertex, MOST_LINES.step, wanted).filter(
     (quote) =>
       wanted.some((line) => covers(quote, line)) ||
@@ -196,14 +198,22 @@ function stepOf(
     isType(symbol) &&
     symbol.endLine - symbol.line < SHORT_TYPE &&
     !steps.some((other) => other.symbol.parentRow === symbol.row);
-  const isNamed = relevance.waypoints.includes(vertex);
   const isDelegate = relevance.waypoints.some(
-    (named) => delegateOf(named) === vertex || (isType(named.symbol) && named.symbol.row === symbol.parentRow),
+    (named) => delegatesOf(named).includes(vertex) || (isType(named.symbol) && named.symbol.row === symbol.parentRow),
   );
   const longest = isNamed ? LONGEST_WHOLE.named : isDelegate ? LONGEST_WHOLE.delegate : 0;
   const isWanted = (isCallable(symbol) || isShortType) && !relevance.question.isBackward;
   const whole = isWanted && symbol.endLine - symbol.line < longest ? wholeQuotesOf(graph, symbol) : undefined;
-  return { symbol, score: rounded(vertex.belief), quotes, whole, selector: selectorOf(graph, symbol), onward, shared };
+  return {
+    symbol,
+    score: rounded(vertex.belief),
+    quotes,
+    whole,
+    isNamed,
+    selector: selectorOf(graph, symbol),
+    onward,
+    shared,
+  };
 }
 
 export function explore(graph: Graph, query: string, page = 1): ExploreResult {
@@ -278,9 +288,12 @@ export function explore(graph: Graph, query: string, page = 1): ExploreResult {
     ),
     unknownNames: question.unknownNames.map((name) => ({
       name,
-      lines: occurrencesOf(graph, name)
-        .slice(0, MOST_LINES.related)
-        .map(({ file, line, column }) => ({ file, line, column, text: graph.sources.line(file, line) })),
+      lines: occurrencesOf(graph, name).map(({ file, line, column }) => ({
+        file,
+        line,
+        column,
+        text: graph.sources.line(file, line),
+      })),
     })),
     steps,
     constants: constantsUsedBy(

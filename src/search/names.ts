@@ -31,8 +31,9 @@ export function meaningsOf(graph: Graph, token: string): GraphSymbol[] {
   let found = candidatesFor(graph, text);
   // A token ends before the mark that some languages' names end in.
   for (const mark of '?!') if (found.length === 0) found = candidatesFor(graph, text + mark);
-  if (found.length === 0 && /^[\w$]+((\.|::|#)[\w$]+)+$/.test(text))
-    found = candidatesFor(graph, text.replace(/.*[.:#]/, ''));
+  const parts = /^[\w$]+((\.|::|#)[\w$]+)+$/.test(text) ? text.split(/\.|::|#/) : [];
+  for (let at = 1; at < parts.length && found.length === 0; at++)
+    found = candidatesFor(graph, parts.slice(at).join('.'));
   const best = found.reduce((least, symbol) => Math.min(least, standing(symbol)), Infinity);
   return found.filter((symbol) => standing(symbol) === best);
 }

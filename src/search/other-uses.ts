@@ -4,6 +4,7 @@ import type { Graph } from '../query/ask.js';
 import { completenessOf, knownCallers } from '../query/callers.js';
 import { isCall, isCallable } from '../query/symbols.js';
 import type { GraphSymbol, Site } from '../store/rows.js';
+import { looksLikeCode } from './names.js';
 
 export interface OtherUse extends Site {
   /** The function that it stands in, if the use is known. */
@@ -14,11 +15,12 @@ export interface OtherUse extends Site {
 
 export interface OtherUses {
   symbol: GraphSymbol;
-  /** In product code outside the steps. */
+  /** In product code, but for those in a step that is itself the use, as a route is. */
   uses: OtherUse[];
-  /** Occurrences in product code that are not bound, and strings by which it may be looked up: the likely ones, and how many in all. */
+  /** Occurrences in product code that are not bound, and strings by which it may be looked up. */
   possible: OtherUse[];
-  possibleCount: number;
+  /** How many more of those there are, which likely mean something else. */
+  unlikely: number;
   /** No product code is known to use it, the steps included. */
   isUnused: boolean;
 }
@@ -36,24 +38,24 @@ export function otherUsesOf(graph: Graph, symbol: GraphSymbol, steps: readonly G
     column,
     text: graph.sources.line(file, line),
   });
-  const isInStep = ({ file, line }: Site): boolean =>
-    steps.some((step) => isCallable(step) && step.file === file && step.line <= line && line <= step.endLine);
   const known = [...uses, ...through].filter(({ kind, from }) => kind !== 'imports' && !from.isTest);
   const holds = ({ file, line }: Site, text: string): boolean => graph.sources.line(file, line).includes(text);
   const strings = mentions.filter((site) => [...'"\'`'].some((quote) => holds(site, symbol.name + quote)));
   const doubtful = [...possible, ...strings].filter(({ isTest }) => !isTest);
-  const others = doubtful.filter((site) => !isInStep(site));
   const isQualified = (site: Site): boolean => holds(site, `${parse(symbol.file).name}.${symbol.name}`);
   // An unbound word that several symbols bear says little, unless nothing else uses this one.
   const isMeant =
     known.length === 0 ||
     graph.reader.symbolsNamed(symbol.name).every((one) => one === symbol || one.name !== symbol.name);
-  const likely = [...others.filter(isQualified), ...(isMeant ? others : [])];
+  // A plain word, such as `push`, also stands in prose and in configuration.
+  const isAsCode = (site: Site): boolean =>
+    looksLikeCode(symbol.name) || holds(site, `.${symbol.name}`) || holds(site, `${symbol.name}(`);
+  const likely = [...doubtful.filter(isQualified), ...(isMeant ? doubtful.filter(isAsCode) : [])];
   return {
     symbol,
     uses: byLine(
       known
-        .filter(({ from }) => !steps.includes(from))
+        .filter(({ from }) => from.kind !== 'route' || !steps.includes(from))
         .map((edge) => {
           const { file, line, column, from } = edge;
           if (!isCallable(from)) return quoted(edge);
@@ -61,7 +63,7 @@ export function otherUsesOf(graph: Graph, symbol: GraphSymbol, steps: readonly G
         }),
     ),
     possible: byLine(likely.map(quoted)),
-    possibleCount: byLine(others).length,
+    unlikely: byLine(doubtful).length - byLine(likely).length,
     isUnused: known.length + doubtful.length + calledBy.length === 0,
   };
 }

@@ -1,4 +1,5 @@
 // Chooses the connected part of the graph that answers a question.
+import { isFake } from '../query/flow.js';
 import { isType } from '../query/symbols.js';
 import { compareSites } from '../store/rows.js';
 import { bestChain, verticesOf } from './chains.js';
@@ -143,10 +144,17 @@ function addRoutes(relevance: Relevance, chosen: Set<Vertex>): void {
     for (const one of wayFromRoute(relevance, start, i < LEAD_IN.flows ? LEAD_IN.links : 1)) chosen.add(one);
 }
 
-/** The one function to which a function of a single statement hands its work. */
-export function delegateOf({ symbol, callees }: Vertex): Vertex | undefined {
-  const targets = callees.filter(({ to, edges }) => canBeStep(to) && edges[0].confidence !== 'guess');
-  return symbol.endLine - symbol.line <= 2 && targets.length === 1 ? targets[0]?.to : undefined;
+/** What does a function's work: the only callee of one that is a single statement, or a namesake in the next layer. */
+export function delegatesOf(vertex: Vertex): Vertex[] {
+  const { symbol, callees } = vertex;
+  const sure = callees.filter(({ edges }) => edges[0].confidence !== 'guess').map(({ to }) => to);
+  const targets = sure.filter(canBeStep);
+  if (symbol.endLine - symbol.line <= 2 && targets.length === 1) return targets;
+  const namesakes = sure
+    .filter((one) => one.symbol.name === symbol.name)
+    .flatMap((one) => [one, ...one.callees.filter(isDispatch).map(({ to }) => to)])
+    .filter((one) => one !== vertex && canBeStep(one) && !isFake(one.symbol));
+  return namesakes.length === 1 ? namesakes : [];
 }
 
 /** For a reader who knows the way: the named symbols, what joins them, and their ways in and out. */
@@ -168,7 +176,7 @@ export function namedPart(relevance: Relevance): Part {
   for (const vertex of isStart ? main.slice(Math.max(0, first - LEAD_IN.links), first) : []) chosen.add(vertex);
   subgraph.expand(waypoints);
   for (const vertex of waypoints)
-    for (const one of [delegateOf(vertex) ?? [], wayOut(relevance, vertex, chosen)].flat()) chosen.add(one);
+    for (const one of [...delegatesOf(vertex), ...wayOut(relevance, vertex, chosen)]) chosen.add(one);
   addRoutes(relevance, chosen);
   return { vertices: chosen, main: [] };
 }

@@ -145,7 +145,7 @@ test("a list of names brings each one's other uses, and says which are unknown",
   expect(text).toContain('beat.py:1  SCHEDULE = ["shop.pay"]');
   expect(text).toMatch(/nightly.*cron\.py|cron\.py:3 {2}nightly/);
   expect(text).toContain(' refund: no known use at all');
-  expect(text).toContain('SHOP_BANK: shop.py:4');
+  expect(text).toContain('SHOP_BANK is no symbol\n  shop.py:4');
   expect(text).toContain('No symbol is named PayGateway.');
 });
 
@@ -196,4 +196,35 @@ test('a named effect is answered with its causes, and says that there are no oth
   const text = await ask('explore', { query: 'which functions can reach find_user?' });
   expect(text).toContain('Tests aside, the names have no other uses.');
   expect(text).not.toContain('find_users');
+});
+
+test('a second call from a step is not passed over as no other use', async () => {
+  const { ask } = await project({
+    'db.py':
+      'def save():\n    pass\ndef cron(dirty, asked):\n    if dirty:\n        save()\n    if asked:\n        save()\n',
+  });
+  const text = await ask('explore', { query: 'which functions can reach db.save?' });
+  expect(text).toMatch(/^ {2}5 save\(\)/m);
+  expect(text).toContain(' save: cron db.py:7');
+});
+
+test('a qualified name is read from its end, and its namesake in the next layer comes whole', async () => {
+  const { ask } = await project({
+    'store.py':
+      'class Store:\n    def remove(self):\n        print(1)\n        print(2)\nclass Cache:\n    def remove(self):\n        pass\n',
+    'api.py': `from store import Store
+class Api:
+    def remove(self):
+        check()
+        Store().remove()
+        tell()
+def check():
+    pass
+def tell():
+    pass
+`,
+  });
+  const text = await ask('explore', { query: 'How is it removed? Shop::Api.remove api.check api.tell' });
+  expect(text).toMatch(/^1 Api\.remove api\.py:3 \(whole\)/m);
+  expect(text).toContain('Store.remove store.py:2 (whole)');
 });

@@ -58,7 +58,10 @@ export class Values {
       case 'decl': {
         const own = expr.kind === 'member' ? this.field(operand(expr), expr.text, depth + 1) : undefined;
         const value = own ?? this.declsOf(expr).find((decl) => isVariable(decl) && decl.value)?.value;
-        return value && !isNull(value) ? value : undefined;
+        // A record's field that starts as "" is filled in later, as one that starts as null is.
+        const isOfRecord = !own && expr.kind === 'member' && ['local', 'param'].includes(operand(expr).kind);
+        const isBlank = isOfRecord && value?.kind === 'literal' && value.text === '';
+        return value && !isNull(value) && !isBlank ? value : undefined;
       }
       default:
         return undefined;
