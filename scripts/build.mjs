@@ -56,6 +56,7 @@ function recipe() {
     'extract',
     'languages',
     'resolve',
+    'flow',
     'frameworks',
     'store',
     'sync',

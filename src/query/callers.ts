@@ -147,9 +147,9 @@ export function callers(graph: Graph, { symbols }: Selection, access?: Access): 
     relatives,
     ...completenessFrom(graph, symbols, account),
     namesakes: account.namesakes,
-    sameName: named
-      .filter((other) => other.name === symbol.name && !related.has(other))
-      .sort(productFirst)
-      .map((other) => counted(graph, other)),
+    sameName: counted(
+      graph,
+      named.filter((other) => other.name === symbol.name && !related.has(other)).sort(productFirst),
+    ),
   };
 }

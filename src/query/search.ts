@@ -44,7 +44,7 @@ export function search(graph: Graph, text: string, { kind, partial = true }: Sea
   const fits = (symbol: GraphSymbol): boolean => !kind || symbol.kind === kind;
   const named = symbolsCalled(graph, query, true);
   const exact = (named.length > 0 ? named : candidatesFor(graph, query)).filter(fits).sort(productFirst);
-  const matches = exact.map((symbol) => counted(graph, symbol));
+  const matches = counted(graph, exact);
   const otherCase = ({ symbol }: Counted): number => Number(!query.endsWith(symbol.name));
   matches.sort((a, b) => standing(a.symbol) - standing(b.symbol) || otherCase(a) - otherCase(b) || b.uses - a.uses);
 
@@ -67,7 +67,7 @@ export function search(graph: Graph, text: string, { kind, partial = true }: Sea
   return {
     query,
     matches,
-    partial: near.map((symbol) => counted(graph, symbol)),
+    partial: counted(graph, near),
     namesLeftOut: names.length - read,
     inText:
       named.length === 0 && isOneWord

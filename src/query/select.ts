@@ -8,7 +8,7 @@ import { allNames, namesContaining } from '../store/search-reader.js';
 import type { Graph } from './ask.js';
 import { LONGEST_NAME, refuseIfLonger } from './lengths.js';
 import { looksLikeRoute, routesAmong } from './routes.js';
-import { dispatchesInto, productFirst, standing, symbolAround } from './symbols.js';
+import { productFirst, standing, symbolAround } from './symbols.js';
 import { tablesCalled } from './tables.js';
 
 const SEPARATOR = /::|->|[.#:\\/]/g;
@@ -33,10 +33,9 @@ export interface Ambiguity {
   matches: Counted[];
 }
 
-/** A call of what a method implements counts as its use. */
-export function counted(graph: Graph, symbol: GraphSymbol): Counted {
-  const bases = symbol.kind === 'method' ? dispatchesInto(graph, [symbol]).map(({ from }) => from) : [];
-  return { symbol, uses: [symbol, ...bases].reduce((sum, one) => sum + graph.reader.useCount(one), 0) };
+export function counted({ reader }: Graph, symbols: readonly GraphSymbol[]): Counted[] {
+  const counts = reader.useCounts(symbols);
+  return symbols.map((symbol, i) => ({ symbol, uses: counts[i] as number }));
 }
 
 /** A path as the index spells it. */
@@ -222,7 +221,7 @@ export function select(graph: Graph, selector: string): Selection | Ambiguity {
 }
 
 export function ambiguity(graph: Graph, selector: string, candidates: readonly GraphSymbol[]): Ambiguity {
-  const matches = candidates.map((symbol) => counted(graph, symbol));
+  const matches = counted(graph, candidates);
   matches.sort((a, b) => standing(a.symbol) - standing(b.symbol) || b.uses - a.uses);
   return { ambiguous: selector, matches };
 }

@@ -1,3 +1,4 @@
+import { deflateRawSync, inflateRawSync } from 'node:zlib';
 import {
   type Constraints,
   type FileFlow,
@@ -12,6 +13,10 @@ import { bytesOf, int32sOf } from './blobs.js';
 import { type FactStore, intersect } from './fact-store.js';
 import type { IndexFile } from './index-file.js';
 import { FIRST_COMPOSED_SLOT, FIRST_FLOW_SLOT, ROWS_PER_FILE } from './schema.js';
+
+// Constraints repeat their paths, and shrink to a fifth even at the quickest level.
+const deflated = (text: string): Uint8Array => deflateRawSync(text, { level: 1 });
+const inflated = (bytes: Uint8Array): string => inflateRawSync(bytes).toString();
 
 type Stored = Constraints<number>;
 
@@ -49,37 +54,35 @@ export class FlowStore {
   /** Replaces a file's constraints. If they differ, gives the two editions as JSON. */
   put(path: string, flow: FileFlow | undefined): [before: string | undefined, after: string | undefined] | undefined {
     const { index, facts } = this;
-    const old = index.statement('SELECT json FROM flow_constraints WHERE path = ?').get(path) as
-      | { json: string }
-      | undefined;
+    const old = this.textOf(path);
     const json = flow && JSON.stringify(this.withIds(flow.constraints));
     if (flow) {
       const places = flow.places.flatMap(({ key, line, column, from }) => [key, line, column, facts.symbolId(from)]);
       index
         .statement('INSERT OR REPLACE INTO flow_constraints VALUES (?, ?, ?)')
-        .run(path, JSON.stringify(places), json as string);
+        .run(path, deflated(JSON.stringify(places)), deflated(json as string));
     } else if (old) index.statement('DELETE FROM flow_constraints WHERE path = ?').run(path);
-    if (old?.json === json) return undefined;
+    if (old === json) return undefined;
     this.parsed.delete(path);
-    return [old?.json, json];
+    return [old, json];
   }
 
   /** Every file's constraints, in order of path. */
   load(): StoredConstraints[] {
     const { index, parsed } = this;
     const rows = index.statement('SELECT path FROM flow_constraints ORDER BY path').all() as { path: string }[];
-    const select = index.statement('SELECT json FROM flow_constraints WHERE path = ?');
     const names = new Map<string, string>();
     return rows.map(({ path }) => {
-      if (!parsed.has(path)) parsed.set(path, parseConstraints((select.get(path) as { json: string }).json, names));
+      if (!parsed.has(path)) parsed.set(path, parseConstraints(this.textOf(path) as string, names));
       return { path, constraints: parsed.get(path) as Stored };
     });
   }
 
   /** The same as JSON, for another thread. */
-  texts(): Iterable<{ path: string; json: string }> {
-    const rows = this.index.statement('SELECT path, json FROM flow_constraints ORDER BY path').iterate();
-    return rows as Iterable<{ path: string; json: string }>;
+  *texts(): Iterable<{ path: string; json: string }> {
+    const rows = this.index.statement('SELECT path, deflated FROM flow_constraints ORDER BY path').iterate();
+    for (const row of rows as Iterable<{ path: string; deflated: Uint8Array }>)
+      yield { path: row.path, json: inflated(row.deflated) };
   }
 
   /** Whether the links rest on any of these sorted keys. */
@@ -155,6 +158,11 @@ export class FlowStore {
     edges.flush();
   }
 
+  private textOf(path: string): string | undefined {
+    const row = this.index.statement('SELECT deflated FROM flow_constraints WHERE path = ?').get(path);
+    return row ? inflated((row as { deflated: Uint8Array }).deflated) : undefined;
+  }
+
   /** Ids outlast edits, where positions do not. */
   private withIds({ sites, locals, ...rest }: Constraints): Stored {
     const { facts } = this;
@@ -185,7 +193,7 @@ export class FlowStore {
 
   private placesOf(path: string): Map<number, FlowPlace<number>> {
     const row = this.index.statement('SELECT places FROM flow_constraints WHERE path = ?').get(path);
-    const numbers: number[] = JSON.parse((row as { places: string }).places);
+    const numbers: number[] = JSON.parse(inflated((row as { places: Uint8Array }).places));
     const places = new Map<number, FlowPlace<number>>();
     for (let at = 0; at < numbers.length; at += 4) {
       const [key = 0, line = 0, column = 0, from = 0] = numbers.slice(at, at + 4);

@@ -273,6 +273,19 @@ export class GraphReader {
     return this.value(sql, symbol.row, imports, dispatches, ROWS_PER_FILE);
   }
 
+  /** The `useCount` of each. That of a method includes those of the methods whose calls may arrive at it. */
+  useCounts(symbols: readonly GraphSymbol[]): number[] {
+    const [imports, dispatches] = [EDGE_KINDS.indexOf('imports'), EDGE_KINDS.indexOf('dispatches')];
+    const sql = `SELECT json_group_array((
+        WITH RECURSIVE used(id) AS (
+          SELECT asked.value ->> 0
+          UNION SELECT source FROM used CROSS JOIN edges ON target = used.id WHERE asked.value ->> 1 AND +kind = ${dispatches})
+        SELECT count(*) FROM used CROSS JOIN edges ON target = used.id
+        WHERE kind NOT IN (${imports}, ${dispatches}) OR target % ${ROWS_PER_FILE} = 0
+      ) ORDER BY asked.key) v FROM json_each(?) asked`;
+    return this.list(sql, JSON.stringify(symbols.map(({ row, kind }) => [row, kind === 'method'])));
+  }
+
   /** The edges that have both ends among these symbols, imports aside. */
   edgesAmong(symbols: Iterable<GraphSymbol>): GraphEdge[] {
     const rows = JSON.stringify([...symbols].map((symbol) => symbol.row));

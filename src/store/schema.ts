@@ -102,7 +102,7 @@ CREATE TABLE notes (family TEXT NOT NULL, path TEXT NOT NULL, json TEXT NOT NULL
 CREATE TABLE fragments (id INTEGER PRIMARY KEY, lines TEXT NOT NULL, json TEXT NOT NULL, composed TEXT NOT NULL);
 
 -- Value flow: see flow-store.ts. A file's edges quote the lines of its own places, and of other files'.
-CREATE TABLE flow_constraints (path TEXT PRIMARY KEY, places TEXT NOT NULL, json TEXT NOT NULL);
+CREATE TABLE flow_constraints (path TEXT PRIMARY KEY, places BLOB NOT NULL, deflated BLOB NOT NULL);
 CREATE TABLE flow_links (path TEXT PRIMARY KEY, json TEXT NOT NULL);
 CREATE TABLE flow_quotes (path TEXT NOT NULL, quoted TEXT NOT NULL, PRIMARY KEY (path, quoted)) WITHOUT ROWID;
 CREATE INDEX flow_quotes_by_quoted ON flow_quotes (quoted);
