@@ -95,7 +95,8 @@ export class Tables {
       edges.kind.push(EDGE_KINDS.indexOf(kind));
       edges.confidence.push(CONFIDENCES.indexOf(confidence));
       edges.rule.push(reason);
-      edges.manner.push(this.word(mannerOfUse(edge) || (kind === 'calls' ? '' : kind)));
+      const plain = kind === 'bridges' ? edge.rule.replaceAll('-', ' ') : kind === 'calls' ? '' : kind;
+      edges.manner.push(this.word(mannerOfUse(edge) || plain));
       edges.isDependence.push(Number(isDependence(edge)));
       edges.file.push(home);
       edges.line.push(line);
