@@ -10,7 +10,16 @@ import { saysTooLarge } from '../project/source.js';
 import { outsideSitesIn } from '../store/file-blobs.js';
 import type { GraphFile, GraphSymbol, Site, UnresolvedSite } from '../store/rows.js';
 import type { Graph } from './ask.js';
-import { isInLongerName, mayBeLookedUp, type Occurrence, occurrencesOf, textAround, wordOf } from './occurrences.js';
+import {
+  filesHolding,
+  isInLongerName,
+  mayBeLookedUp,
+  type Occurrence,
+  occurrencesOf,
+  textAround,
+  withinReading,
+  wordOf,
+} from './occurrences.js';
 import { outsideSupertypesOf } from './outside-callers.js';
 import { familyOf, groupBy, hasMarkup, isMember, symbolAround } from './symbols.js';
 
@@ -53,6 +62,8 @@ export interface Account {
   mentions: Mention[];
   /** Files that could not be searched. */
   notSearched: string[];
+  /** Most of those were left out only for their number. Never set in JSON. */
+  isTooCommon?: boolean;
 }
 
 export const NO_ACCOUNT: Account = { bound: [], possible: [], namesakes: [], mentions: [], notSearched: [] };
@@ -72,7 +83,7 @@ export interface Subject {
   isTest?: boolean;
   /** The libraries' types that its owner extends. */
   supertypes?: readonly string[];
-  /** By default, every file is. */
+  /** By default every file is, but for a text answer about a very common name. */
   isSearched?(file: GraphFile): boolean;
   owns(symbol: GraphSymbol): boolean;
   ownsOrigin?(origin: string): boolean;
@@ -283,7 +294,14 @@ export function accountOf(graph: Graph, subject: Subject): Account {
   if (!word) return account;
   const accountant = new Accountant(graph, subject, word);
   const ranks = new Map<PossibleUse, number>();
-  for (const occurrences of occurrencesOf(graph, word, subject.isSearched)) {
+  const holding = filesHolding(graph, word).filter((file) => subject.isSearched?.(file) ?? true);
+  const read = graph.isForText && !subject.isSearched ? withinReading(holding, subject.path ?? '') : holding;
+  if (read.length < holding.length) {
+    const isRead = new Set(read);
+    account.notSearched = [...account.notSearched, ...holding.flatMap((file) => (isRead.has(file) ? [] : file.path))];
+    account.isTooCommon = true;
+  }
+  for (const occurrences of occurrencesOf(graph, word, read)) {
     for (const [i, verdict] of accountant.classify(occurrences).entries()) {
       const occurrence = occurrences[i] as Occurrence;
       const { file, line, column, home } = occurrence;

@@ -6,6 +6,8 @@ export interface Graph {
   readonly root: string;
   readonly reader: GraphReader;
   readonly sources: Sources;
+  /** The answer is to be text, which may count what it leaves out. */
+  readonly isForText?: boolean;
 }
 
 /** The state of the project that an answer describes. */

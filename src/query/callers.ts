@@ -16,7 +16,7 @@ export interface Relative {
 }
 
 /** What may use a symbol besides its known uses. Every answer that says "all" or "none" says it from this. */
-export interface Completeness extends Pick<Account, 'possible' | 'mentions' | 'notSearched'> {
+export interface Completeness extends Pick<Account, 'possible' | 'mentions' | 'notSearched' | 'isTooCommon'> {
   calledBy: OutsideCaller[];
   /** Absent for a file, a route or a template, which no one word names. */
   isComplete?: boolean;
@@ -84,11 +84,18 @@ function accountFor(graph: Graph, symbols: Selection['symbols'], access?: Access
 }
 
 function completenessFrom(graph: Graph, [symbol]: Selection['symbols'], account: Account): Completeness {
-  const { possible, mentions, notSearched } = account;
+  const { possible, mentions, notSearched, isTooCommon } = account;
   const calledBy = hasWord(symbol) ? outsideCallersOf(graph, symbol) : [];
   // A framework may render a template by convention, or by a name that is worked out.
   const canTell = hasWord(symbol) && (symbol.kind !== 'template' || possible.length > 0);
-  return { possible, mentions, notSearched, calledBy, isComplete: canTell ? isComplete(account) : undefined };
+  return {
+    possible,
+    mentions,
+    notSearched,
+    isTooCommon,
+    calledBy,
+    isComplete: canTell ? isComplete(account) : undefined,
+  };
 }
 
 /** For an answer that lists no plain mentions. */

@@ -22,6 +22,8 @@ export interface Occurrence extends Site {
 
 /** Context beyond this many characters tells nothing, and a line of data may have millions. */
 const CONTEXT = 200;
+/** A million lines take about half a second. Past that, the answer cannot be whole and had better be quick. */
+const LINES_READ = { whole: 1_000_000, nearest: 50_000 };
 
 function regionAt(file: GraphFile, layout: Layout, offset: number): Region {
   if (file.flags & (FileFlag.Text | FileFlag.Manifest))
@@ -70,16 +72,38 @@ export function wordOf(name: string): string | undefined {
   return name.match(/[\p{L}\p{M}\p{N}_][\p{L}\p{M}\p{N}_$]*/u)?.[0];
 }
 
-/** Every whole-word occurrence in every file that is searched, a list for each file, in order of path. */
+export function filesHolding({ reader }: Graph, word: string): GraphFile[] {
+  return [...new Set([word, `$${word}`].flatMap((spelling) => filesWithWord(reader, spelling)))];
+}
+
+/** Of files that are too many to read for one answer, those that are nearest to `path`. Otherwise all of them. */
+export function withinReading(files: readonly GraphFile[], path: string): readonly GraphFile[] {
+  if (files.reduce((sum, { lines }) => sum + lines, 0) <= LINES_READ.whole) return files;
+  const nearness = (other: string): number => {
+    let at = 0;
+    while (at < path.length && other[at] === path[at]) at++;
+    return at;
+  };
+  let lines = 0;
+  return files
+    .map((file) => ({ file, near: nearness(file.path) }))
+    .sort((a, b) => b.near - a.near || compareText(a.file.path, b.file.path))
+    .map(({ file }) => file)
+    .filter((file) => {
+      const fits = lines < LINES_READ.nearest;
+      lines += file.lines;
+      return fits;
+    });
+}
+
+/** Every whole-word occurrence in the files, a list for each file, in order of path. */
 export function occurrencesOf(
   graph: Graph,
   word: string,
-  isSearched = (_: GraphFile): boolean => true,
+  files: readonly GraphFile[] = filesHolding(graph, word),
 ): Occurrence[][] {
-  const files = new Set([word, `$${word}`].flatMap((spelling) => filesWithWord(graph.reader, spelling)));
-  return [...files]
-    .filter(isSearched)
-    .sort((a, b) => compareText(a.path, b.path))
+  return files
+    .toSorted((a, b) => compareText(a.path, b.path))
     .map((file) => occurrencesIn(graph, file, word))
     .filter((found) => found.length > 0);
 }

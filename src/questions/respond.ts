@@ -39,10 +39,12 @@ function limited(result: object, lists: readonly string[], { limit, page = 1 }: 
   };
 }
 
+const wantsJson = ({ json, format }: Request): boolean => Boolean(json) || format === 'json';
+
 function replyOf(question: AnyQuestion, result: object, request: Request, view: View): Reply {
   const isChoice = isAmbiguous(result);
   const warnings = isChoice ? [] : (question.warnings?.(result, request) ?? []);
-  if (request.json || request.format === 'json') {
+  if (wantsJson(request)) {
     const lists = isChoice ? ['matches'] : (question.lists ?? []);
     return { text: toJson({ ...view.stamp, ...limited(result, lists, request) }), warnings };
   }
@@ -78,7 +80,7 @@ export async function respond(
     (graph, stamp) => {
       try {
         // Quoting source may find a file stale, so the stamp is taken after the answer.
-        const result = question.answer(graph, request, prepared);
+        const result = question.answer({ ...graph, isForText: !wantsJson(request) }, request, prepared);
         return replyOf(question, result, request, viewOf(stamp()));
       } catch (error) {
         // "No symbol matches" is a claim about the code too.

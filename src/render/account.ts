@@ -80,13 +80,19 @@ export function stringRows(view: View, mentions: readonly Mention[], name: strin
 }
 
 /** The strings by which code may look the name up, and the files that were not searched. */
-export function lookUpNotes(view: View, { mentions, notSearched }: Completeness, name: string): Optional[] {
+export function lookUpNotes(
+  view: View,
+  { mentions, notSearched, isTooCommon }: Completeness,
+  name: string,
+): Optional[] {
   const strings = view.includes('guesses') ? [] : stringRows(view, mentions, name);
   const more = strings.length - STRINGS_SHOWN;
   return [
     ...strings.slice(0, STRINGS_SHOWN),
     more > 0 && `${count(more, 'more such string')}${view.hint('guesses')}`,
-    notSearched.length > 0 && `Not searched: ${some(notSearched, view.room(160), (path) => path)}`,
+    isTooCommon &&
+      'The name is so common that only the nearest files were searched. With --json, the command searches all.',
+    !isTooCommon && notSearched.length > 0 && `Not searched: ${some(notSearched, view.room(160), (path) => path)}`,
   ];
 }
 

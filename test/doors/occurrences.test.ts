@@ -32,6 +32,17 @@ describe('callers', () => {
     ]);
   });
 
+  test('counts the files that it leaves unread for a very common name, and reads them all for JSON', async () => {
+    const long = `{{tally}}${'\n'.repeat(600_000)}`;
+    const { ask } = await project({ 'a/a.py': 'def tally(): pass\n', 'a/near.hbs': long, 'b/far.hbs': long });
+    const text = await ask('callers', { symbol: 'tally' });
+    expect(text).toMatch(/^callers tally .*1 possible.*1 file not searched/);
+    expect(text).toContain('a/near.hbs:1');
+    expect(text).toContain('only the nearest files were searched');
+    const json = JSON.parse(await ask('callers', { symbol: 'tally', json: true }));
+    expect([placesOf(json.possible), json.notSearched]).toEqual([['a/near.hbs:1', 'b/far.hbs:1'], []]);
+  });
+
   test('reads every file, and knows a local of the same name', async () => {
     const pages = Object.fromEntries(Array.from({ length: 90 }, (_, n) => [`p${n}.hbs`, '{{tally}}\n']));
     const { ask } = await project({
