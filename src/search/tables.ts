@@ -65,8 +65,11 @@ export function tablesOf(graph: Graph, relevance: Relevance, steps: readonly Ver
   };
   const uses = steps
     .flatMap((step) => {
-      const calls = flowsFrom(graph, step.symbol).filter(({ kind }) => kind === 'calls');
       const own = usesIn(graph, step.symbol).map((use): TableUse['way'] => [use]);
+      // A generic repository's call names its table by its type. Below it lie only the other tables' overrides.
+      const isTold = ({ line, column }: GraphEdge): boolean =>
+        own.some(([use]) => use.line === line && use.column === column);
+      const calls = flowsFrom(graph, step.symbol).filter((edge) => edge.kind === 'calls' && !isTold(edge));
       return [...own, ...calls.flatMap((call) => waysBelow(graph, call, symbols))].map((way) => ({ step, way }));
     })
     .map((use) => ({ ...use, worth: worthOf(use) }))

@@ -100,3 +100,37 @@ test('a common method of an unknown object is not taken for a function of that n
     'Rows.read',
   ]);
 });
+
+test("a generic repository's call writes its own table, and none of the other repositories'", async () => {
+  const { ask } = await project({
+    'requirements.txt': 'sqlalchemy\n',
+    'db.py': `from typing import Generic, TypeVar
+from sqlalchemy.orm import DeclarativeBase, Session
+class Base(DeclarativeBase):
+    pass
+class Token(Base):
+    __tablename__ = "tokens"
+class Group(Base):
+    __tablename__ = "groups"
+Model = TypeVar("Model", bound=Base)
+class Repository(Generic[Model]):
+    session: Session
+    def create(self, row):
+        self.session.commit()
+class Groups(Repository[Group]):
+    def create(self, row):
+        self.session.add(Group())
+def issue_token(tokens: Repository[Token], row):
+    print(row)
+    print(tokens)
+    tokens.create(row)
+def check():
+    pass
+def reset(tokens, row):
+    check()
+    issue_token(tokens, row)
+`,
+  });
+  const text = await ask('explore', { query: 'How are tokens of groups stored? db.reset db.check db.issue_token' });
+  expect(stepsOf(text).filter((name) => name.startsWith('table:'))).toEqual(['table:tokens']);
+});
