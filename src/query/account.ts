@@ -11,13 +11,13 @@ import { outsideSitesIn } from '../store/file-blobs.js';
 import type { GraphFile, GraphSymbol, Site, UnresolvedSite } from '../store/rows.js';
 import type { Graph } from './ask.js';
 import {
+  beyondReading,
   filesHolding,
   isInLongerName,
   mayBeLookedUp,
   type Occurrence,
   occurrencesOf,
   textAround,
-  withinReading,
   wordOf,
 } from './occurrences.js';
 import { outsideSupertypesOf } from './outside-callers.js';
@@ -294,14 +294,11 @@ export function accountOf(graph: Graph, subject: Subject): Account {
   if (!word) return account;
   const accountant = new Accountant(graph, subject, word);
   const ranks = new Map<PossibleUse, number>();
-  const holding = filesHolding(graph, word).filter((file) => subject.isSearched?.(file) ?? true);
-  const read = graph.isForText && !subject.isSearched ? withinReading(holding, subject.path ?? '') : holding;
-  if (read.length < holding.length) {
-    const isRead = new Set(read);
-    account.notSearched = [...account.notSearched, ...holding.flatMap((file) => (isRead.has(file) ? [] : file.path))];
-    account.isTooCommon = true;
-  }
-  for (const occurrences of occurrencesOf(graph, word, read)) {
+  const mayCut = graph.isForText && !subject.isSearched;
+  const unread = beyondReading(mayCut ? filesHolding(graph, word) : [], subject.path ?? '');
+  for (const { path } of unread) account.notSearched.push(path);
+  if (unread.size > 0) account.isTooCommon = true;
+  for (const occurrences of occurrencesOf(graph, word, subject.isSearched ?? ((file) => !unread.has(file)))) {
     for (const [i, verdict] of accountant.classify(occurrences).entries()) {
       const occurrence = occurrences[i] as Occurrence;
       const { file, line, column, home } = occurrence;

@@ -10,7 +10,7 @@ import type { GraphEdge, GraphFile, GraphSymbol } from '../store/rows.js';
 import { accountOf, subjectOf } from './account.js';
 import type { Graph } from './ask.js';
 import { isFolderModule, withoutExtension } from './lost-imports.js';
-import { filesHolding, occurrencesOf } from './occurrences.js';
+import { occurrencesOf } from './occurrences.js';
 import { outsideCallersOf, outsideSupertypesOf } from './outside-callers.js';
 import { isMember, isPublic, isSample, isType, membersOf } from './symbols.js';
 
@@ -103,7 +103,7 @@ function isSpelledInParts(graph: Graph, { name, home }: GraphSymbol): boolean {
   const isBuilt = (piece: string, side: 'before' | 'after'): boolean =>
     graph.reader.memo(`built ${home.language} ${side} ${piece}`, () =>
       [piece, `${piece}$`]
-        .flatMap((word) => occurrencesOf(graph, word, filesHolding(graph, word).filter(isAkin)).flat())
+        .flatMap((word) => occurrencesOf(graph, word, isAkin).flat())
         .some(({ region, before, after }) =>
           side === 'after'
             ? region === 'string' && /["'`]$/.test(before) && INTERPOLATION_AFTER.test(after)
@@ -135,11 +135,7 @@ function spellingsOf(graph: Graph, file: GraphFile): ('whole' | 'member' | 'in a
   const folder = posix.basename(posix.dirname(file.path));
   const base = posix.basename(file.path);
   const isOnlyOne = graph.reader.symbolsNamed(base).length <= 1;
-  return occurrencesOf(
-    graph,
-    longest,
-    filesHolding(graph, longest).filter((other) => other !== file && !isProse(other.path)),
-  )
+  return occurrencesOf(graph, longest, (other) => other !== file && !isProse(other.path))
     .flat()
     .filter(
       ({ region, home, line }) => region !== 'code' && region !== 'comment' && !imports.has(`${home.path}:${line}`),

@@ -22,7 +22,7 @@ export interface Occurrence extends Site {
 
 /** Context beyond this many characters tells nothing, and a line of data may have millions. */
 const CONTEXT = 200;
-/** A million lines take about half a second. Past that, the answer cannot be whole and had better be quick. */
+/** Past `whole`, reading every file would take seconds. An answer that cannot be whole had better be quick. */
 const LINES_READ = { whole: 1_000_000, nearest: 50_000 };
 
 function regionAt(file: GraphFile, layout: Layout, offset: number): Region {
@@ -76,34 +76,35 @@ export function filesHolding({ reader }: Graph, word: string): GraphFile[] {
   return [...new Set([word, `$${word}`].flatMap((spelling) => filesWithWord(reader, spelling)))];
 }
 
-/** Of files that are too many to read for one answer, those that are nearest to `path`. Otherwise all of them. */
-export function withinReading(files: readonly GraphFile[], path: string): readonly GraphFile[] {
-  if (files.reduce((sum, { lines }) => sum + lines, 0) <= LINES_READ.whole) return files;
+/** Of files that are too many to read for one answer, all but those that are nearest to `path`. Otherwise none. */
+export function beyondReading(files: readonly GraphFile[], path: string): Set<GraphFile> {
+  const beyond = new Set<GraphFile>();
+  if (files.reduce((sum, { lines }) => sum + lines, 0) <= LINES_READ.whole) return beyond;
   const nearness = (other: string): number => {
     let at = 0;
     while (at < path.length && other[at] === path[at]) at++;
     return at;
   };
-  let lines = 0;
-  return files
+  const nearestFirst = files
     .map((file) => ({ file, near: nearness(file.path) }))
-    .sort((a, b) => b.near - a.near || compareText(a.file.path, b.file.path))
-    .map(({ file }) => file)
-    .filter((file) => {
-      const fits = lines < LINES_READ.nearest;
-      lines += file.lines;
-      return fits;
-    });
+    .sort((a, b) => b.near - a.near || compareText(a.file.path, b.file.path));
+  let lines = 0;
+  for (const { file } of nearestFirst) {
+    if (lines >= LINES_READ.nearest) beyond.add(file);
+    lines += file.lines;
+  }
+  return beyond;
 }
 
-/** Every whole-word occurrence in the files, a list for each file, in order of path. */
+/** Every whole-word occurrence in every file that is searched, a list for each file, in order of path. */
 export function occurrencesOf(
   graph: Graph,
   word: string,
-  files: readonly GraphFile[] = filesHolding(graph, word),
+  isSearched = (_: GraphFile): boolean => true,
 ): Occurrence[][] {
-  return files
-    .toSorted((a, b) => compareText(a.path, b.path))
+  return filesHolding(graph, word)
+    .filter(isSearched)
+    .sort((a, b) => compareText(a.path, b.path))
     .map((file) => occurrencesIn(graph, file, word))
     .filter((found) => found.length > 0);
 }

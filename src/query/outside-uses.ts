@@ -115,13 +115,17 @@ function environmentUses(graph: Graph, name: string): OutsideUses {
   const places = new Set(uses.map(({ file, line, column }) => `${file}:${line}:${column}`));
   const others = <T extends Site>(sites: T[]): T[] =>
     sites.filter(({ file, line, column }) => !places.has(`${file}:${line}:${column}`));
-  const { possible, namesakes, mentions, ...unread } = accountOf(graph, { name, isMember: true, owns: () => false });
+  const { possible, namesakes, mentions, notSearched, isTooCommon } = accountOf(graph, {
+    name,
+    isMember: true,
+    owns: () => false,
+  });
   const rest = {
     possible: others(possible),
     namesakes: others(namesakes),
     mentions: others(mentions),
-    notSearched: unread.notSearched,
-    isTooCommon: unread.isTooCommon,
+    notSearched,
+    isTooCommon,
   };
   return { name, of: 'environment', uses, ...rest, calledBy: [], isComplete: isComplete(rest) };
 }

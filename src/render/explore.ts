@@ -5,7 +5,7 @@ import type { OtherUse } from '../search/other-uses.js';
 import { covers, LONGEST_QUOTE, type Quote } from '../search/quotes.js';
 import type { GraphSymbol } from '../store/rows.js';
 import { renderNoMatch, titleOf, unmatchedNote, WEAK_BUDGET } from './context.js';
-import { constantsNote, LINE_LENGTH, userName } from './rows.js';
+import { constantsNote, LINE_LENGTH, ruleInWords, userName } from './rows.js';
 import { clip, count, join, type Optional, some } from './text.js';
 import { CODE_BUDGET, sizeOf, type View } from './view.js';
 
@@ -46,7 +46,7 @@ function remarkOn(view: View, { kind, confidence, rule, through, table }: Onward
     const { isWritten, by } = table;
     return join([isWritten ? 'writes' : 'reads', by && `in ${shortName(by.from)} ${view.at(by)}`], ' ');
   }
-  const sureness = confidence === 'guess' ? 'guess' : `inferred: ${rule.replaceAll('-', ' ')}`;
+  const sureness = confidence === 'guess' ? 'guess' : `inferred: ${ruleInWords(rule)}`;
   const choice =
     through && (through.implementations > 1 ? `of ${through.implementations} implementations` : 'its implementation');
   return join(
@@ -290,8 +290,8 @@ export function renderExplore(result: ExploreResult, view: View): string {
   };
   const entries = entryRows(result, view, budget * ENTRIES_SHARE);
   const notes = (): string[] => (budget < WEAK_BUDGET ? [] : notesOf(result, view, shown));
-  const beside = (): string[] =>
-    budget < WEAK_BUDGET ? [] : [...otherUseRows(result, view, shown), ...unknownNameRows(result, view)];
+  const unknown = unknownNameRows(result, view);
+  const beside = (): string[] => (budget < WEAK_BUDGET ? [] : [...otherUseRows(result, view, shown), ...unknown]);
   const told = (): string[] => [...steps.flatMap((_, at) => stepRows(view, steps, at, shown)), ...entries, ...beside()];
   const left = (): number => budget - CUT_NOTE - sizeOf([...view.heading(head()), ...told(), RELATED, ...notes()]);
 

@@ -27,9 +27,11 @@ export function codeOf({ text }: { text: string }, name: string): string {
   return clip(at + name.length > LINE_LENGTH - 20 ? `...${text.slice(at - 30)}` : text, LINE_LENGTH);
 }
 
+export const ruleInWords = (rule: string): string => rule.replaceAll('-', ' ');
+
 /** `exact`, `inferred: assigned value`, or `inferred: passed a Cart at src/store.ts:9`. */
 export function sureness({ confidence, rule, origin }: Pick<GraphEdge, 'confidence' | 'rule' | 'origin'>): string {
-  return confidence === 'exact' ? confidence : `${confidence}: ${origin ?? rule.replaceAll('-', ' ')}`;
+  return confidence === 'exact' ? confidence : `${confidence}: ${origin ?? ruleInWords(rule)}`;
 }
 
 /** What a use is, when it is no call. */

@@ -269,7 +269,7 @@ export function explore(graph: Graph, query: string, page = 1): ExploreResult {
       ({ onward, shared }) =>
         onward.some((one) => one.step === i + 1) || shared.some((one) => one.steps.includes(i + 1)),
     );
-  // A list of causes holds every known caller, so only what is doubtful is left to add to it.
+  const symbols = order.map(({ symbol }) => symbol);
   const accounted =
     page === 1 && (isDirected || question.listed > 0)
       ? waypoints.filter(({ symbol }) => symbol.kind !== 'table' && symbol.kind !== 'route')
@@ -279,13 +279,7 @@ export function explore(graph: Graph, query: string, page = 1): ExploreResult {
     query,
     isBackward: question.isBackward,
     isDirected,
-    otherUses: accounted.map(({ symbol }) =>
-      otherUsesOf(
-        graph,
-        symbol,
-        order.map((step) => step.symbol),
-      ),
-    ),
+    otherUses: accounted.map(({ symbol }) => otherUsesOf(graph, symbol, symbols)),
     unknownNames: question.unknownNames.map((name) => ({
       name,
       lines: occurrencesOf(graph, name).map(({ file, line, column }) => ({
@@ -299,7 +293,7 @@ export function explore(graph: Graph, query: string, page = 1): ExploreResult {
     constants: constantsUsedBy(
       graph,
       steps.flatMap(({ symbol, whole }) => (whole ? symbol : [])),
-    ).filter((constant) => !steps.some(({ symbol }) => symbol === constant)),
+    ).filter((constant) => !symbols.includes(constant)),
     entries: (page === 1 && causes ? causes.entries : []).map((links) => ({
       symbol: (links[0] as Link).from.symbol,
       way: links.map(({ to }) => to.symbol),

@@ -1,5 +1,6 @@
 // What else uses the symbols that a question names: their triggers and registrations, which no flow downwards shows.
 import { parse } from 'node:path';
+import { distinctLines } from '../query/account.js';
 import type { Graph } from '../query/ask.js';
 import { completenessOf, knownCallers } from '../query/callers.js';
 import { isCall, isCallable } from '../query/symbols.js';
@@ -25,10 +26,6 @@ export interface OtherUses {
   isUnused: boolean;
 }
 
-function byLine<T extends Site>(uses: T[]): T[] {
-  return [...new Map(uses.map((use) => [`${use.file}:${use.line}`, use])).values()];
-}
-
 export function otherUsesOf(graph: Graph, symbol: GraphSymbol, steps: readonly GraphSymbol[]): OtherUses {
   const { uses, through } = knownCallers(graph, [symbol]);
   const { possible, mentions, calledBy } = completenessOf(graph, [symbol]);
@@ -50,10 +47,10 @@ export function otherUsesOf(graph: Graph, symbol: GraphSymbol, steps: readonly G
   // A plain word, such as `push`, also stands in prose and in configuration.
   const isAsCode = (site: Site): boolean =>
     looksLikeCode(symbol.name) || holds(site, `.${symbol.name}`) || holds(site, `${symbol.name}(`);
-  const likely = [...doubtful.filter(isQualified), ...(isMeant ? doubtful.filter(isAsCode) : [])];
+  const likely = distinctLines([...doubtful.filter(isQualified), ...(isMeant ? doubtful.filter(isAsCode) : [])]);
   return {
     symbol,
-    uses: byLine(
+    uses: distinctLines(
       known
         .filter(({ from }) => from.kind !== 'route' || !steps.includes(from))
         .map((edge) => {
@@ -62,8 +59,8 @@ export function otherUsesOf(graph: Graph, symbol: GraphSymbol, steps: readonly G
           return isCall(edge) ? { file, line, column, from } : { ...quoted(edge), from };
         }),
     ),
-    possible: byLine(likely.map(quoted)),
-    unlikely: byLine(doubtful).length - byLine(likely).length,
+    possible: likely.map(quoted),
+    unlikely: distinctLines(doubtful).length - likely.length,
     isUnused: known.length + doubtful.length + calledBy.length === 0,
   };
 }

@@ -38,6 +38,10 @@ type EdgeRow = [
 ];
 type UnresolvedRow = [id: number, kind: number, source: number, name: string, line: number, col: number, number];
 
+const DISPATCHES = EDGE_KINDS.indexOf('dispatches');
+/** Of a file, an import is a use too. */
+const IS_USE = `(kind NOT IN (${EDGE_KINDS.indexOf('imports')}, ${DISPATCHES}) OR target % ${ROWS_PER_FILE} = 0)`;
+
 // Rows cross into JavaScript several times faster as one JSON text than as an object each.
 const EDGES =
   'SELECT json_group_array(json_array(id, kind, source, target, line, col, confidence, rule, access, origin)) v FROM edges';
@@ -268,20 +272,17 @@ export class GraphReader {
 
   /** How many edges lead to a symbol, imports and dispatch aside. */
   useCount(symbol: GraphSymbol): number {
-    const [imports, dispatches] = [EDGE_KINDS.indexOf('imports'), EDGE_KINDS.indexOf('dispatches')];
-    const sql = 'SELECT count(*) v FROM edges WHERE target = ? AND (kind NOT IN (?, ?) OR target % ? = 0)';
-    return this.value(sql, symbol.row, imports, dispatches, ROWS_PER_FILE);
+    return this.value(`SELECT count(*) v FROM edges WHERE target = ? AND ${IS_USE}`, symbol.row);
   }
 
   /** The `useCount` of each. That of a method includes those of the methods whose calls may arrive at it. */
   useCounts(symbols: readonly GraphSymbol[]): number[] {
-    const [imports, dispatches] = [EDGE_KINDS.indexOf('imports'), EDGE_KINDS.indexOf('dispatches')];
     const sql = `SELECT json_group_array((
         WITH RECURSIVE used(id) AS (
           SELECT asked.value ->> 0
-          UNION SELECT source FROM used CROSS JOIN edges ON target = used.id WHERE asked.value ->> 1 AND +kind = ${dispatches})
+          UNION SELECT source FROM used CROSS JOIN edges ON target = used.id WHERE asked.value ->> 1 AND +kind = ${DISPATCHES})
         SELECT count(*) FROM used CROSS JOIN edges ON target = used.id
-        WHERE kind NOT IN (${imports}, ${dispatches}) OR target % ${ROWS_PER_FILE} = 0
+        WHERE ${IS_USE}
       ) ORDER BY asked.key) v FROM json_each(?) asked`;
     return this.list(sql, JSON.stringify(symbols.map(({ row, kind }) => [row, kind === 'method'])));
   }

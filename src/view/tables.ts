@@ -2,7 +2,7 @@
 import { CONFIDENCES, EDGE_KINDS, SYMBOL_KINDS } from '../facts/graph.js';
 import type { Graph } from '../query/ask.js';
 import { isDependence } from '../query/whole-graph.js';
-import { mannerOfUse } from '../render/rows.js';
+import { mannerOfUse, ruleInWords } from '../render/rows.js';
 import { clip } from '../render/text.js';
 import type { GraphEdge, GraphFile, GraphSymbol } from '../store/rows.js';
 import type { EdgeTable, FileTable, SymbolTable } from './page-data.js';
@@ -95,7 +95,7 @@ export class Tables {
       edges.kind.push(EDGE_KINDS.indexOf(kind));
       edges.confidence.push(CONFIDENCES.indexOf(confidence));
       edges.rule.push(reason);
-      const plain = kind === 'bridges' ? edge.rule.replaceAll('-', ' ') : kind === 'calls' ? '' : kind;
+      const plain = kind === 'bridges' ? ruleInWords(edge.rule) : kind === 'calls' ? '' : kind;
       edges.manner.push(this.word(mannerOfUse(edge) || plain));
       edges.isDependence.push(Number(isDependence(edge)));
       edges.file.push(home);
