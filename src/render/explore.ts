@@ -207,7 +207,7 @@ function otherUseRows({ otherUses, steps }: ExploreResult, view: View, quoted: S
   );
   const isNew = ({ file, line }: OtherUse): boolean => !told.get(file)?.some(({ quote }) => covers(quote, line));
   const few = <T>(all: T[], most: number): T[] => all.slice(0, all.length > most ? most - 1 : most);
-  const rows = otherUses.flatMap(({ symbol, unlikely, isUnused, ...all }) => {
+  const rows = otherUses.flatMap(({ symbol, unlikely, notSearched, isUnused, ...all }) => {
     const [uses, possible] = [all.uses.filter(isNew), all.possible.filter(isNew)];
     const possibleCount = possible.length + unlikely;
     const shown = few(uses, OTHER_USES.known);
@@ -219,6 +219,7 @@ function otherUseRows({ otherUses, steps }: ExploreResult, view: View, quoted: S
         ...shown.filter(({ text }) => text === undefined).map(place),
         uses.length > shown.length && `${uses.length - shown.length} more`,
         possibleCount > doubts.length && `${possibleCount - doubts.length}${doubts.length > 0 ? ' more' : ''} possible`,
+        notSearched > 0 && `${count(notSearched, 'file')} not searched`,
       ],
       ', ',
     );

@@ -22,13 +22,15 @@ export interface OtherUses {
   possible: OtherUse[];
   /** How many more of those there are, which likely mean something else. */
   unlikely: number;
+  /** How many files were not searched for it. */
+  notSearched: number;
   /** No product code is known to use it, the steps included. */
   isUnused: boolean;
 }
 
 export function otherUsesOf(graph: Graph, symbol: GraphSymbol, steps: readonly GraphSymbol[]): OtherUses {
   const { uses, through } = knownCallers(graph, [symbol]);
-  const { possible, mentions, calledBy } = completenessOf(graph, [symbol]);
+  const { possible, mentions, notSearched, calledBy } = completenessOf(graph, [symbol]);
   const quoted = ({ file, line, column }: Site): OtherUse => ({
     file,
     line,
@@ -61,6 +63,7 @@ export function otherUsesOf(graph: Graph, symbol: GraphSymbol, steps: readonly G
     ),
     possible: likely.map(quoted),
     unlikely: distinctLines(doubtful).length - likely.length,
+    notSearched: notSearched.length,
     isUnused: known.length + doubtful.length + calledBy.length === 0,
   };
 }

@@ -228,3 +228,15 @@ def tell():
   expect(text).toMatch(/^1 Api\.remove api\.py:3 \(whole\)/m);
   expect(text).toContain('Store.remove store.py:2 (whole)');
 });
+
+test('no other use is claimed while files are left unread', async () => {
+  const long = `users${'\n'.repeat(600_000)}find_user\n`;
+  const { ask } = await project({
+    'a/users.py': 'def find_user():\n    pass\ndef login():\n    find_user()\n',
+    'a/near.md': long,
+    'b/far.hbs': long,
+  });
+  const text = await ask('explore', { query: 'which functions can reach find_user?' });
+  expect(text).toContain(' find_user: 1 file not searched');
+  expect(text).not.toContain('no other uses');
+});
